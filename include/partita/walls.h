@@ -1,0 +1,20 @@
+// 2D input.
+#pragma once
+
+#include <string>
+
+#include "partita/runtime/math.h"
+
+namespace partita {
+
+/// A wall's front is on the left of its direction, with y up.
+struct Wall {
+  Vec2 start;
+  Vec2 end;
+  /// Walls of one name are one object. A wall with none is known by its number, from 1.
+  std::string name{};
+
+  friend bool operator==(const Wall&, const Wall&) = default;
+};
+
+}  // namespace partita

@@ -1,0 +1,7 @@
+# The runtime depends on nothing outside this folder, so a game can copy it and add it as a subdirectory.
+add_library(partita_runtime src/checksum.cpp src/frustum.cpp src/open_pbsp.cpp src/rank.cpp src/validate.cpp)
+add_library(partita::runtime ALIAS partita_runtime)
+set_target_properties(partita_runtime PROPERTIES EXPORT_NAME runtime)
+target_compile_features(partita_runtime PUBLIC cxx_std_20)
+target_include_directories(partita_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_options(partita_runtime PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-fno-exceptions -fno-rtti>)

@@ -1,0 +1,26 @@
+// Which leaf holds a point, and whether it is solid.
+#pragma once
+
+#include <cstdint>
+
+#include "partita/runtime/viewpoint.h"
+
+namespace partita {
+
+/// The leaf that holds `point`, given in the input's coordinates. On a plane counts as in front of it.
+[[nodiscard]] inline std::uint32_t locate_leaf(const TreeView& tree, Vec3 point) noexcept {
+  const Viewpoint place = Viewpoint::at(tree, point);
+  Slot slot = tree.root();
+  while (!is_leaf(slot)) {
+    const Node& node = tree.nodes[static_cast<std::size_t>(slot)];
+    slot = place.in_front_of(tree, node.plane) ? node.front : node.back;
+  }
+  return leaf_of(slot);
+}
+
+/// Always false in a tree that is not of a solid kind. A point on the surface may be either.
+[[nodiscard]] inline bool is_solid(const TreeView& tree, Vec3 point) noexcept {
+  return is_solid_kind(tree.info.kind) && tree.leaves[locate_leaf(tree, point)].solid != 0;
+}
+
+}  // namespace partita

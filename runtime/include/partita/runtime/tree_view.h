@@ -1,0 +1,66 @@
+// A flat tree, seen in memory that someone else owns.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "partita/runtime/records.h"
+
+namespace partita {
+
+/// Immutable, cheap to copy, and safe to query from many threads. An optional array is empty or complete.
+struct TreeView {
+  TreeInfo info;
+  std::span<const Node> nodes;
+  std::span<const Plane> planes;
+  std::span<const Leaf> leaves;  ///< Empty in a plain node tree, whose leaves hold nothing.
+  std::span<const Fragment> fragments;
+  std::span<const Vec3f> vertices;
+
+  std::span<const Vec3f> normals;    ///< Optional, one a vertex. Zero where the face gave none.
+  std::span<const Vec2f> texcoords;  ///< Optional, one a vertex.
+  std::span<const Color> colors;     ///< Optional, one a vertex.
+
+  std::span<const Boxf> node_boxes;       ///< Optional; around the node's whole subtree.
+  std::span<const Boxf> leaf_boxes;       ///< Optional; around the leaf's fragments.
+  std::span<const Spheref> node_spheres;  ///< Optional.
+  std::span<const Spheref> leaf_spheres;  ///< Optional.
+
+  std::span<const FaceRecord> faces;  ///< Optional, one an input face.
+  std::span<const MaterialRecord> materials;
+  std::span<const TextRef> objects;  ///< The names of mesh objects, or of walls.
+  std::span<const char> texts;
+
+  std::span<const std::byte> collision;  ///< Optional: a whole .pbsp, built from simpler geometry.
+
+  [[nodiscard]] Slot root() const { return nodes.empty() ? slot_of_leaf(0) : 0; }
+  [[nodiscard]] std::uint32_t leaf_count() const { return static_cast<std::uint32_t>(nodes.size()) + 1; }
+
+  [[nodiscard]] Plane plane(PlaneRef ref) const {
+    const Plane& stored = planes[ref / 2];
+    return ref % 2 == 0 ? stored : stored.flipped();
+  }
+
+  /// How many fragments lie at and below `slot`.
+  [[nodiscard]] std::uint32_t subtree_count(Slot slot) const {
+    if (!is_leaf(slot)) return nodes[static_cast<std::size_t>(slot)].subtree_count;
+    return leaves.empty() ? 0 : leaves[leaf_of(slot)].fragment_count();
+  }
+
+  [[nodiscard]] std::span<const Vec3f> vertices_of(const Fragment& fragment) const {
+    return vertices.subspan(fragment.first_vertex, fragment.vertex_count);
+  }
+
+  [[nodiscard]] FaceRecord face_of(const Fragment& fragment) const {
+    return faces.empty() ? FaceRecord{} : faces[fragment.face];
+  }
+
+  [[nodiscard]] std::string_view text(TextRef ref) const { return {texts.data() + ref.first, ref.size}; }
+
+  [[nodiscard]] Vec3 to_world(Vec3f local) const { return info.origin + local.as<double>(); }
+  [[nodiscard]] Vec3 to_local(Vec3 world) const { return world - info.origin; }
+};
+
+}  // namespace partita

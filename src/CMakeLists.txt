@@ -1,0 +1,14 @@
+add_library(partita)
+add_library(partita::partita ALIAS partita)
+target_include_directories(partita PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
+target_link_libraries(partita PUBLIC partita::runtime PRIVATE fmt::fmt TBB::tbb hwy::hwy)
+
+# In dependency order: a folder uses only those before it.
+foreach(folder IN ITEMS base geom tree draw formats pipelines)
+  add_subdirectory(${folder})
+endforeach()
+
+# For the command line, the tests and the benchmarks, which also use the library's inner headers.
+add_library(partita_internal INTERFACE)
+target_include_directories(partita_internal INTERFACE .)
+target_link_libraries(partita_internal INTERFACE partita fmt::fmt TBB::tbb hwy::hwy)

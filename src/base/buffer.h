@@ -1,0 +1,43 @@
+// Large arrays that are about to be filled.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "base/system.h"
+
+namespace partita {
+
+/// A fixed number of plain values that start uninitialised, so that the threads that fill them touch them first.
+template <class T>
+class Buffer {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+ public:
+  Buffer() = default;
+  explicit Buffer(std::size_t size) : values_(static_cast<T*>(allocate_block(size * sizeof(T))), Free{size}) {}
+
+  [[nodiscard]] std::size_t size() const { return values_ ? values_.get_deleter().size : 0; }
+  [[nodiscard]] bool empty() const { return size() == 0; }
+  [[nodiscard]] T* data() { return values_.get(); }
+  [[nodiscard]] const T* data() const { return values_.get(); }
+  [[nodiscard]] T* begin() { return data(); }
+  [[nodiscard]] T* end() { return data() + size(); }
+  [[nodiscard]] const T* begin() const { return data(); }
+  [[nodiscard]] const T* end() const { return data() + size(); }
+  T& operator[](std::size_t index) { return data()[index]; }
+  const T& operator[](std::size_t index) const { return data()[index]; }
+
+ private:
+  struct Free {
+    std::size_t size;
+    void operator()(T* values) const { free_block(values, size * sizeof(T)); }
+  };
+
+  std::unique_ptr<T, Free> values_;
+};
+
+}  // namespace partita

@@ -1,0 +1,48 @@
+// Parallel loops whose results do not depend on the number of threads.
+#pragma once
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "partita/context.h"
+
+namespace partita {
+
+/// Runs `work` so that the loops and tasks inside it use no more threads than the context allows.
+template <class Work>
+auto with_threads(const Context& context, Work&& work) {
+  if (context.threads == 0 || context.threads >= static_cast<unsigned>(tbb::this_task_arena::max_concurrency())) {
+    return work();
+  }
+  return tbb::task_arena(static_cast<int>(context.threads)).execute(work);
+}
+
+constexpr std::size_t block_count(std::size_t count, std::size_t block_size) {
+  return (count + block_size - 1) / block_size;
+}
+
+/// Calls `body(begin, end)` for each block of [0, count). Block k always starts at k * block_size. A single block
+/// starts no thread.
+template <class Body>
+void parallel_blocks(std::size_t count, std::size_t block_size, Body&& body) {
+  if (count > block_size) {
+    tbb::parallel_for(std::size_t{0}, block_count(count, block_size),
+                      [&](std::size_t block) { body(block * block_size, std::min(count, (block + 1) * block_size)); });
+  } else if (count > 0) {
+    body(std::size_t{0}, count);
+  }
+}
+
+/// Calls `body(index)` for each index of [0, count).
+template <class Body>
+void parallel_each(std::size_t count, std::size_t block_size, Body&& body) {
+  parallel_blocks(count, block_size, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) body(i);
+  });
+}
+
+}  // namespace partita

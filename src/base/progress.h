@@ -1,0 +1,34 @@
+// Progress of one stage, reported from any thread.
+#pragma once
+
+#include <algorithm>
+#include <mutex>
+#include <string_view>
+
+#include "partita/context.h"
+#include "partita/error.h"
+
+namespace partita {
+
+class Progress {
+ public:
+  /// `stage` and `context` must outlive this.
+  Progress(const Context& context, std::string_view stage) : context_(context), stage_(stage) {}
+
+  /// Adds a share of the whole, and throws `Cancelled` if the caller asks to stop. It takes a lock, so call it once
+  /// for a batch of work.
+  void advance(double share) {
+    if (!context_.on_progress) return;
+    const std::lock_guard lock(mutex_);
+    done_ = std::min(1.0, done_ + share);
+    if (!context_.on_progress(stage_, done_)) throw Cancelled();
+  }
+
+ private:
+  const Context& context_;
+  std::string_view stage_;
+  std::mutex mutex_;
+  double done_ = 0;
+};
+
+}  // namespace partita

@@ -1,0 +1,1 @@
+target_sources(partita_tests PRIVATE files_test.cpp)
