@@ -1,0 +1,68 @@
+#include "partita/mesh_files.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "formats/mesh/codecs.h"
+#include "partita/error.h"
+
+namespace partita {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Format {
+  std::string_view extension;
+  Mesh (*read)(const fs::path&, const Context&);
+  void (*write)(const fs::path&, const Mesh&, const Context&);
+};
+
+constexpr std::array kFormats{
+    Format{".obj", read_obj, write_obj},
+};
+
+// `job` is &Format::read or &Format::write. Null if the format cannot do it.
+template <class Job>
+Job find_job(const fs::path& path, Job Format::*job) {
+  const auto format = std::ranges::find(kFormats, extension_of(path), &Format::extension);
+  return format == kFormats.end() ? nullptr : (*format).*job;
+}
+
+template <class Job>
+Job require_job(const fs::path& path, Job Format::*job, std::string_view verb) {
+  if (const Job found = find_job(path, job)) return found;
+  std::vector<std::string_view> extensions;
+  for (const Format& format : kFormats) {
+    if (format.*job != nullptr) extensions.push_back(format.extension);
+  }
+  throw Error(path, "",
+              fmt::format("cannot be {} as a mesh: the name must end in one of {}", verb, fmt::join(extensions, " ")));
+}
+
+}  // namespace
+
+Mesh read_mesh(const fs::path& path, const Context& context) {
+  const auto read = require_job(path, &Format::read, "read");
+  Mesh mesh = with_threads(context, [&] { return read(path, context); });
+  if (mesh.face_count() == 0) {
+    throw Error(path, "", mesh.positions.empty() ? "has no faces" : "has no faces, only points or lines");
+  }
+  if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
+    throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
+  }
+  return mesh;
+}
+
+void write_mesh(const fs::path& path, const Mesh& mesh, const Context& context) {
+  const auto write = require_job(path, &Format::write, "written");
+  with_threads(context, [&] { write(path, mesh, context); });
+}
+
+bool is_readable_mesh(const fs::path& path) { return find_job(path, &Format::read) != nullptr; }
+bool is_writable_mesh(const fs::path& path) { return find_job(path, &Format::write) != nullptr; }
+void require_writable_mesh(const fs::path& path) { require_job(path, &Format::write, "written"); }
+
+}  // namespace partita

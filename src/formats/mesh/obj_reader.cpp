@@ -1,0 +1,171 @@
+// OBJ in three parallel passes: count each chunk's records, parse them into their places, then join the corners.
+// Counting first is what lets a chunk resolve and check its own indices.
+#include <atomic>
+#include <exception>
+#include <unordered_map>
+
+#include "base/parallel.h"
+#include "formats/mesh/codecs.h"
+#include "formats/mesh/faces.h"
+#include "formats/mesh/mtl.h"
+#include "formats/mesh/obj_chunk.h"
+#include "partita/error.h"
+
+namespace partita {
+namespace {
+
+constexpr std::size_t kChunkSize = std::size_t{256} << 10;
+
+using Chunks = std::vector<ObjChunk>;
+
+// Ends with a chunk of no text, so that every other has a next.
+Chunks counted_chunks(const TextFile& file) {
+  const std::vector<std::string_view> texts = file.chunks(kChunkSize);
+  Chunks chunks(texts.size() + 1);
+  parallel_each(texts.size(), 1, [&](std::size_t i) {
+    chunks[i].text = texts[i];
+    chunks[i + 1].before = count_records(file, texts[i]);
+  });
+  for (std::size_t i = 1; i < chunks.size(); ++i) {
+    std::ranges::transform(chunks[i].before, chunks[i - 1].before, chunks[i].before.begin(), std::plus());
+  }
+  return chunks;
+}
+
+// Throws the file's first error, whichever thread finds one first.
+ObjLists parse_chunks(const TextFile& file, Chunks& chunks) {
+  const ObjCounts& totals = chunks.back().before;
+  ObjLists lists{std::vector<Vec3>(totals[kObjVertex]), std::vector<Vec2f>(totals[kObjTexcoord]),
+                 std::vector<Vec3f>(totals[kObjNormal]), std::vector<std::uint32_t>(totals[kObjFace] + 1)};
+  std::vector<std::exception_ptr> errors(chunks.size());
+  std::atomic<std::size_t> failed = chunks.size();
+  parallel_each(chunks.size() - 1, 1, [&](std::size_t i) {
+    if (i > failed) return;
+    try {
+      chunks[i].indices[kObjVertex].reserve(3 * (chunks[i + 1].before[kObjFace] - chunks[i].before[kObjFace]));
+      parse_chunk(file, chunks[i], lists);
+    } catch (const Error&) {
+      errors[i] = std::current_exception();
+      failed = i;
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
+  return lists;
+}
+
+template <class T>
+std::vector<T> gathered(const Chunks& chunks, std::vector<T> ObjChunk::*member) {
+  std::vector<T> all;
+  for (const ObjChunk& chunk : chunks) all.insert(all.end(), (chunk.*member).begin(), (chunk.*member).end());
+  return all;
+}
+
+template <class T>
+void look_up(const std::vector<T>& list, std::span<const std::uint32_t> indices, std::vector<T>& out, std::size_t at) {
+  for (const std::uint32_t index : indices) out[at++] = index == kNone ? T{} : list[index];
+}
+
+Mesh join_corners(const Chunks& chunks, ObjLists lists) {
+  std::vector<std::size_t> starts{0};
+  for (const ObjChunk& chunk : chunks) starts.push_back(starts.back() + chunk.indices[kObjVertex].size());
+
+  Mesh mesh;
+  mesh.positions = std::move(lists.positions);
+  mesh.face_starts = std::move(lists.face_starts);
+  mesh.corners.resize(starts.back());
+  if (!lists.texcoords.empty()) mesh.texcoords.resize(starts.back());
+  if (!lists.normals.empty()) mesh.normals.resize(starts.back());
+  parallel_each(chunks.size() - 1, 1, [&](std::size_t i) {
+    const ObjChunk& chunk = chunks[i];
+    std::ranges::copy(chunk.indices[kObjVertex], mesh.corners.data() + starts[i]);
+    look_up(lists.texcoords, chunk.indices[kObjTexcoord], mesh.texcoords, starts[i]);
+    look_up(lists.normals, chunk.indices[kObjNormal], mesh.normals, starts[i]);
+    for (std::size_t face = chunk.before[kObjFace]; face < chunks[i + 1].before[kObjFace]; ++face) {
+      mesh.face_starts[face + 1] += static_cast<std::uint32_t>(starts[i]);
+    }
+  });
+  return mesh;
+}
+
+// Colours run to 1, or in some scanners' files to 255.
+void add_colors(Mesh& mesh, std::span<const ObjChunk::VertexColor> stored) {
+  if (stored.empty()) return;
+  const bool are_bytes = std::ranges::any_of(stored, [](const auto& vertex) {
+    return std::max({vertex.color[0], vertex.color[1], vertex.color[2]}) >= 2;
+  });
+  std::vector<Color> colors(mesh.positions.size());
+  parallel_each(stored.size(), 16384,
+                [&](std::size_t i) { colors[stored[i].vertex] = from_srgb(stored[i].color, are_bytes ? 255 : 1); });
+  mesh.colors = for_each_corner(colors, mesh.corners);
+}
+
+// One id for each face, or none at all. `id_of` hears only of names that have faces.
+template <class IdOf>
+std::vector<std::uint32_t> label_faces(std::span<const ObjLabel> labels, std::size_t face_count, IdOf&& id_of) {
+  std::vector<std::uint32_t> ids;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const std::size_t end = i + 1 < labels.size() ? labels[i + 1].face : face_count;
+    if (labels[i].face == end || labels[i].name.empty() || labels[i].name == kNoName) continue;
+    ids.resize(face_count, kNone);
+    std::fill(ids.data() + labels[i].face, ids.data() + end, id_of(labels[i].name));
+  }
+  return ids;
+}
+
+// In a file of several objects, groups are only parts of them.
+void add_objects(Mesh& mesh, std::vector<ObjLabel> labels) {
+  const auto is_group = [](const ObjLabel& label) { return label.is_group; };
+  if (std::ranges::count_if(labels, std::not_fn(is_group)) > 1) std::erase_if(labels, is_group);
+  std::unordered_map<std::string_view, std::uint32_t> ids;
+  mesh.face_objects = label_faces(labels, mesh.face_count(), [&](std::string_view name) {
+    const auto [entry, is_new] = ids.try_emplace(name, static_cast<std::uint32_t>(mesh.objects.size()));
+    if (is_new) mesh.objects.emplace_back(name);
+    return entry->second;
+  });
+}
+
+void add_materials(Mesh& mesh, const TextFile& file, const Chunks& chunks, const Context& context) {
+  MaterialLibraries libraries = read_libraries(file.path(), gathered(chunks, &ObjChunk::libraries), context);
+  mesh.materials = std::move(libraries.materials);
+  std::unordered_map<std::string, std::uint32_t> ids;
+  for (std::uint32_t i = 0; i < mesh.materials.size(); ++i) ids[mesh.materials[i].name] = i;
+
+  bool should_warn = libraries.all_found && !ids.empty();
+  const std::vector<ObjLabel> labels = gathered(chunks, &ObjChunk::materials);
+  mesh.face_materials = label_faces(labels, mesh.face_count(), [&](std::string_view name) {
+    const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<std::uint32_t>(mesh.materials.size()));
+    if (is_new) mesh.materials.push_back({std::string(name)});
+    if (is_new && std::exchange(should_warn, false)) {
+      context.warn(describe(file.path(), file.place_of(name.data()),
+                            fmt::format("no library has the material {}, so it is grey", in_quotes(name))));
+    }
+    return entry->second;
+  });
+}
+
+void warn_of_unknown_lines(const TextFile& file, const Chunks& chunks, const Context& context) {
+  const auto chunk = std::ranges::find_if(chunks, [](const ObjChunk& each) { return !each.first_unknown.empty(); });
+  if (chunk == chunks.end()) return;
+  context.warn(describe(file.path(), file.place_of(chunk->first_unknown.data()),
+                        in_quotes(chunk->first_unknown) + " is not an OBJ keyword; such lines are passed over"));
+}
+
+}  // namespace
+
+Mesh read_obj(const std::filesystem::path& path, const Context& context) {
+  TextFile file(path);
+  file.join_continued_lines();
+  Chunks chunks = counted_chunks(file);
+  Mesh mesh = join_corners(chunks, parse_chunks(file, chunks));
+  if (mesh.face_count() == 0) return mesh;
+
+  add_colors(mesh, gathered(chunks, &ObjChunk::colors));
+  add_objects(mesh, gathered(chunks, &ObjChunk::objects));
+  add_materials(mesh, file, chunks, context);
+  warn_of_unknown_lines(file, chunks, context);
+  return mesh;
+}
+
+}  // namespace partita
