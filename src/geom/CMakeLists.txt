@@ -1,0 +1,11 @@
+target_sources(
+  partita
+  PRIVATE classify.cpp
+          ear_clipping.cpp
+          face_splitter.cpp
+          grid.cpp
+          mesh.cpp
+          open_edges.cpp
+          plane.cpp
+          polygon.cpp
+          tally.cpp)

@@ -1,0 +1,41 @@
+// The integer grid that input is snapped to, once.
+#pragma once
+
+#include <cstdint>
+
+#include "partita/runtime/math.h"
+
+namespace partita {
+
+using GridPoint = Vector3<std::int32_t>;
+
+/// Every grid coordinate is smaller than this in size. It keeps the largest predicate within 256 bits.
+inline constexpr std::int32_t kGridLimit = 1 << 26;
+
+/// To the nearest integer, ties to even, for a value below 2^51 in size; with no call to the maths library.
+constexpr double round_to_integer(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
+constexpr GridPoint round_to_integers(Vec3 point) {
+  return Vec3{round_to_integer(point.x), round_to_integer(point.y), round_to_integer(point.z)}.as<std::int32_t>();
+}
+
+class Grid {
+ public:
+  /// The finest grid that holds `box`. Its step is a power of two and its origin a round multiple of that, so whole
+  /// numbers stay exact. Throws `Error` for a box too large or too small for single-precision output.
+  explicit Grid(const Box& box);
+
+  [[nodiscard]] Vec3 origin() const { return origin_; }
+  [[nodiscard]] double step() const { return step_; }
+
+  [[nodiscard]] Vec3 to_steps(Vec3 point) const { return (point - origin_) * steps_per_unit_; }
+  [[nodiscard]] GridPoint snap(Vec3 point) const { return round_to_integers(to_steps(point)); }
+  [[nodiscard]] Vec3 to_world(Vec3 steps) const { return origin_ + steps * step_; }
+
+ private:
+  Vec3 origin_;
+  double step_ = 1;
+  double steps_per_unit_ = 1;
+};
+
+}  // namespace partita
