@@ -32,7 +32,7 @@ struct Weights {
   double coplanar = 0;
 };
 
-enum class BoundsKind { kBox, kSphere, kNone };
+enum class BoundsKind { kBox, kSphere, kOmitted };
 
 struct BuildOptions {
   TreeKind kind = TreeKind::kNode;

@@ -18,7 +18,10 @@ class Buffer {
 
  public:
   Buffer() = default;
-  explicit Buffer(std::size_t size) : values_(static_cast<T*>(allocate_block(size * sizeof(T))), Free{size}) {}
+  explicit Buffer(std::size_t size) : values_(static_cast<T*>(allocate_block(size * sizeof(T))), Free{size, size}) {}
+
+  /// Keeps the first `size` values where they are.
+  void truncate(std::size_t size) { values_.get_deleter().size = size; }
 
   [[nodiscard]] std::size_t size() const { return values_ ? values_.get_deleter().size : 0; }
   [[nodiscard]] bool empty() const { return size() == 0; }
@@ -34,7 +37,8 @@ class Buffer {
  private:
   struct Free {
     std::size_t size;
-    void operator()(T* values) const { free_block(values, size * sizeof(T)); }
+    std::size_t capacity;
+    void operator()(T* values) const { free_block(values, capacity * sizeof(T)); }
   };
 
   std::unique_ptr<T, Free> values_;

@@ -1,7 +1,9 @@
 // Hashing and sampling that give the same numbers on every system.
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 
 namespace partita {
 
@@ -10,6 +12,16 @@ constexpr std::uint64_t mix_bits(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
   bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
   return bits ^ (bits >> 31);
+}
+
+/// For a small value with no padding.
+template <class Value>
+std::uint64_t hash_bytes(const Value& value) {
+  std::array<std::uint64_t, (sizeof value + 7) / 8> words{};
+  std::memcpy(words.data(), &value, sizeof value);
+  std::uint64_t hash = 0;
+  for (const std::uint64_t word : words) hash = mix_bits(hash + word);
+  return hash;
 }
 
 class Random {

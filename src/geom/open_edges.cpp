@@ -13,18 +13,13 @@ namespace {
 
 auto tied(const GridPoint& point) { return std::tie(point.x, point.y, point.z); }
 
-std::uint64_t hash_of(GridPoint point) {
-  const auto bits = point.as<std::uint32_t>().as<std::uint64_t>();
-  return mix_bits(mix_bits(bits.x << 32 | bits.y) + bits.z);
-}
-
 /// The usual case, with no sorting: every edge has a partner between the same two points.
 bool edges_pair_up(PolygonList originals) {
   std::uint64_t sum = 0;
   for (const PolygonPart polygon : originals) {
-    std::uint64_t from = hash_of(polygon->ticks(polygon->size() - 1));
+    std::uint64_t from = hash_bytes(polygon->ticks(polygon->size() - 1));
     for (std::size_t i = 0; i < polygon->size(); ++i) {
-      const std::uint64_t to = hash_of(polygon->ticks(i));
+      const std::uint64_t to = hash_bytes(polygon->ticks(i));
       sum += mix_bits(3 * from + to) - mix_bits(3 * to + from);
       from = to;
     }

@@ -39,6 +39,15 @@ GridPlane GridPlane::nearest_to(const Plane& plane) {
                                  {std::llround(normal.x), std::llround(normal.y), std::llround(normal.z)}});
 }
 
+bool GridPlane::coincides_with(const GridPlane& other) const {
+  if (this == &other) return true;
+  if (wide_cross(exact.normal, other.exact.normal) != Vector3<Int128>{}) return false;
+  const int axis = dominant_axis(exact.normal);
+  return (Int256::product(exact.offset, other.exact.normal[axis]) +
+          Int256::product(other.exact.offset, -exact.normal[axis]))
+             .sign() == 0;
+}
+
 Meeting::Meeting(const PlaneEquation& a, const PlaneEquation& b, const PlaneEquation& c) {
   const Vector3<Int128> bc = wide_cross(b.normal, c.normal);
   const Vector3<Int128> ca = wide_cross(c.normal, a.normal);

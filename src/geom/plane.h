@@ -61,6 +61,9 @@ struct GridPlane {
 
   [[nodiscard]] bool faces_as(const GridPlane& other) const { return dot(unit.normal, other.unit.normal) > 0; }
 
+  /// Exact. The two may face either way.
+  [[nodiscard]] bool coincides_with(const GridPlane& other) const;
+
   /// In grid steps, with a normal of length 1. Every equation of one plane rounds to the same bits here, unless its
   /// normal needs more than 53 bits.
   Plane unit;

@@ -1,0 +1,34 @@
+// Numbers as a person would have typed them.
+#pragma once
+
+#include <cmath>
+
+namespace partita {
+
+/// Rounds to the few decimal places that can still stay within an error, so that 0.1 comes back as 0.1 after a trip
+/// through a grid and a float.
+class DecimalRounder {
+ public:
+  explicit DecimalRounder(double error) : error_(error) {
+    while (fine_scale_ * error < 0.5) fine_scale_ *= 10;
+  }
+
+  double operator()(double value) const {
+    // Dividing two whole numbers gives the double that the decimal itself would be read as.
+    if (fine_scale_ > 1e22 || std::abs(value) * fine_scale_ > 0x1p51) return value;
+    const double coarse_scale = fine_scale_ >= 100 ? fine_scale_ / 100 : 1;
+    for (const double scale : {coarse_scale, coarse_scale * 10}) {
+      const double rounded = whole(value * scale) / scale;
+      if (std::abs(rounded - value) <= error_) return rounded;
+    }
+    return whole(value * fine_scale_) / fine_scale_;
+  }
+
+ private:
+  static double whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
+  double error_;
+  double fine_scale_ = 1;
+};
+
+}  // namespace partita

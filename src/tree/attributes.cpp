@@ -1,0 +1,68 @@
+#include "tree/attributes.h"
+
+#include <algorithm>
+#include <array>
+
+namespace partita {
+namespace {
+
+/// Three corners of the mesh, and how much each counts.
+struct Blend {
+  std::array<std::uint32_t, 3> corners;
+  std::array<float, 3> weights;
+
+  template <class T>
+  [[nodiscard]] T of(const std::vector<T>& values) const {
+    return values[corners[0]] * weights[0] + values[corners[1]] * weights[1] + values[corners[2]] * weights[2];
+  }
+
+  [[nodiscard]] Color of(const std::vector<Color>& colors) const {
+    const auto channel = [&](float Color::*member) {
+      const float first = colors[corners[0]].*member;  // Written as differences, so that an even alpha stays exactly 1.
+      return first + (colors[corners[1]].*member - first) * weights[1] +
+             (colors[corners[2]].*member - first) * weights[2];
+    };
+    return {channel(&Color::r), channel(&Color::g), channel(&Color::b), channel(&Color::a)};
+  }
+};
+
+Blend blend_at(const Polygon& original, Vec3 point) {
+  const Vec3 apex = original.position(0);
+  const auto area = [&](Vec3 a, Vec3 b) { return dot(cross(a - apex, b - apex), original.support().unit.normal); };
+  std::size_t low = 1;
+  std::size_t high = original.size() - 1;
+  while (high - low > 1) {
+    const std::size_t middle = (low + high) / 2;
+    (area(original.position(middle), point) >= 0 ? low : high) = middle;
+  }
+
+  // A rounded corner can fall just outside a sliver, where the weights would run wild.
+  const double whole = std::max(area(original.position(low), original.position(high)), 0x1p-20);
+  const double second = std::clamp(area(point, original.position(high)) / whole, 0.0, 1.0);
+  const double third = std::clamp(area(original.position(low), point) / whole, 0.0, 1 - second);
+  return {{original.label(0), original.label(low), original.label(high)},
+          {static_cast<float>(1 - second - third), static_cast<float>(second), static_cast<float>(third)}};
+}
+
+}  // namespace
+
+AttributeWriter::AttributeWriter(const Mesh& mesh, FlatArrays& flat)
+    : mesh_(mesh), flat_(flat), wanted_(!mesh.normals.empty() || !mesh.texcoords.empty() || !mesh.colors.empty()) {
+  if (!mesh.normals.empty()) flat.normals = Buffer<Vec3f>(flat.vertices.size());
+  if (!mesh.texcoords.empty()) flat.texcoords = Buffer<Vec2f>(flat.vertices.size());
+  if (!mesh.colors.empty()) flat.colors = Buffer<Color>(flat.vertices.size());
+}
+
+void AttributeWriter::write(const Polygon& polygon, std::size_t first_vertex) const {
+  const Polygon& original = polygon.original();
+  for (std::size_t i = 0; i < polygon.size(); ++i) {
+    const Blend blend = &original == &polygon ? Blend{{polygon.label(i), polygon.label(i), polygon.label(i)}, {1, 0, 0}}
+                                              : blend_at(original, polygon.position(i));
+    // Normals keep the length that blending gives them: the piece then shades exactly as the whole face did.
+    if (!mesh_.normals.empty()) flat_.normals[first_vertex + i] = blend.of(mesh_.normals);
+    if (!mesh_.texcoords.empty()) flat_.texcoords[first_vertex + i] = blend.of(mesh_.texcoords);
+    if (!mesh_.colors.empty()) flat_.colors[first_vertex + i] = blend.of(mesh_.colors);
+  }
+}
+
+}  // namespace partita

@@ -1,0 +1,116 @@
+// A mesh or walls to a flat tree: snap, build, label, flatten.
+#include "partita/build.h"
+
+#include <fmt/format.h>
+
+#include "base/decimal.h"
+#include "geom/open_edges.h"
+#include "tree/build_options.h"
+#include "tree/builder.h"
+#include "tree/flatten.h"
+#include "tree/polygon_rules.h"
+#include "tree/solidity.h"
+#include "tree/trace_observer.h"
+
+namespace partita {
+namespace {
+
+/// In grid steps: how far a face may cross a plane uncut in a tree that is only drawn. Floats store no finer.
+constexpr double kDrawingSlack = 4;
+
+double slack_for(TreeKind kind) { return is_solid_kind(kind) ? 0 : kDrawingSlack; }
+
+/// Far more than any real model needs; faces that all cross each other would otherwise take all memory.
+std::uint64_t max_cuts_for(std::size_t parts) { return std::min<std::uint64_t>(4'000'000 + 32 * parts, 500'000'000); }
+
+std::string place_text(const SnappedInput& input, Vec3 steps) {
+  const Vec3 point = input.grid.to_world(steps);
+  const auto number = [&](double value) { return fmt::format("{}", DecimalRounder(input.grid.step())(value)); };
+  return fmt::format("({}, {}{})", number(point.x), number(point.y),
+                     input.dimensions == 3 ? ", " + number(point.z) : "");
+}
+
+void require_closed(const SnappedInput& input) {
+  const std::optional<Opening> opening = find_opening(input.parts);
+  if (!opening) return;
+  constexpr std::string_view kAdvice = "close it, or build a node or leaf tree";
+  if (input.dimensions == 2) {
+    throw Error({}, fmt::format("wall {}", opening->face + 1),
+                fmt::format("a solid tree needs closed loops of walls, but the loop is open at {}; {}",
+                            place_text(input, opening->from), kAdvice));
+  }
+  throw Error({}, fmt::format("face {}", opening->face),
+              fmt::format("a solid tree needs a closed mesh, but there is an open edge from {} to {}; {}",
+                          place_text(input, opening->from), place_text(input, opening->to), kAdvice));
+}
+
+std::unique_ptr<Chooser> make_chooser(const BuildOptions& options, const KindRules& kind) {
+  switch (options.strategy) {
+    case Strategy::kFirst:
+      return make_first_chooser();
+    case Strategy::kFewest:
+      return make_scoring_chooser({0, 1, 0}, options.max_candidates, kind.slack());
+    case Strategy::kScore:
+      return make_scoring_chooser(options.weights, options.max_candidates, kind.slack());
+    case Strategy::kOptimal:
+      return make_optimal_chooser(kind);
+    case Strategy::kTuned:
+      break;
+  }
+  return make_tuned_chooser(kind.slack(), is_leaf_kind(options.kind));
+}
+
+ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, const BuildOptions& options,
+                               const Context& context) {
+  const KindRules kind(options, slack_for(options.kind));
+  const auto objects = options.separate_objects ? std::span(mesh.face_objects) : std::span<const std::uint32_t>();
+  Separators separators(options.separators, objects, input.grid, kind.slack());
+  Progress progress(context, "building");
+  TreeBuilder<PolygonRules> builder([&] { return PolygonRules(kind, make_chooser(options, kind), separators); },
+                                    {options.kind != TreeKind::kNode, max_cuts_for(input.parts.size())}, progress);
+  ExactTree<Polygon> tree = options.tracer == nullptr
+                                ? std::move(builder).build(input.parts)
+                                : std::move(builder).build(input.parts, TraceObserver(*options.tracer, input.grid));
+  for (const std::size_t index : separators.unused()) {
+    context.warn(
+        fmt::format("separator {} was not used: it never had faces on both sides without cutting one", index + 1));
+  }
+  return tree;
+}
+
+Tree build_snapped(SnappedInput input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
+  validate(options, input.parts.size(), input.dimensions);
+  if (input.dropped_faces > 0) {
+    context.warn(
+        fmt::format("dropped {} {} of no area", input.dropped_faces, input.dropped_faces == 1 ? "face" : "faces"));
+  }
+  if (is_solid_kind(options.kind)) require_closed(input);
+
+  ExactTree<Polygon> tree = build_exact(input, mesh, options, context);
+  if (is_solid_kind(options.kind)) {
+    const bool is_room = signed_volume(input.parts) < 0;
+    if (const std::optional<Vec3> place = label_solid_leaves(tree, static_cast<int>(input.dimensions), is_room)) {
+      context.warn(
+          fmt::format("the surface crosses itself or is inside out near {}; where shells overlap is solid, "
+                      "and what is inside out is empty",
+                      place_text(input, *place)));
+    }
+  }
+  return flatten(std::move(tree), std::move(input), mesh, options, slack_for(options.kind));
+}
+
+}  // namespace
+
+Tree build_tree(const Mesh& mesh, const BuildOptions& options, const Context& context) {
+  validate(mesh);
+  return with_threads(context, [&] {
+    return build_snapped(snap_faces(mesh, {!options.triangulate, slack_for(options.kind)}), mesh, options, context);
+  });
+}
+
+Tree build_tree(std::span<const Wall> walls, const BuildOptions& options, const Context& context) {
+  const Mesh mesh = walls_as_mesh(walls);
+  return with_threads(context, [&] { return build_snapped(snap_walls(mesh), mesh, options, context); });
+}
+
+}  // namespace partita

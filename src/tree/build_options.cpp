@@ -1,0 +1,56 @@
+#include "tree/build_options.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+
+#include "partita/error.h"
+
+namespace partita {
+namespace {
+
+constexpr std::array<std::string_view, 5> kStrategyNames = {"tuned", "first", "fewest", "score", "optimal"};
+constexpr std::array<std::string_view, 4> kKindNames = {"node", "solid-node", "leaf", "solid-leaf"};
+
+template <class Enum>
+Enum value_named(std::span<const std::string_view> names, std::string_view name, std::string_view what) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) throw Error(fmt::format("unknown {} \"{}\"; use {}", what, name, fmt::join(names, ", ")));
+  return static_cast<Enum>(found - names.begin());
+}
+
+void validate_separator(const Plane& plane, std::size_t number, std::uint32_t dimensions) {
+  const auto fault = [&](const char* cause) { return Error({}, fmt::format("separator {}", number), cause); };
+  if (!is_finite(plane.normal) || !std::isfinite(plane.offset)) throw fault("a number is not finite");
+  if (!std::isnormal(length(plane.normal))) throw fault("its normal has no length");
+  if (dimensions == 2 && plane.normal.z != 0) throw fault("in 2D its normal must have z = 0");
+}
+
+}  // namespace
+
+Strategy strategy_named(std::string_view name) { return value_named<Strategy>(kStrategyNames, name, "strategy"); }
+TreeKind tree_kind_named(std::string_view name) { return value_named<TreeKind>(kKindNames, name, "kind of tree"); }
+std::string_view name_of(Strategy strategy) { return kStrategyNames.at(static_cast<std::size_t>(strategy)); }
+std::string_view name_of(TreeKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
+
+void validate(const BuildOptions& options, std::size_t faces, std::uint32_t dimensions) {
+  if (options.one_face_per_node && options.kind != TreeKind::kNode) {
+    throw Error("one face per node is only for the kind of tree \"node\"");
+  }
+  if ((options.outward_leaves || options.splitter_to_convex_side) && options.kind != TreeKind::kLeaf) {
+    throw Error("outward leaves and sending splitters to the convex side are only for the kind of tree \"leaf\"");
+  }
+  if (!is_finite(Vec3{options.weights.balance, options.weights.cuts, options.weights.coplanar})) {
+    throw Error("a weight is not finite");
+  }
+  if (options.strategy == Strategy::kOptimal && faces > kMaxOptimalFaces) {
+    throw Error(
+        fmt::format("the strategy \"optimal\" tries every order, so it takes at most {} flat convex faces, not {}",
+                    kMaxOptimalFaces, faces));
+  }
+  for (std::size_t i = 0; i < options.separators.size(); ++i)
+    validate_separator(options.separators[i], i + 1, dimensions);
+}
+
+}  // namespace partita

@@ -1,0 +1,196 @@
+// A whole tree on many threads. A long list is split once and its sides become tasks; a short one is built to the end.
+// The runs of nodes that result are numbered afterwards, so the tree does not depend on which thread made what.
+#pragma once
+
+#include <oneapi/tbb/enumerable_thread_specific.h>
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <functional>
+#include <string>
+
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "tree/subtree.h"
+
+namespace partita {
+
+struct BuildLimits {
+  bool record_leaves = true;  ///< Without records, leaves must hold no parts.
+  std::uint64_t max_cuts = 0;
+};
+
+template <BuildRules Rules>
+class TreeBuilder {
+ public:
+  using Shape = typename Rules::Shape;
+  using List = std::span<const Part<Shape>>;
+
+  /// `make_rules` is called once for each thread that takes part.
+  TreeBuilder(const std::function<Rules()>& make_rules, BuildLimits limits, Progress& progress)
+      : workers_([make_rules, limits] {
+          return Worker{{make_rules(), limits.record_leaves}};
+        }),
+        limits_(limits),
+        progress_(progress) {}
+
+  /// An observer sees the steps in tree order, so it keeps the build on one thread.
+  template <class Observer = NoObserver>
+  ExactTree<Shape> build(List parts, Observer observer = {}) && {
+    Run root;
+    if (Observer::kWatching || parts.size() < kLongList) {
+      build_to_the_end(root, parts, 0, 1, observer);
+    } else {
+      std::array<Task, 1> first = {Task{&root, {parts.begin(), parts.end()}, 0, 1}};
+      tbb::parallel_for_each(first, [&](Task& task, tbb::feeder<Task>& feeder) { run_task(task, feeder); });
+    }
+    return assemble(root);
+  }
+
+ private:
+  static constexpr std::size_t kLongList = 4096;
+
+  /// A whole subtree, or one node whose children are runs of their own.
+  struct Run {
+    std::span<const Node> nodes;
+    std::span<const NodePlane<Shape>> planes;
+    std::span<const Leaf> leaves;
+    std::span<const Shape* const> parts;
+    std::uint32_t leaf_count = 0;
+    std::uint32_t depth = 0;
+    Run* front = nullptr;
+    Run* back = nullptr;
+
+    Slot parent = kNoParent;
+    Slot first_node = 0;
+    std::uint32_t first_leaf = 0;
+    std::uint32_t first_part = 0;
+
+    [[nodiscard]] Slot renumbered(Slot slot) const {
+      return is_leaf(slot) ? slot - static_cast<Slot>(first_leaf) : slot + first_node;
+    }
+    [[nodiscard]] Slot root() const { return renumbered(nodes.empty() ? slot_of_leaf(0) : 0); }
+  };
+
+  struct Task {
+    Run* run;
+    std::vector<Part<Shape>> parts;
+    std::uint32_t depth;
+    double share;  ///< Of the whole build, for progress.
+  };
+
+  struct Worker {
+    SubtreeBuilder<Rules> builder;
+    Arena records{};
+    std::deque<Run> runs{};
+  };
+
+  void run_task(Task& task, tbb::feeder<Task>& feeder) {
+    NoObserver unobserved;
+    if (task.parts.size() < kLongList)
+      return build_to_the_end(*task.run, task.parts, task.depth, task.share, unobserved);
+
+    Worker& worker = workers_.local();
+    worker.builder.start(task.parts, task.depth);
+    worker.builder.step(unobserved);
+    count_cuts(worker.builder.tree().cuts);
+    keep(*task.run, worker);
+    if (worker.builder.done()) return progress_.advance(task.share);
+
+    const List front = worker.builder.waiting_list(Side::kFront);
+    const List back = worker.builder.waiting_list(Side::kBack);
+    const double part_share = task.share / static_cast<double>(std::max(task.parts.size(), front.size() + back.size()));
+    progress_.advance(task.share - part_share * static_cast<double>(front.size() + back.size()));
+    task.parts = std::vector<Part<Shape>>();
+    const auto hand_on = [&](List list) {
+      Run* run = &worker.runs.emplace_back();
+      feeder.add(Task{run, {list.begin(), list.end()}, task.depth + 1, part_share * static_cast<double>(list.size())});
+      return run;
+    };
+    task.run->back = hand_on(back);
+    task.run->front = hand_on(front);
+  }
+
+  template <class Observer>
+  void build_to_the_end(Run& run, List parts, std::uint32_t depth, double share, Observer& observer) {
+    Worker& worker = workers_.local();
+    worker.builder.start(parts, depth);
+    std::uint32_t counted = 0;
+    while (!worker.builder.done()) {
+      for (int steps = 0; steps < 1024 && !worker.builder.done(); ++steps) worker.builder.step(observer);
+      count_cuts(worker.builder.tree().cuts - std::exchange(counted, worker.builder.tree().cuts));
+    }
+    keep(run, worker);
+    progress_.advance(share);
+  }
+
+  void count_cuts(std::uint32_t cuts) {
+    if ((cuts_ += cuts) <= limits_.max_cuts) return;
+    throw Error("the tree needs over " + std::to_string(limits_.max_cuts) +
+                " cuts: too many faces cross each other, or the strategy does not suit the model");
+  }
+
+  static void keep(Run& run, Worker& worker) {
+    const Subtree<Shape>& tree = worker.builder.tree();
+    run.nodes = worker.records.keep_all(std::span(tree.nodes));
+    run.planes = worker.records.keep_all(std::span(tree.planes));
+    run.leaves = worker.records.keep_all(std::span(tree.leaves));
+    run.parts = worker.records.keep_all(std::span(tree.parts));
+    run.leaf_count = tree.leaf_count;
+    run.depth = tree.depth;
+  }
+
+  ExactTree<Shape> assemble(Run& root) {
+    ExactTree<Shape> tree;
+    std::vector<const Run*> runs;
+    std::size_t nodes = 0;
+    std::uint32_t leaves = 0;
+    std::uint32_t parts = 0;
+    for (std::vector<Run*> waiting = {&root}; !waiting.empty();) {
+      Run& run = *waiting.back();
+      waiting.pop_back();
+      runs.push_back(&run);
+      run.first_node = static_cast<Slot>(std::exchange(nodes, nodes + run.nodes.size()));
+      run.first_leaf = std::exchange(leaves, leaves + run.leaf_count);
+      run.first_part = std::exchange(parts, parts + static_cast<std::uint32_t>(run.parts.size()));
+      tree.depth = std::max(tree.depth, run.depth);
+      if (run.front == nullptr) continue;
+      run.front->parent = run.back->parent = run.first_node;
+      waiting.insert(waiting.end(), {run.back, run.front});
+    }
+
+    tree.nodes = Buffer<Node>(nodes);
+    tree.planes = Buffer<NodePlane<Shape>>(nodes);
+    tree.leaves = Buffer<Leaf>(limits_.record_leaves ? leaves : 0);
+    tree.parts = Buffer<const Shape*>(parts);
+    parallel_each(runs.size(), 8, [&](std::size_t i) { copy_into(tree, *runs[i]); });
+    tree.cuts = static_cast<std::uint32_t>(cuts_);
+    for (Worker& worker : workers_) tree.storage.push_back(worker.builder.take_storage());
+    return tree;
+  }
+
+  static void copy_into(ExactTree<Shape>& tree, const Run& run) {
+    std::ranges::transform(run.nodes, tree.nodes.begin() + run.first_node, [&](Node node) {
+      node.front = run.front != nullptr ? run.front->root() : run.renumbered(node.front);
+      node.back = run.back != nullptr ? run.back->root() : run.renumbered(node.back);
+      node.parent = node.parent == kNoParent ? run.parent : run.renumbered(node.parent);
+      node.first_fragment += run.first_part;
+      return node;
+    });
+    for (std::size_t i = 0; i < run.leaves.size(); ++i) {
+      tree.leaves[run.first_leaf + i] = run.leaves[i];
+      tree.leaves[run.first_leaf + i].first_fragment += run.first_part;
+    }
+    std::ranges::copy(run.planes, tree.planes.begin() + run.first_node);
+    std::ranges::copy(run.parts, tree.parts.begin() + run.first_part);
+  }
+
+  tbb::enumerable_thread_specific<Worker> workers_;
+  BuildLimits limits_;
+  Progress& progress_;
+  std::atomic<std::uint64_t> cuts_ = 0;
+};
+
+}  // namespace partita

@@ -1,0 +1,142 @@
+#include "tree/flatten.h"
+
+#include <numeric>
+
+#include "base/distinct.h"
+#include "base/parallel.h"
+#include "partita/error.h"
+#include "tree/attributes.h"
+#include "tree/bounds.h"
+#include "tree/flat_arrays.h"
+
+namespace partita {
+namespace {
+
+constexpr std::size_t kFragmentsPerTask = 8192;
+constexpr std::size_t kLookAhead = 8;
+
+/// In grid steps, the most that rounding to a float and to a tick moves a vertex.
+constexpr double kStorageError = 4;
+
+void number_vertices(std::span<const Polygon* const> parts, FlatArrays& flat) {
+  flat.fragments = Buffer<Fragment>(parts.size());
+  parallel_each(parts.size(), kFragmentsPerTask, [&](std::size_t i) {
+    __builtin_prefetch(parts[std::min(i + 2 * kLookAhead, parts.size() - 1)]);
+    flat.fragments[i] = {0, static_cast<std::uint32_t>(parts[i]->size()), parts[i]->face(), 0};
+  });
+  std::uint64_t total = 0;
+  for (Fragment& fragment : flat.fragments) {
+    fragment.first_vertex = static_cast<std::uint32_t>(std::exchange(total, total + fragment.vertex_count));
+  }
+  if (total > kNone) throw Error("the tree has over 4 billion vertices");
+  flat.vertices = Buffer<Vec3f>(total);
+}
+
+void write_vertices(std::span<const Polygon* const> parts, const Mesh& mesh, FlatArrays& flat) {
+  const AttributeWriter attributes(mesh, flat);
+  const auto tick = static_cast<float>(flat.info.step / kTicksPerStep);
+  parallel_each(parts.size(), kFragmentsPerTask, [&](std::size_t i) {
+    __builtin_prefetch(parts[std::min(i + kLookAhead, parts.size() - 1)]->blocks().data());
+    const Fragment& fragment = flat.fragments[i];
+    for (std::size_t corner = 0; corner < fragment.vertex_count; ++corner) {
+      flat.vertices[fragment.first_vertex + corner] = parts[i]->ticks(corner).as<float>() * tick;
+    }
+    if (attributes.wanted()) attributes.write(*parts[i], fragment.first_vertex);
+  });
+}
+
+/// A plane is stored once, whichever way it faces. They are numbered as the nodes first use them, so that a walk reads
+/// them mostly in order.
+void write_planes(const ExactTree<Polygon>& tree, FlatArrays& flat) {
+  const std::size_t nodes = flat.nodes.size();
+  const std::size_t count = nodes + (is_leaf_kind(flat.info.kind) ? tree.parts.size() : 0);
+  const auto plane_at = [&](std::size_t i) {
+    return i < nodes ? tree.planes[i].plane : &tree.parts[i - nodes]->support();
+  };
+  Buffer<bool> flipped(count);
+  Distinct<Plane> planes = find_distinct(count, [&](std::size_t i) {
+    __builtin_prefetch(plane_at(std::min(i + 4 * kLookAhead, count - 1)));
+    const Plane& unit = plane_at(i)->unit;
+    flipped[i] = dot(unit.normal, Vec3{1, 1.1, 1.3}) < 0;
+    const double sign = 1 - 2 * static_cast<int>(flipped[i]);
+    // Adding 0 turns -0 into 0.
+    return Plane{unit.normal * sign + Vec3{}, unit.offset * sign * flat.info.step + 0.0};
+  });
+  flat.planes = std::move(planes.values);
+
+  parallel_each(count, kFragmentsPerTask, [&](std::size_t i) {
+    const PlaneRef plane = 2 * planes.ids[i] + static_cast<PlaneRef>(flipped[i]);
+    if (i >= nodes) {
+      flat.fragments[i - nodes].plane = plane;
+      return;
+    }
+    Node& node = flat.nodes[i];
+    node.plane = plane;
+    for (std::uint32_t k = 0; k < node.fragment_count(); ++k) {
+      flat.fragments[node.first_fragment + k].plane = k < node.same_count ? plane : plane ^ 1;
+    }
+  });
+}
+
+void count_subtrees(FlatArrays& flat) {
+  const TreeView tree = flat.view();
+  std::uint32_t empty_nodes = 0;
+  for (std::size_t i = flat.nodes.size(); i-- > 0;) {
+    Node& node = flat.nodes[i];
+    node.subtree_count = node.fragment_count() + tree.subtree_count(node.front) + tree.subtree_count(node.back);
+  }
+  for (Node& node : flat.nodes) {
+    node.id = node.first_fragment + empty_nodes;
+    empty_nodes += node.fragment_count() == 0 ? 1 : 0;
+  }
+}
+
+void write_names(const Mesh& mesh, FlatArrays& flat) {
+  const auto add_text = [&](const std::string& text) {
+    if (flat.texts.size() + text.size() > kNone) throw Error("the names and embedded images take over 4 GB");
+    flat.texts += text;
+    return TextRef{static_cast<std::uint32_t>(flat.texts.size() - text.size()),
+                   static_cast<std::uint32_t>(text.size())};
+  };
+  for (const Material& material : mesh.materials) {
+    flat.materials.push_back({material.color, material.emissive, material.double_sided ? 1U : 0U,
+                              add_text(material.name), add_text(material.texture)});
+  }
+  for (const std::string& name : mesh.objects) flat.objects.push_back(add_text(name));
+  if (mesh.face_materials.empty() && mesh.face_objects.empty()) return;
+  flat.faces.resize(mesh.face_count());
+  for (std::size_t i = 0; i < mesh.face_materials.size(); ++i) flat.faces[i].material = mesh.face_materials[i];
+  for (std::size_t i = 0; i < mesh.face_objects.size(); ++i) flat.faces[i].object = mesh.face_objects[i];
+}
+
+}  // namespace
+
+Tree flatten(ExactTree<Polygon> tree, SnappedInput input, const Mesh& mesh, const BuildOptions& options, double slack) {
+  const auto flat = std::make_shared<FlatArrays>();
+  flat->info = {.origin = input.grid.origin(),
+                .step = input.grid.step(),
+                .tolerance = (slack + kStorageError) * input.grid.step(),
+                .box = {},
+                .kind = options.kind,
+                .dimensions = input.dimensions,
+                .input_faces = static_cast<std::uint32_t>(mesh.face_count()),
+                .dropped_faces = input.dropped_faces,
+                .cuts = tree.cuts,
+                .depth = tree.depth};
+  flat->nodes = std::move(tree.nodes);
+  flat->leaves = std::move(tree.leaves);
+  number_vertices(tree.parts, *flat);
+  parallel_each(2, tree.parts.size() > kFragmentsPerTask ? 1 : 2, [&](std::size_t job) {
+    job == 0 ? write_planes(tree, *flat) : write_vertices(tree.parts, mesh, *flat);
+  });
+
+  // The bounds can reuse this memory.
+  tree = {};
+  input.storage.clear();
+  count_subtrees(*flat);
+  add_bounds(*flat, options.bounds);
+  write_names(mesh, *flat);
+  return {flat->view(), flat};
+}
+
+}  // namespace partita

@@ -1,0 +1,87 @@
+#include "tree/snapped_input.h"
+
+#include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include <unordered_map>
+
+#include "base/parallel.h"
+#include "partita/error.h"
+
+namespace partita {
+namespace {
+
+constexpr std::size_t kFacesPerTask = 8192;
+
+PolygonPart make_part(Arena& arena, std::size_t face, const FacePiece& piece) {
+  const auto* support = new (arena.allocate(sizeof(GridPlane))) GridPlane(piece.plane);
+  return PolygonPart(
+      Polygon::from_points(arena, *support, static_cast<std::uint32_t>(face), piece.points, piece.corners));
+}
+
+}  // namespace
+
+SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole) {
+  SnappedInput input{Grid(box_of(mesh))};
+  struct Block {
+    std::vector<PolygonPart> parts;
+    std::uint32_t dropped_faces = 0;
+  };
+  std::vector<Block> blocks(block_count(mesh.face_count(), kFacesPerTask));
+  tbb::enumerable_thread_specific<Arena> arenas;
+  parallel_blocks(mesh.face_count(), kFacesPerTask, [&](std::size_t begin, std::size_t end) {
+    Arena& arena = arenas.local();
+    FaceSplitter splitter(mesh, input.grid, whole);
+    Block block;
+    block.parts.reserve(end - begin);
+    for (std::size_t face = begin; face < end; ++face) {
+      const std::size_t before = block.parts.size();
+      splitter.split(face, [&](const FacePiece& piece) { block.parts.push_back(make_part(arena, face, piece)); });
+      if (block.parts.size() == before) ++block.dropped_faces;
+    }
+    blocks[begin / kFacesPerTask] = std::move(block);
+  });
+
+  input.parts.reserve(mesh.face_count());
+  for (const Block& block : blocks) {
+    input.parts.insert(input.parts.end(), block.parts.begin(), block.parts.end());
+    input.dropped_faces += block.dropped_faces;
+  }
+  for (Arena& arena : arenas) input.storage.push_back(std::move(arena));
+  return input;
+}
+
+Mesh walls_as_mesh(std::span<const Wall> walls) {
+  Mesh mesh;
+  std::unordered_map<std::string_view, std::uint32_t> objects;
+  for (const Wall& wall : walls) {
+    const Vec3 start{wall.start.x, wall.start.y, 0};
+    const Vec3 end{wall.end.x, wall.end.y, 0};
+    const std::size_t number = mesh.face_count() + 1;
+    if (!is_finite(start) || !is_finite(end)) throw Error({}, fmt::format("wall {}", number), "a number is not finite");
+    mesh.add_face({start, end});
+
+    const auto fresh = static_cast<std::uint32_t>(mesh.objects.size());
+    mesh.face_objects.push_back(wall.name.empty() ? fresh : objects.try_emplace(wall.name, fresh).first->second);
+    if (mesh.face_objects.back() == fresh)
+      mesh.objects.push_back(wall.name.empty() ? std::to_string(number) : wall.name);
+  }
+  return mesh;
+}
+
+SnappedInput snap_walls(const Mesh& walls) {
+  SnappedInput input{.grid = Grid(box_of(walls)), .dimensions = 2};
+  Arena& arena = input.storage.emplace_back();
+  for (std::size_t wall = 0; wall < walls.face_count(); ++wall) {
+    const std::span<const std::uint32_t> ends = walls.face(wall);
+    const std::array points = {input.grid.snap(walls.positions[ends[0]]), input.grid.snap(walls.positions[ends[1]])};
+    if (points[0] == points[1]) {
+      throw Error({}, fmt::format("wall {}", wall + 1), "it has no length, or under a hundred-millionth of the map's");
+    }
+    const GridVector left{points[0].y - points[1].y, points[1].x - points[0].x, 0};
+    input.parts.push_back(make_part(arena, wall, {PlaneEquation::through(points[0], left), points, ends}));
+  }
+  return input;
+}
+
+}  // namespace partita
