@@ -2,3 +2,8 @@
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(hwy REQUIRED)
+find_package(draco REQUIRED)
+find_package(FastFloat REQUIRED)
+find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(utf8cpp REQUIRED)

@@ -1,2 +1,13 @@
-target_sources(partita PRIVATE text/blocks.cpp text/names.cpp text/scanner.cpp walls/walls_file.cpp)
-target_sources(partita PRIVATE mesh/mesh_files.cpp mesh/mtl.cpp mesh/obj_chunk.cpp mesh/obj_reader.cpp mesh/obj_writer.cpp)
+target_sources(partita PRIVATE
+  gltf/accessor.cpp gltf/compression.cpp gltf/document.cpp gltf/glb_writer.cpp gltf/gltf_reader.cpp gltf/materials.cpp
+  gltf/scene.cpp gltf/tinygltf.cpp gltf/uri.cpp
+  mesh/mesh_files.cpp mesh/mtl.cpp mesh/obj_chunk.cpp mesh/obj_reader.cpp mesh/obj_writer.cpp mesh/off_reader.cpp
+  mesh/ply_header.cpp mesh/ply_reader.cpp mesh/ply_writer.cpp mesh/stl.cpp
+  text/blocks.cpp text/names.cpp text/scanner.cpp
+  walls/walls_file.cpp)
+
+# Draco's shared library would add 2 ms to every start of the program.
+target_link_libraries(partita PRIVATE
+  draco::draco_static FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json utf8cpp)
+find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
+target_include_directories(partita SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})

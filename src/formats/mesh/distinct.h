@@ -19,7 +19,7 @@ struct Distinct {
   std::vector<std::uint32_t> ids;  ///< For each item, its place in `values`.
 };
 
-/// Compares `value_of(item)` for each item of [0, count) by its bytes, so the type must have no padding.
+/// Compares `value_of(item)`, for each item of [0, count) in turn, by its bytes, so the type must have no padding.
 template <class ValueOf>
 auto find_distinct(std::size_t count, ValueOf&& value_of) {
   using Value = decltype(value_of(count));
@@ -48,6 +48,16 @@ auto find_distinct(std::size_t count, ValueOf&& value_of) {
     result.ids[item] = id;
   }
   return result;
+}
+
+/// Sets the positions and corners of `mesh` from one point for each corner, joining equal points.
+template <class T>
+void weld_corners(Mesh& mesh, const std::vector<Vector3<T>>& points) {
+  // Adding zero turns -0 into +0.
+  auto welded = find_distinct(points.size(), [&](std::size_t i) { return points[i] + Vector3<T>{}; });
+  mesh.positions.reserve(welded.values.size());
+  for (const Vector3<T>& point : welded.values) mesh.positions.push_back(point.template as<double>());
+  mesh.corners = std::move(welded.ids);
 }
 
 /// A corner with all that it carries, for formats that have one index for a vertex.

@@ -21,7 +21,8 @@ struct Format {
 };
 
 constexpr std::array kFormats{
-    Format{".obj", read_obj, write_obj},
+    Format{".obj", read_obj, write_obj}, Format{".stl", read_stl, write_stl}, Format{".ply", read_ply, write_ply},
+    Format{".off", read_off, nullptr},   Format{".gltf", read_gltf, nullptr}, Format{".glb", read_gltf, write_glb},
 };
 
 // `job` is &Format::read or &Format::write. Null if the format cannot do it.
@@ -47,9 +48,7 @@ Job require_job(const fs::path& path, Job Format::*job, std::string_view verb) {
 Mesh read_mesh(const fs::path& path, const Context& context) {
   const auto read = require_job(path, &Format::read, "read");
   Mesh mesh = with_threads(context, [&] { return read(path, context); });
-  if (mesh.face_count() == 0) {
-    throw Error(path, "", mesh.positions.empty() ? "has no faces" : "has no faces, only points or lines");
-  }
+  if (mesh.face_count() == 0) throw Error(path, "", "has no faces (points and lines do not count)");
   if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
     throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
   }
@@ -58,6 +57,7 @@ Mesh read_mesh(const fs::path& path, const Context& context) {
 
 void write_mesh(const fs::path& path, const Mesh& mesh, const Context& context) {
   const auto write = require_job(path, &Format::write, "written");
+  validate(mesh);
   with_threads(context, [&] { write(path, mesh, context); });
 }
 

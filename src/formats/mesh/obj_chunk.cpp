@@ -57,7 +57,7 @@ class ChunkParser {
   // After x, y and z may come a weight, or a colour with or without alpha.
   void read_vertex(std::size_t index) {
     lists_.positions[index] = line_.vector();
-    StoredColor extra{0, 0, 0, 255};
+    StoredColor extra = kNoColor;
     std::size_t count = 0;
     while (count < extra.size() && line_.has_word()) extra[count++] = line_.number();
     if (count >= 3) chunk_.colors.push_back({index, extra});

@@ -89,16 +89,10 @@ Mesh join_corners(const Chunks& chunks, ObjLists lists) {
   return mesh;
 }
 
-// Colours run to 1, or in some scanners' files to 255.
-void add_colors(Mesh& mesh, std::span<const ObjChunk::VertexColor> stored) {
-  if (stored.empty()) return;
-  const bool are_bytes = std::ranges::any_of(stored, [](const auto& vertex) {
-    return std::max({vertex.color[0], vertex.color[1], vertex.color[2]}) >= 2;
-  });
-  std::vector<Color> colors(mesh.positions.size());
-  parallel_each(stored.size(), 16384,
-                [&](std::size_t i) { colors[stored[i].vertex] = from_srgb(stored[i].color, are_bytes ? 255 : 1); });
-  mesh.colors = for_each_corner(colors, mesh.corners);
+void add_colors(Mesh& mesh, std::span<const ObjChunk::VertexColor> given) {
+  std::vector<StoredColor> stored(given.empty() ? 0 : mesh.positions.size(), kNoColor);
+  for (const ObjChunk::VertexColor& each : given) stored[each.vertex] = each.color;
+  mesh.colors = for_each_corner(from_srgb(stored), mesh.corners);
 }
 
 // One id for each face, or none at all. `id_of` hears only of names that have faces.

@@ -100,8 +100,8 @@ void write_geometry(OutputFile& file, const Mesh& mesh, const Labels& objects, c
 void write_obj(const std::filesystem::path& path, const Mesh& mesh, const Context& context) {
   std::vector<std::string> material_names;
   for (const Material& material : mesh.materials) material_names.push_back(material.name);
-  const Labels materials{"usemtl ", mesh.face_materials, distinct_names(material_names, "material")};
-  const Labels objects{"o ", mesh.face_objects, distinct_names(mesh.objects, "object")};
+  const Labels materials{"usemtl ", mesh.face_materials, distinct_names(material_names, kNoName, "material")};
+  const Labels objects{"o ", mesh.face_objects, distinct_names(mesh.objects, kNoName, "object")};
 
   OutputFile file(path);
   std::optional<OutputFile> library;

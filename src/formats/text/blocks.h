@@ -4,7 +4,6 @@
 #include <fmt/compile.h>
 #include <fmt/format.h>
 
-#include <bit>
 #include <cstddef>
 #include <functional>
 #include <string_view>
@@ -13,8 +12,6 @@
 #include "base/files.h"
 
 namespace partita {
-
-static_assert(std::endian::native == std::endian::little, "binary files are read and written as they lie in memory");
 
 class Block {
  public:

@@ -21,12 +21,13 @@ std::string one_line_name(std::string_view name) {
   return line;
 }
 
-std::vector<std::string> distinct_names(std::span<const std::string> names, std::string_view stand_in) {
+std::vector<std::string> distinct_names(std::span<const std::string> names, std::string_view reserved,
+                                        std::string_view stand_in) {
   std::vector<std::string> result;
   std::unordered_map<std::string, std::size_t> last_numbers;
   for (const std::string& name : names) {
     std::string stem = one_line_name(name);
-    if (stem.empty()) stem = stand_in;
+    if (stem.empty() || stem == reserved) stem = stand_in;
     std::string candidate = stem;
     while (!last_numbers.emplace(candidate, 1).second) candidate = stem + '_' + std::to_string(++last_numbers[stem]);
     result.push_back(std::move(candidate));

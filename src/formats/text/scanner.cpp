@@ -36,7 +36,7 @@ TextFile::TextFile(const std::filesystem::path& path) : TextFile(path, read_file
 
 TextFile::TextFile(std::filesystem::path path, Buffer<char> bytes)
     : path_(std::move(path)), bytes_(std::move(bytes)), text_(bytes_) {
-  if (text().starts_with("\xff\xfe") || text().starts_with("\xfe\xff")) {
+  if (is_utf16(text())) {
     bytes_ = utf16_to_utf8(path_, text());
     text_ = bytes_;
   }

@@ -17,6 +17,8 @@
 
 namespace partita {
 
+inline bool is_utf16(std::string_view bytes) { return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"); }
+
 /// The text of a file, without its byte-order mark, as UTF-8 if it was UTF-16, and with '\n' ending every line.
 class TextFile {
  public:
@@ -100,8 +102,9 @@ class Scanner {
   template <class Real = double>
   Real number() {
     has_word();
+    const bool has_plus = bytes_left() > 1 && at_[0] == '+' && at_[1] != '-';
     Real value{};
-    const auto [stop, error] = fast_float::from_chars(at_ != end_ && *at_ == '+' ? at_ + 1 : at_, end_, value);
+    const auto [stop, error] = fast_float::from_chars(has_plus ? at_ + 1 : at_, end_, value);
     if (error != std::errc() || !ends_word(stop) || !std::isfinite(value)) fail_number("a number");
     at_ = stop;
     return value;

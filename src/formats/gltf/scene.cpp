@@ -1,0 +1,110 @@
+#include "formats/gltf/scene.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+
+#include "formats/gltf/accessor.h"
+
+namespace partita {
+namespace {
+
+constexpr std::size_t kMaxInstances = 5'000'000;
+constexpr const char* kInstancing = "EXT_mesh_gpu_instancing";
+
+using Element = GltfAccessor::Element;
+constexpr std::array<Element, 3> kNoMove{{{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}}};
+
+// From translation, rotation and scale.
+GltfTransform compose(const std::array<Element, 3>& parts) {
+  const auto& [move, turn, scale] = parts;
+  const Vec3 axis{turn[0], turn[1], turn[2]};
+  // Files round their quaternions, so the length is not quite 1.
+  const double norm = dot(axis, axis) + turn[3] * turn[3];
+  GltfTransform result;
+  for (std::size_t i = 0; i < 3; ++i) {
+    Vec3& v = result.axes[i];
+    v = (v + cross(axis, cross(axis, v) + v * turn[3]) * (norm > 0 ? 2 / norm : 0)) * scale[i];
+  }
+  result.origin = {move[0], move[1], move[2]};
+  return result;
+}
+
+GltfTransform transform_of(const tinygltf::Node& node) {
+  if (const std::vector<double>& m = node.matrix; !m.empty()) {
+    return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
+  }
+  std::array<Element, 3> parts = kNoMove;
+  std::ranges::copy(node.translation, parts[0].begin());
+  std::ranges::copy(node.rotation, parts[1].begin());
+  std::ranges::copy(node.scale, parts[2].begin());
+  return compose(parts);
+}
+
+void add_instances(const GltfDocument& document, const tinygltf::Node& node, const GltfInstance& instance,
+                   std::vector<GltfInstance>& instances) {
+  constexpr std::array kNames{"TRANSLATION", "ROTATION", "SCALE"};
+  std::vector<std::pair<std::size_t, GltfAccessor>> given;
+  for (std::size_t i = 0; i < kNames.size(); ++i) {
+    const tinygltf::Value& index = extension_value(node.extensions, kInstancing, {"attributes", kNames[i]});
+    if (index.IsInt()) given.emplace_back(i, GltfAccessor(document, index.GetNumberAsInt(), 3));
+  }
+  const std::size_t count = given.empty() ? 1 : given[0].second.size();
+  if (count > kMaxInstances - instances.size()) {
+    document.fail("nodes", instance.node, fmt::format("the scene has over {} instances of meshes", kMaxInstances));
+  }
+  for (std::size_t copy = 0; copy < count; ++copy) {
+    std::array<Element, 3> parts = kNoMove;
+    for (const auto& [part, accessor] : given) parts[part] = accessor.at(copy);
+    instances.push_back({instance.mesh, instance.node, instance.transform * compose(parts)});
+  }
+}
+
+// With no scene, every node that has no parent.
+std::vector<int> root_nodes(const GltfDocument& document) {
+  const tinygltf::Model& model = document.model;
+  if (!model.scenes.empty()) return document.item(model.scenes, "scenes", std::max(model.defaultScene, 0)).nodes;
+  std::vector<bool> has_parent(model.nodes.size());
+  for (const tinygltf::Node& node : model.nodes) {
+    for (const int child : node.children) {
+      if (child >= 0 && child < std::ssize(has_parent)) has_parent[static_cast<std::size_t>(child)] = true;
+    }
+  }
+  std::vector<int> roots;
+  for (std::size_t i = 0; i < has_parent.size(); ++i) {
+    if (!has_parent[i]) roots.push_back(static_cast<int>(i));
+  }
+  return roots;
+}
+
+}  // namespace
+
+std::vector<GltfInstance> scene_instances(const GltfDocument& document) {
+  const tinygltf::Model& model = document.model;
+  std::vector<GltfInstance> instances;
+  if (model.nodes.empty()) {
+    for (const tinygltf::Mesh& mesh : model.meshes) instances.push_back({&mesh, -1, {}});
+  }
+
+  std::vector<std::pair<int, GltfTransform>> waiting;
+  const auto push = [&](const std::vector<int>& nodes, const GltfTransform& parent) {
+    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting.emplace_back(*node, parent);
+  };
+  std::vector<bool> reached(model.nodes.size());
+  for (push(root_nodes(document), {}); !waiting.empty();) {
+    const auto [index, parent] = waiting.back();
+    waiting.pop_back();
+    const tinygltf::Node& node = document.item(model.nodes, "nodes", index);
+    if (reached[static_cast<std::size_t>(index)]) document.fail("nodes", index, "is its own ancestor, or has two parents");
+    reached[static_cast<std::size_t>(index)] = true;
+
+    const GltfTransform transform = parent * transform_of(node);
+    if (node.mesh != -1) {
+      add_instances(document, node, {&document.item(model.meshes, "meshes", node.mesh), index, transform}, instances);
+    }
+    push(node.children, transform);
+  }
+  return instances;
+}
+
+}  // namespace partita
