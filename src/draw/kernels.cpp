@@ -1,0 +1,169 @@
+#include "draw/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "draw/kernels.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h must come first.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace partita::draw::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Floats = hn::CappedTag<float, ColorRow::kSlack>;
+
+template <class Tag>
+HWY_INLINE hn::Vec<Tag> ramp_at(Tag tag, const Ramp& ramp, hn::Vec<Tag> x, int y) {
+  using Lane = hn::TFromD<Tag>;
+  return hn::Add(hn::Mul(hn::Set(tag, static_cast<Lane>(ramp.per_x)), x),
+                 hn::Set(tag, static_cast<Lane>(ramp.per_y * y + ramp.start)));
+}
+
+/// Not a number gives 0 on every target, which Min and Max alone do not promise.
+HWY_INLINE hn::Vec<Floats> within_unit(hn::Vec<Floats> value) {
+  return hn::Min(hn::IfThenElseZero(hn::Gt(value, hn::Zero(Floats())), value), hn::Set(Floats(), 1));
+}
+
+void find_spans(std::span<const Vec2> points, Interval rows, int width, std::span<int, kMaxBandRows> begins,
+                std::span<int, kMaxBandRows> ends) {
+  const hn::CappedTag<double, kMaxBandRows> tag;
+  const hn::Rebind<std::int32_t, decltype(tag)> int_tag;
+  const auto limit = hn::Set(tag, width);
+  for (int row = 0; row < rows.size(); row += static_cast<int>(hn::Lanes(tag))) {
+    const auto y = hn::Add(hn::Iota(tag, 0), hn::Set(tag, rows.begin + row));
+    auto left = limit;
+    auto right = hn::Zero(tag);
+    for (std::size_t i = 0, previous = points.size() - 1; i < points.size(); previous = i++) {
+      // Going from the top end gives the same crossings to both polygons at an edge.
+      const std::size_t top_index = previous + (i - previous) * static_cast<std::size_t>(points[i].y < points[previous].y);
+      const Vec2& top = points[top_index];
+      const Vec2& bottom = points[i + previous - top_index];
+      const auto below_top = hn::Sub(y, hn::Set(tag, top.y));
+      const auto crossed = hn::And(hn::Ge(below_top, hn::Zero(tag)), hn::Lt(y, hn::Set(tag, bottom.y)));
+      const auto slope = hn::Set(tag, (bottom.x - top.x) / (bottom.y - top.y));
+      const auto x = hn::Add(hn::Set(tag, top.x), hn::Mul(below_top, slope));
+      left = hn::IfThenElse(hn::And(crossed, hn::Lt(x, left)), x, left);
+      right = hn::IfThenElse(hn::And(crossed, hn::Gt(x, right)), x, right);
+    }
+    hn::StoreU(hn::DemoteTo(int_tag, hn::Ceil(hn::Max(left, hn::Zero(tag)))), int_tag, &begins[row]);
+    hn::StoreU(hn::DemoteTo(int_tag, hn::Ceil(hn::Min(right, limit))), int_tag, &ends[row]);
+  }
+}
+
+void shade_flat(const FlatShade& given, int y, Interval columns, ColorRow& row) {
+  const Floats tag;
+  const FlatShade shade = given;
+  const std::array channels{row.channel(0), row.channel(1), row.channel(2), row.channel(3)};
+  const auto lanes = hn::Iota(tag, 0);
+  for (int x = columns.begin; x < columns.end; x += static_cast<int>(hn::Lanes(tag))) {
+    const auto xs = hn::Add(lanes, hn::Set(tag, static_cast<float>(x)));
+    const auto share = within_unit(hn::Div(ramp_at(tag, shade.brightness, xs, y), ramp_at(tag, shade.dimming, xs, y)));
+    const Vec3f lit{shade.lit.r, shade.lit.g, shade.lit.b};
+    for (int i = 0; i < 3; ++i) {
+      hn::StoreU(hn::Add(hn::Mul(hn::Set(tag, lit[i]), share), hn::Set(tag, shade.emissive[i])), tag, channels[i] + x);
+    }
+    hn::StoreU(hn::Set(tag, shade.lit.a), tag, channels[3] + x);
+  }
+}
+
+void find_runs(std::span<const std::uint32_t> row, std::vector<int>& starts) {
+  const hn::ScalableTag<std::uint32_t> tag;
+  const hn::RebindToSigned<decltype(tag)> index_tag;
+  const std::size_t lanes = hn::Lanes(tag);
+  starts.resize(row.size() + 1 + lanes);
+  starts[0] = 0;
+  std::size_t count = 1;
+  std::size_t x = 1;
+  for (; x + lanes <= row.size(); x += lanes) {
+    const auto changes = hn::RebindMask(index_tag, hn::Ne(hn::LoadU(tag, &row[x]), hn::LoadU(tag, &row[x - 1])));
+    if (hn::AllFalse(index_tag, changes)) continue;
+    const auto xs = hn::Add(hn::Iota(index_tag, 0), hn::Set(index_tag, static_cast<int>(x)));
+    hn::StoreU(hn::Compress(xs, changes), index_tag, &starts[count]);
+    count += hn::CountTrue(index_tag, changes);
+  }
+  for (; x < row.size(); ++x) {
+    if (row[x] != row[x - 1]) starts[count++] = static_cast<int>(x);
+  }
+  starts[count] = static_cast<int>(row.size());
+  starts.resize(count + 1);
+}
+
+void accumulate(const ColorRow& row, std::size_t width, bool first, ColorRow& sums) {
+  const Floats tag;
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    const float* const from = row.channel(channel);
+    float* const to = sums.channel(channel);
+    for (std::size_t x = 0; x < width; x += hn::Lanes(tag)) {
+      const auto value = within_unit(hn::LoadU(tag, from + x));
+      hn::StoreU(first ? value : hn::Add(hn::LoadU(tag, to + x), value), tag, to + x);
+    }
+  }
+}
+
+/// Takes whole vectors off the start of `columns`.
+template <class Tag>
+HWY_INLINE std::size_t write_vectors(Tag tag, DepthField field, double margin, int y, Interval& columns,
+                                     std::uint32_t piece, double* depths, std::int32_t* shown) {
+  const hn::Rebind<std::int32_t, Tag> piece_tag;
+  const auto lanes = static_cast<int>(hn::Lanes(tag));
+  std::size_t written = 0;
+  int x = columns.begin;
+  for (; x + lanes <= columns.end; x += lanes) {
+    const auto xs = hn::Add(hn::Iota(tag, 0), hn::Set(tag, x));
+    const auto depth = hn::Div(ramp_at(tag, field.numerator, xs, y), ramp_at(tag, field.denominator, xs, y));
+    const auto old_depth = hn::LoadU(tag, depths + x);
+    const auto nearer = hn::Le(depth, hn::Add(old_depth, hn::Set(tag, margin)));
+    if (hn::AllFalse(tag, nearer)) continue;
+    const auto old_piece = hn::PromoteTo(tag, hn::LoadU(piece_tag, shown + x));
+    hn::StoreU(hn::IfThenElse(nearer, depth, old_depth), tag, depths + x);
+    hn::StoreU(hn::DemoteTo(piece_tag, hn::IfThenElse(nearer, hn::Set(tag, piece), old_piece)), piece_tag, shown + x);
+    written += hn::CountTrue(tag, nearer);
+  }
+  columns.begin = x;
+  return written;
+}
+
+std::size_t write_where_nearer(const DepthField& field, double margin, int y, Interval columns, std::uint32_t piece,
+                               double* depths, std::uint32_t* shown) {
+  auto* const pieces = reinterpret_cast<std::int32_t*>(shown);
+  const std::size_t written =
+      write_vectors(hn::ScalableTag<double>(), field, margin, y, columns, piece, depths, pieces);
+  return written + write_vectors(hn::CappedTag<double, 1>(), field, margin, y, columns, piece, depths, pieces);
+}
+
+}  // namespace partita::draw::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace partita::draw {
+
+HWY_EXPORT(find_spans);
+HWY_EXPORT(shade_flat);
+HWY_EXPORT(find_runs);
+HWY_EXPORT(accumulate);
+HWY_EXPORT(write_where_nearer);
+
+void find_spans(std::span<const Vec2> points, Interval rows, int width, std::span<int, kMaxBandRows> begins,
+                std::span<int, kMaxBandRows> ends) {
+  HWY_DYNAMIC_DISPATCH(find_spans)(points, rows, width, begins, ends);
+}
+
+void shade_flat(const FlatShade& shade, int y, Interval columns, ColorRow& row) {
+  HWY_DYNAMIC_DISPATCH(shade_flat)(shade, y, columns, row);
+}
+
+void find_runs(std::span<const std::uint32_t> row, std::vector<int>& starts) {
+  HWY_DYNAMIC_DISPATCH(find_runs)(row, starts);
+}
+
+void accumulate(const ColorRow& row, std::size_t width, bool first, ColorRow& sums) {
+  HWY_DYNAMIC_DISPATCH(accumulate)(row, width, first, sums);
+}
+
+std::size_t write_where_nearer(const DepthField& field, double margin, int y, Interval columns, std::uint32_t piece,
+                               double* depths, std::uint32_t* shown) {
+  return HWY_DYNAMIC_DISPATCH(write_where_nearer)(field, margin, y, columns, piece, depths, shown);
+}
+
+}  // namespace partita::draw
+#endif
