@@ -93,6 +93,12 @@ TEST_F(Obj, WarnsOnceOfMissingLibraries) {
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("\"a.mtl\" is missing")));
 }
 
+TEST_F(Obj, WarnsOfAMaterialThatAnEmptyLibraryLacks) {
+  folder_.write("a.mtl", "");
+  read("a.obj", "mtllib a.mtl\nusemtl x\n"s + kVertices + "f 1 2 3\n");
+  EXPECT_THAT(warnings_, ElementsAre(HasSubstr("line 2: no library has the material \"x\"")));
+}
+
 TEST_F(Obj, TakesGroupsAsObjectsUnlessThereAreSeveralObjects) {
   const Mesh groups = read("a.obj", kVertices + "o all\ng a\nf 1 2 3\ng b\nf 1 2 3\ng a\nf 1 2 3\n"s);
   EXPECT_THAT(groups.objects, ElementsAre("a", "b"));

@@ -76,14 +76,21 @@ void point_accessor_at(GltfDocument& document, json& root, std::size_t accessor,
                {"count", count}});
 }
 
-// False if the data is damaged.
-bool decode_draco(GltfDocument& document, json& root, json& primitive, const json& options) {
-  const auto coded = bytes_of(document, root.at("bufferViews").at(options.at("bufferView").get<std::size_t>()));
+// Null if the data is damaged. The library makes room for some counts before it has checked them.
+std::unique_ptr<draco::Mesh> draco_mesh(std::span<const unsigned char> coded) try {
   draco::DecoderBuffer source;
   source.Init(reinterpret_cast<const char*>(coded.data()), coded.size());
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&source);
-  if (!decoded.ok()) return false;
-  const std::unique_ptr<draco::Mesh> mesh = std::move(decoded).value();
+  return decoded.ok() ? std::move(decoded).value() : nullptr;
+} catch (const std::exception&) {
+  return nullptr;
+}
+
+// False if the data is damaged.
+bool decode_draco(GltfDocument& document, json& root, json& primitive, const json& options) {
+  const auto coded = bytes_of(document, root.at("bufferViews").at(options.at("bufferView").get<std::size_t>()));
+  const std::unique_ptr<draco::Mesh> mesh = draco_mesh(coded);
+  if (!mesh || mesh->num_faces() > kMaxGltfTriangles) return false;
 
   std::vector<std::uint32_t> indices;
   for (draco::FaceIndex face(0); face < mesh->num_faces(); ++face) {

@@ -59,7 +59,7 @@ void read_library(const fs::path& obj_folder, const fs::path& name, std::vector<
     } else if (is_keyword(keyword, "ke")) {
       material->emissive = read_color(line, material->emissive);
     } else if (is_keyword(keyword, "d")) {
-      if (is_keyword(line.peek_word(), "-halo")) line.word();
+      line.take_word("-halo");
       color.a = std::clamp(line.number<float>(), 0.0F, 1.0F);
       has_dissolve = true;
     } else if (is_keyword(keyword, "tr") && !has_dissolve) {

@@ -121,12 +121,13 @@ void add_objects(Mesh& mesh, std::vector<ObjLabel> labels) {
 }
 
 void add_materials(Mesh& mesh, const TextFile& file, const Chunks& chunks, const Context& context) {
-  MaterialLibraries libraries = read_libraries(file.path(), gathered(chunks, &ObjChunk::libraries), context);
+  const std::vector<std::string_view> library_lines = gathered(chunks, &ObjChunk::libraries);
+  MaterialLibraries libraries = read_libraries(file.path(), library_lines, context);
   mesh.materials = std::move(libraries.materials);
   std::unordered_map<std::string, std::uint32_t> ids;
   for (std::uint32_t i = 0; i < mesh.materials.size(); ++i) ids[mesh.materials[i].name] = i;
 
-  bool should_warn = libraries.all_found && !ids.empty();
+  bool should_warn = libraries.all_found && !library_lines.empty();
   const std::vector<ObjLabel> labels = gathered(chunks, &ObjChunk::materials);
   mesh.face_materials = label_faces(labels, mesh.face_count(), [&](std::string_view name) {
     const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<std::uint32_t>(mesh.materials.size()));

@@ -48,7 +48,7 @@ struct Labels {
   std::span<const std::uint32_t> of_faces;
   std::vector<std::string> names;
 
-  bool changes_at(std::size_t face) const {
+  [[nodiscard]] bool changes_at(std::size_t face) const {
     return !of_faces.empty() && of_faces[face] != (face == 0 ? kNone : of_faces[face - 1]);
   }
 

@@ -42,7 +42,8 @@ constexpr std::array<Spellings, static_cast<std::size_t>(PlyRole::kUnused)> kRol
 
 std::size_t row_of(std::string_view word, std::span<const Spellings> rows) {
   const auto matches = [&](std::string_view spelling) { return !word.empty() && is_keyword(word, spelling); };
-  const auto row = std::ranges::find_if(rows, [&](const Spellings& each) { return std::ranges::any_of(each, matches); });
+  const auto row =
+      std::ranges::find_if(rows, [&](const Spellings& each) { return std::ranges::any_of(each, matches); });
   return static_cast<std::size_t>(row - rows.begin());
 }
 
@@ -57,10 +58,7 @@ Enum read_choice(Scanner& text, std::span<const Spellings> rows, std::string_vie
 PlyProperty read_property(Scanner& text, const PlyElement& element) {
   const auto read_type = [&] { return read_choice<PlyType>(text, kTypes, "a type such as float or uchar"); };
   PlyProperty property;
-  if (is_keyword(text.peek_word(), "list")) {
-    text.word();
-    property.count_type = read_type();
-  }
+  if (text.take_word("list")) property.count_type = read_type();
   property.type = read_type();
   const auto role = static_cast<PlyRole>(row_of(text.word(), kRoles));
   const bool is_used = element.name == "vertex" ? role < PlyRole::kIndices

@@ -67,10 +67,7 @@ Mesh read_binary(const std::filesystem::path& path, std::string_view bytes) {
 
 bool take_keyword(Scanner& text, std::string_view keyword) {
   text.find_word();
-  Scanner after = text;
-  if (!is_keyword(after.word(), keyword)) return false;
-  text = after;
-  return true;
+  return text.take_word(keyword);
 }
 
 void expect(Scanner& text, std::string_view keyword) {

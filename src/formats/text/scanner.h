@@ -98,6 +98,15 @@ class Scanner {
     return true;
   }
 
+  /// Takes the next word if it is `keyword`, in any letter case.
+  bool take_word(std::string_view keyword) {
+    has_word();
+    const std::string_view next(at_, std::min(keyword.size(), bytes_left()));
+    if (!is_keyword(next, keyword) || !ends_word(at_ + next.size())) return false;
+    at_ += next.size();
+    return true;
+  }
+
   /// A finite number.
   template <class Real = double>
   Real number() {
