@@ -66,7 +66,7 @@ bool Band::is_covered(Interval columns, Interval rows) const {
   return true;
 }
 
-void Band::write(int y, Layer span, bool translucent) {
+void Band::write(int y, const Layer& span, bool translucent) {
   samples_written_ += span.columns.size();
   if (translucent) {
     layers_[y - rows_.begin].push_back(span);
@@ -75,7 +75,7 @@ void Band::write(int y, Layer span, bool translucent) {
   }
 }
 
-void Band::write_uncovered(int y, Layer span, bool translucent) {
+void Band::write_uncovered(int y, const Layer& span, bool translucent) {
   std::uint64_t* const covered = &covered_[(y - rows_.begin) * row_words_];
   for (int word = span.columns.begin / kWordBits; word * kWordBits < span.columns.end; ++word) {
     std::uint64_t open = bits_in_word(span.columns, word) & ~covered[word];
@@ -91,7 +91,7 @@ void Band::write_uncovered(int y, Layer span, bool translucent) {
   }
 }
 
-void Band::write_nearer(int y, Layer span) {
+void Band::write_nearer(int y, const Layer& span) {
   samples_written_ += write_where_nearer(depth_fields_[span.piece], kSameDepth, y, span.columns, span.piece,
                                          &depths_[row_start(y)], &shown_[row_start(y)]);
 }

@@ -48,9 +48,9 @@ class Band {
  private:
   [[nodiscard]] std::size_t row_start(int y) const { return static_cast<std::size_t>(y - rows_.begin) * width_; }
   [[nodiscard]] bool is_covered(Interval columns, Interval rows) const;
-  void write(int y, Layer span, bool translucent);
-  void write_uncovered(int y, Layer span, bool translucent);
-  void write_nearer(int y, Layer span);
+  void write(int y, const Layer& span, bool translucent);
+  void write_uncovered(int y, const Layer& span, bool translucent);
+  void write_nearer(int y, const Layer& span);
   void get_layers_by_depth(int y, std::vector<Layer>& layers) const;
 
   const Polygons* polygons_;
