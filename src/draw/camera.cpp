@@ -93,8 +93,8 @@ class CameraChooser {
   }
 
   /// The first of equals comes first.
-  std::vector<Judged> best_of(const std::vector<Camera>& cameras, const Polygons& model, std::size_t count,
-                              std::uint32_t rows) const {
+  static std::vector<Judged> best_of(const std::vector<Camera>& cameras, const Polygons& model, std::size_t count,
+                                     std::uint32_t rows) {
     std::vector<Judged> judged(cameras.size());
     parallel_each(cameras.size(), 1, [&](std::size_t i) {
       judged[i] = {cameras[i], glance(model, cameras[i], kTrialAspect, rows)};
