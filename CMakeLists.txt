@@ -12,6 +12,7 @@ include(cmake/dependencies.cmake)
 
 add_subdirectory(runtime)
 add_subdirectory(src)
+add_subdirectory(apps/cli)
 
 if(PARTITA_TESTS)
   enable_testing()

@@ -30,6 +30,8 @@ struct Weights {
   double balance = 1;
   double cuts = 8;
   double coplanar = 0;
+
+  friend bool operator==(const Weights&, const Weights&) = default;
 };
 
 enum class BoundsKind { kBox, kSphere, kOmitted };
@@ -61,7 +63,12 @@ struct BuildOptions {
 
   /// Gets each step of the build, which then runs on one thread. The tree is the same.
   BuildTracer* tracer = nullptr;
+
+  friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
+
+/// Throws `Error` for options that contradict each other.
+void validate(const BuildOptions& options);
 
 /// Faces of no area are dropped, with a warning. Throws `Error` for a mesh that `validate` refuses, for options that
 /// do not fit the kind of tree, and for a solid tree of a mesh that is not closed.

@@ -10,6 +10,7 @@
 #include "partita/runtime/locate.h"
 #include "partita/runtime/tree_view.h"
 #include "partita/runtime/walk.h"
+#include "partita/walls.h"
 
 namespace partita {
 
@@ -29,5 +30,8 @@ class Tree : public TreeView {
 
 /// One face for each of `fragments`, in that order, in the input's coordinates and with its materials and attributes.
 [[nodiscard]] Mesh fragments_as_mesh(const TreeView& tree, std::span<const std::uint32_t> fragments);
+
+/// The same for a 2D tree. Each piece has its wall's name.
+[[nodiscard]] std::vector<Wall> fragments_as_walls(const TreeView& tree, std::span<const std::uint32_t> fragments);
 
 }  // namespace partita

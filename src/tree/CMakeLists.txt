@@ -4,6 +4,7 @@ target_sources(
           bounds.cpp
           build.cpp
           build_options.cpp
+          faults.cpp
           flatten.cpp
           kind_rules.cpp
           map2d.cpp
@@ -14,5 +15,6 @@ target_sources(
           snapped_input.cpp
           solidity.cpp
           split_cost.cpp
+          statistics.cpp
           tree.cpp
           tuned_chooser.cpp)

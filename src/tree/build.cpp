@@ -5,7 +5,6 @@
 
 #include "base/decimal.h"
 #include "geom/open_edges.h"
-#include "tree/build_options.h"
 #include "tree/builder.h"
 #include "tree/flatten.h"
 #include "tree/polygon_rules.h"
@@ -28,6 +27,19 @@ std::string place_text(const SnappedInput& input, Vec3 steps) {
   const auto number = [&](double value) { return fmt::format("{}", DecimalRounder(input.grid.step())(value)); };
   return fmt::format("({}, {}{})", number(point.x), number(point.y),
                      input.dimensions == 3 ? ", " + number(point.z) : "");
+}
+
+void require_fitting(const BuildOptions& options, const SnappedInput& input) {
+  validate(options);
+  if (options.strategy == Strategy::kOptimal && input.parts.size() > kMaxOptimalFaces) {
+    throw Error(
+        fmt::format("the strategy \"optimal\" tries every order, so it takes at most {} flat convex faces, not {}",
+                    kMaxOptimalFaces, input.parts.size()));
+  }
+  const auto is_upright = [](const Plane& plane) { return plane.normal.z == 0; };
+  if (input.dimensions == 2 && !std::ranges::all_of(options.separators, is_upright)) {
+    throw Error("the normal of a separator between walls must have z = 0");
+  }
 }
 
 void require_closed(const SnappedInput& input) {
@@ -79,7 +91,7 @@ ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, cons
 }
 
 Tree build_snapped(SnappedInput input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
-  validate(options, input.parts.size(), input.dimensions);
+  require_fitting(options, input);
   if (input.dropped_faces > 0) {
     context.warn(
         fmt::format("dropped {} {} of no area", input.dropped_faces, input.dropped_faces == 1 ? "face" : "faces"));

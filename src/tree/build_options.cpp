@@ -1,10 +1,9 @@
-#include "tree/build_options.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <array>
 
+#include "partita/build.h"
 #include "partita/error.h"
 
 namespace partita {
@@ -20,11 +19,10 @@ Enum value_named(std::span<const std::string_view> names, std::string_view name,
   return static_cast<Enum>(found - names.begin());
 }
 
-void validate_separator(const Plane& plane, std::size_t number, std::uint32_t dimensions) {
+void validate_separator(const Plane& plane, std::size_t number) {
   const auto fault = [&](const char* cause) { return Error({}, fmt::format("separator {}", number), cause); };
   if (!is_finite(plane.normal) || !std::isfinite(plane.offset)) throw fault("a number is not finite");
   if (!std::isnormal(length(plane.normal))) throw fault("its normal has no length");
-  if (dimensions == 2 && plane.normal.z != 0) throw fault("in 2D its normal must have z = 0");
 }
 
 }  // namespace
@@ -34,7 +32,7 @@ TreeKind tree_kind_named(std::string_view name) { return value_named<TreeKind>(k
 std::string_view name_of(Strategy strategy) { return kStrategyNames.at(static_cast<std::size_t>(strategy)); }
 std::string_view name_of(TreeKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
 
-void validate(const BuildOptions& options, std::size_t faces, std::uint32_t dimensions) {
+void validate(const BuildOptions& options) {
   if (options.one_face_per_node && options.kind != TreeKind::kNode) {
     throw Error("one face per node is only for the kind of tree \"node\"");
   }
@@ -44,13 +42,7 @@ void validate(const BuildOptions& options, std::size_t faces, std::uint32_t dime
   if (!is_finite(Vec3{options.weights.balance, options.weights.cuts, options.weights.coplanar})) {
     throw Error("a weight is not finite");
   }
-  if (options.strategy == Strategy::kOptimal && faces > kMaxOptimalFaces) {
-    throw Error(
-        fmt::format("the strategy \"optimal\" tries every order, so it takes at most {} flat convex faces, not {}",
-                    kMaxOptimalFaces, faces));
-  }
-  for (std::size_t i = 0; i < options.separators.size(); ++i)
-    validate_separator(options.separators[i], i + 1, dimensions);
+  for (std::size_t i = 0; i < options.separators.size(); ++i) validate_separator(options.separators[i], i + 1);
 }
 
 }  // namespace partita

@@ -80,15 +80,12 @@ void write_planes(const ExactTree<Polygon>& tree, FlatArrays& flat) {
 
 void count_subtrees(FlatArrays& flat) {
   const TreeView tree = flat.view();
-  std::uint32_t empty_nodes = 0;
   for (std::size_t i = flat.nodes.size(); i-- > 0;) {
     Node& node = flat.nodes[i];
     node.subtree_count = node.fragment_count() + tree.subtree_count(node.front) + tree.subtree_count(node.back);
   }
-  for (Node& node : flat.nodes) {
-    node.id = node.first_fragment + empty_nodes;
-    empty_nodes += node.fragment_count() == 0 ? 1 : 0;
-  }
+  std::uint32_t next_id = 0;
+  for (Node& node : flat.nodes) node.id = std::exchange(next_id, next_id + std::max(node.fragment_count(), 1U));
 }
 
 void write_names(const Mesh& mesh, FlatArrays& flat) {

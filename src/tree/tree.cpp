@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/distinct.h"
+#include "partita/error.h"
 
 namespace partita {
 namespace {
@@ -64,6 +65,19 @@ Mesh fragments_as_mesh(const TreeView& tree, std::span<const std::uint32_t> frag
   }
   copy_names(tree, fragments, mesh);
   return mesh;
+}
+
+std::vector<Wall> fragments_as_walls(const TreeView& tree, std::span<const std::uint32_t> fragments) {
+  if (tree.info.dimensions != 2) throw Error("only a 2D tree has walls");
+  const Mesh mesh = fragments_as_mesh(tree, fragments);
+  std::vector<Wall> walls;
+  for (std::size_t i = 0; i < mesh.face_count(); ++i) {
+    const Vec3 start = mesh.positions[mesh.face(i)[0]];
+    const Vec3 end = mesh.positions[mesh.face(i)[1]];
+    const bool named = !mesh.face_objects.empty() && mesh.face_objects[i] != kNone;
+    walls.push_back({{start.x, start.y}, {end.x, end.y}, named ? mesh.objects[mesh.face_objects[i]] : ""});
+  }
+  return walls;
 }
 
 }  // namespace partita

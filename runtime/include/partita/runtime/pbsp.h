@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -56,9 +57,9 @@ void for_each_array(Tree& tree, Use&& use) {
 
 /// What is wrong with a file or a tree. Converts to true when something is.
 struct [[nodiscard]] PbspFault {
-  const char* cause = nullptr;  ///< A static phrase.
-  const char* section = "";     ///< Empty for the header and the section table.
-  std::uint64_t position = 0;   ///< The record in the section; or else the byte in the file.
+  const char* cause = nullptr;              ///< A static phrase.
+  const char* section = "";                 ///< Empty for the header and the section table.
+  std::optional<std::uint64_t> position{};  ///< The record in the section; or else the byte in the file.
 
   explicit operator bool() const { return cause != nullptr; }
 };

@@ -57,7 +57,7 @@ struct Node {
   std::uint32_t subtree_count = 0;   ///< Its own fragments and all below it, which follow them.
   std::int32_t parent = kNoParent;
   std::uint32_t depth = 0;
-  /// In the id space that nodes and fragments share: the node's k-th fragment has the id `id + k`.
+  /// In the id space that nodes and their fragments share: the node's k-th fragment has the id `id + k`.
   std::uint32_t id = 0;
 
   [[nodiscard]] constexpr std::uint32_t fragment_count() const { return same_count + opposite_count; }

@@ -1,0 +1,32 @@
+// A command: arguments in, one library call, report out.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "arguments.h"
+#include "report.h"
+
+namespace partita::cli {
+
+struct Description {
+  std::string name;
+  std::string purpose;
+  std::string examples;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  [[nodiscard]] virtual Description description() const = 0;
+  virtual void declare(Arguments& arguments) = 0;
+  virtual void run(const Context& context, Report& report) = 0;
+};
+
+std::unique_ptr<Command> make_build_command();
+std::unique_ptr<Command> make_info_command();
+std::unique_ptr<Command> make_check_command();
+std::unique_ptr<Command> make_order_command();
+std::unique_ptr<Command> make_render_command();
+
+}  // namespace partita::cli

@@ -1,0 +1,60 @@
+#include <cmath>
+
+#include "base/decimal.h"
+#include "partita/inspect.h"
+#include "partita/tree_files.h"
+#include "tree_input.h"
+
+namespace partita::cli {
+namespace {
+
+double to_three_places(double value) { return std::round(value * 1000) / 1000; }
+
+std::vector<double> coordinates(const TreeView& tree, Vec3f local) {
+  const Vec3 point = tree.to_world(local);
+  const DecimalRounder tidy(tree.info.tolerance);
+  std::vector<double> numbers = {tidy(point.x), tidy(point.y), tidy(point.z)};
+  numbers.resize(tree.info.dimensions);
+  return numbers;
+}
+
+class InfoCommand final : public Command {
+ public:
+  [[nodiscard]] Description description() const override {
+    return {"info", "Print a tree's counts",
+            "  partita info house.pbsp\n"
+            "  partita info lesson.walls --strategy fewest --json"};
+  }
+
+  void declare(Arguments& arguments) override { input_.declare(arguments); }
+
+  void run(const Context& context, Report& report) override {
+    const Tree tree = input_.load(context, report);
+    const TreeStatistics statistics = statistics_of(tree);
+    report.set("mean_depth", to_three_places(statistics.mean_leaf_depth));
+    report.set("balance", to_three_places(statistics.balance));
+    if (!is_leaf_kind(tree.info.kind)) report.count("separators", statistics.separators);
+    if (is_solid_kind(tree.info.kind)) report.count("solid_leaves", statistics.solid_leaves);
+    report.count("planes", tree.planes.size());
+    report.count("materials", tree.materials.size());
+    report.count("objects", tree.objects.size());
+    if (const std::optional<Tree> collision = collision_tree_of(tree))
+      report.count("collision_nodes", collision->nodes.size());
+    if (!tree.info.box.empty()) {
+      report.set("box_min", coordinates(tree, tree.info.box.min));
+      report.set("box_max", coordinates(tree, tree.info.box.max));
+    }
+    report.set("grid_step", tree.info.step);
+    report.finished(Stage::kWork);
+    report.answer_with_fields();
+  }
+
+ private:
+  TreeInput input_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_info_command() { return std::make_unique<InfoCommand>(); }
+
+}  // namespace partita::cli

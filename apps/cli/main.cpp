@@ -1,0 +1,56 @@
+#include <array>
+#include <iostream>
+#include <new>
+
+#include "command_line.h"
+#include "console.h"
+#include "partita/error.h"
+
+namespace partita::cli {
+namespace {
+
+constexpr int kInputFault = 1;
+constexpr int kWrongUsage = 2;
+
+Report run(const Invocation& invocation) {
+  Console console;
+  Context context{.threads = invocation.threads};
+  if (!invocation.quiet) {
+    context.on_warning = [&](std::string_view message) { console.warn(message); };
+    context.on_progress = [&](std::string_view stage, double done) {
+      console.show_progress(stage, done);
+      return true;
+    };
+  }
+  Report report;
+  invocation.command->run(context, report);
+  return report;
+}
+
+int complain(std::string_view message, int status) {
+  std::cerr << "partita: " + describe({}, "", message) + '\n';
+  return status;
+}
+
+}  // namespace
+}  // namespace partita::cli
+
+int main(int argc, char** argv) {
+  using namespace partita::cli;
+  try {
+    const std::array commands = {make_build_command(), make_info_command(), make_check_command(), make_order_command(),
+                                 make_render_command()};
+    const Invocation invocation = parse_command_line(argc, argv, commands);
+    if (invocation.command == nullptr) return 0;
+    const Report report = run(invocation);
+    std::cout << (invocation.json ? report.json() : report.text(invocation.quiet)) << std::flush;
+    if (!std::cout) return complain("standard output cannot be written", kInputFault);
+    return report.failed() ? kInputFault : 0;
+  } catch (const UsageError& error) {
+    return complain(std::string(error.what()) + " (see --help)", kWrongUsage);
+  } catch (const std::bad_alloc&) {
+    return complain("there is not enough memory", kInputFault);
+  } catch (const std::exception& error) {
+    return complain(error.what(), kInputFault);
+  }
+}

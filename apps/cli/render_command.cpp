@@ -1,0 +1,143 @@
+#include <fmt/format.h>
+
+#include "base/files.h"
+#include "base/paths.h"
+#include "partita/draw.h"
+#include "partita/error.h"
+#include "partita/svg.h"
+#include "tree_input.h"
+
+namespace partita::cli {
+namespace {
+
+UpAxis parse_up(const std::string& text) {
+  if (text == "y" || text == "Y") return UpAxis::kY;
+  if (text == "z" || text == "Z") return UpAxis::kZ;
+  throw UsageError("use y or z");
+}
+
+std::vector<double> coordinates(Vec3 point) { return {point.x, point.y, point.z}; }
+
+class RenderCommand final : public Command {
+ public:
+  [[nodiscard]] Description description() const override {
+    return {"render", "Draw a mesh to PNG with no depth buffer, or walls and small trees to SVG",
+            "  partita render house.obj -o house.png\n"
+            "  partita render house.obj -o both.png --compare\n"
+            "  partita render house.pbsp -o cuts.png --eye 20,10,12 --target 0,1,0 --color fragment\n"
+            "  partita render lesson.walls -o lesson.svg --eye 1,5 --strategy first\n"
+            "  partita render planks.obj -o tree.svg --diagram"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.required_path("-o,--output", output_, "The .png to write; for walls or --diagram, the .svg");
+    declare_camera(arguments.under("Camera (what is left out is chosen to suit the model)"));
+    declare_picture(arguments.under("Picture"));
+    input_.declare(arguments);
+  }
+
+  void run(const Context& context, Report& report) override {
+    require_extension(output_, {".png", ".svg"});
+    const Source source = input_.read(context, report);
+    const Tree tree = input_.build(source, context, report);
+    const bool is_drawing = diagram_ || tree.info.dimensions == 2;
+    if (is_drawing != (extension_of(output_) == ".svg")) {
+      throw UsageError("a mesh is drawn to .png; walls, and any tree with --diagram, are drawn to .svg");
+    }
+    is_drawing ? write_drawing(tree, report) : write_picture(source, tree, context, report);
+    report.finished(Stage::kWrite);
+  }
+
+ private:
+  void declare_camera(Arguments arguments) {
+    Camera& camera = options_.camera;
+    const auto set_field = [&camera](const std::string& text) {
+      camera.field_of_view = parse_numbers(text, 1, 1)[0];
+      if (camera.field_of_view <= 0 || camera.field_of_view >= 180)
+        throw UsageError("give more than 0 and less than 180");
+    };
+    arguments.point("--eye", eye_, "Where the eye is. For walls, it numbers them in drawing order");
+    arguments.point("--target", target_, "What it looks at");
+    arguments.option("--fov", "DEGREES", set_field, "The vertical field of view");
+    arguments.option(
+        "--up", "AXIS", [&camera](const std::string& text) { camera.up = parse_up(text); }, "y (default) or z");
+    arguments.flag("--orthographic", camera.orthographic, "Parallel rays");
+  }
+
+  void declare_picture(Arguments arguments) {
+    const auto set_size = [this](std::string text) {
+      std::ranges::replace(text, 'X', 'x');
+      const std::vector<double> size = parse_numbers(text, 2, 2, 'x');
+      options_.width = map_.width = whole_number(size[0], 1, kMaxPictureSide);
+      options_.height = map_.height = whole_number(size[1], 1, kMaxPictureSide);
+    };
+    const auto set_method = [this](const std::string& text) { options_.method = render_method_named(text); };
+    const auto set_color = [this](const std::string& text) { options_.color_by = color_by_named(text); };
+    arguments.option("--size", "WxH", set_size, "In pixels (1280x800)");
+    arguments.option("--method", "NAME", set_method, "spans (default), painter, depth-buffer or depth-sort");
+    arguments.option("--color,--colour", "BY", set_color, "material (default), fragment, leaf or rank");
+    arguments.number("--supersample", options_.supersampling, 1, kMaxSupersampling,
+                     "Samples along each side of a pixel (2)");
+    arguments.flag("--cull-back-faces", options_.cull_back_faces, "Leave out faces that look away");
+    arguments.flag(
+        "--no-frustum-culling", [this] { options_.cull_to_frustum = false; },
+        "Walk the whole tree; the picture is the same");
+    arguments.flag("--compare", compare_, "Put depth sort, on the left, beside the tree's order");
+    arguments.flag("--diagram", diagram_,
+                   fmt::format("Draw the tree itself, if it has at most {} nodes", kMaxDiagramNodes));
+  }
+
+  void write_drawing(const Tree& tree, Report& report) {
+    if (const std::optional<Vec3> eye = eye_.in(tree.info.dimensions)) map_.eye = Vec2{eye->x, eye->y};
+    const std::string svg = diagram_ ? diagram_svg(tree, map_) : map_svg(tree, map_);
+    report.finished(Stage::kWork);
+    write_file(output_, svg);
+    report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
+  }
+
+  /// A saved tree has only its fragments to sort.
+  static Picture depth_sorted(const Source& source, const Tree& tree, RenderOptions options, const Context& context) {
+    options.method = RenderMethod::kDepthSort;
+    if (const auto* mesh = std::get_if<Mesh>(&source.content)) return render(*mesh, options, context);
+    return render(fragments_as_mesh(tree, drawing_order(tree, {})), options, context);
+  }
+
+  void write_picture(const Source& source, const Tree& tree, const Context& context, Report& report) {
+    options_.camera.eye = eye_.in(3);
+    options_.camera.target = target_.in(3);
+    Picture picture = options_.method == RenderMethod::kDepthSort ? depth_sorted(source, tree, options_, context)
+                                                                  : render(tree, options_, context);
+    if (compare_) {
+      options_.camera = picture.camera;
+      picture.image = side_by_side(depth_sorted(source, tree, options_, context).image, picture.image);
+    }
+    report.finished(Stage::kWork);
+    write_png(output_, picture.image);
+
+    const Vec3 eye = picture.camera.eye.value();
+    const Vec3 target = picture.camera.target.value();
+    report.count("fragments_drawn", picture.fragments_drawn);
+    report.count("samples_written", picture.pixels_written);
+    report.set("eye", coordinates(eye));
+    report.set("target", coordinates(target));
+    report.set("fov", picture.camera.field_of_view.value());
+    report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
+    report.say(fmt::format("camera: --eye {:.9g} --target {:.9g} --fov {:g}", fmt::join(coordinates(eye), ","),
+                           fmt::join(coordinates(target), ","), picture.camera.field_of_view.value()));
+  }
+
+  TreeInput input_;
+  std::filesystem::path output_;
+  PointArgument eye_;
+  PointArgument target_;
+  RenderOptions options_;
+  MapOptions map_;
+  bool compare_ = false;
+  bool diagram_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_render_command() { return std::make_unique<RenderCommand>(); }
+
+}  // namespace partita::cli

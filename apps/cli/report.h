@@ -1,0 +1,53 @@
+// What a command tells its user: sentences for a person, or counts and times as JSON.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "partita/context.h"
+
+namespace partita::cli {
+
+enum class Stage { kRead, kWork, kWrite };
+
+class Report {
+ public:
+  using Value = std::variant<bool, std::uint64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+
+  void set(std::string key, Value value) { fields_.emplace_back(std::move(key), std::move(value)); }
+  void count(std::string key, std::uint64_t value) { set(std::move(key), value); }
+
+  /// A line for a person, left out by --quiet.
+  void say(const std::string& line) { remarks_ += line + '\n'; }
+  /// A line for a person that is the command's whole point, so --quiet keeps it.
+  void answer(const std::string& line) { answer_ += line + '\n'; }
+  /// Gives every field so far as the answer.
+  void answer_with_fields();
+  /// The command ran, and found its input at fault.
+  void fail() { failed_ = true; }
+
+  /// The time since the last call was spent on `stage`.
+  void finished(Stage stage);
+
+  [[nodiscard]] bool failed() const { return failed_; }
+  [[nodiscard]] std::string text(bool quiet) const { return quiet ? answer_ : answer_ + remarks_; }
+  [[nodiscard]] std::string json() const;
+
+ private:
+  std::vector<std::pair<std::string, Value>> fields_;
+  std::string answer_;
+  std::string remarks_;
+  bool failed_ = false;
+  std::array<double, 3> seconds_{};
+  std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
+};
+
+/// "1 node", "2 nodes".
+[[nodiscard]] std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
+
+}  // namespace partita::cli

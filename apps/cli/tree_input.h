@@ -1,0 +1,40 @@
+// The input of every command that wants a tree: a file, and how to build it if it is not one yet.
+#pragma once
+
+#include "command.h"
+#include "partita/source.h"
+
+namespace partita::cli {
+
+class TreeInput {
+ public:
+  void declare(Arguments& arguments);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+  [[nodiscard]] Source read(const Context& context, Report& report) const;
+  /// Adds the tree's main counts to the report.
+  [[nodiscard]] Tree build(const Source& source, const Context& context, Report& report) const;
+  [[nodiscard]] Tree load(const Context& context, Report& report) const {
+    return build(read(context, report), context, report);
+  }
+
+ private:
+  void declare_strategy(Arguments& arguments);
+  void declare_variants(Arguments& arguments);
+  [[nodiscard]] BuildOptions checked_options() const;
+
+  std::filesystem::path path_;
+  BuildOptions options_;
+  std::optional<Strategy> strategy_;
+  std::optional<TreeKind> kind_;
+  std::optional<Weights> weights_;
+};
+
+/// Throws `UsageError` unless the path ends in one of `extensions`, in any letter case.
+void require_extension(const std::filesystem::path& path, std::initializer_list<std::string_view> extensions);
+
+/// "12 faces as 14 fragments in 9 nodes, depth 5".
+[[nodiscard]] std::string summary_of(const TreeView& tree);
+
+}  // namespace partita::cli

@@ -1,0 +1,30 @@
+#include "partita/source.h"
+
+#include "partita/error.h"
+#include "partita/mesh_files.h"
+#include "partita/tree_files.h"
+
+namespace partita {
+
+Source read_source(const std::filesystem::path& path, const Context& context) {
+  if (is_tree_file(path)) return {path, read_tree(path)};
+  if (is_walls_file(path)) return {path, read_walls(path)};
+  if (is_readable_mesh(path)) return {path, read_mesh(path, context)};
+  throw Error(path, "", "the extension is unknown; use .obj, .stl, .ply, .off, .gltf, .glb, .walls, .txt or .pbsp");
+}
+
+Tree tree_of(const Source& source, const BuildOptions& options, const Context& context) {
+  if (const auto* tree = std::get_if<Tree>(&source.content)) return *tree;
+  Context naming_the_file = context;
+  naming_the_file.on_warning = [&](std::string_view message) { context.warn(describe(source.path, "", message)); };
+  try {
+    if (const auto* mesh = std::get_if<Mesh>(&source.content)) return build_tree(*mesh, options, naming_the_file);
+    return build_tree(std::get<std::vector<Wall>>(source.content), options, naming_the_file);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(source.path, error.place(), error.cause());
+  }
+}
+
+}  // namespace partita
