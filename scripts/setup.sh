@@ -1,0 +1,104 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages and configuring builds. Messages go to standard error.
+# CMAKE_BUILD_PARALLEL_LEVEL limits the number of jobs.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)}
+
+# The Debian 12 packages for one job.
+packages_for() {
+  case $1 in
+    program)
+      echo g++ cmake ninja-build libfmt-dev libtbb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfast-float-dev \
+        libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev
+      ;;
+    tests) echo libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels ;;
+    benchmarks) echo libbenchmark-dev libembree-dev ;;
+    lint) echo clang-format clang-tidy shellcheck ;;
+  esac
+}
+
+is_debian_12() {
+  grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+# install_for JOB...: installs what the jobs lack. Where it cannot, it lists their needs and leaves CMake to judge.
+install_for() {
+  local job package installed wanted=() missing=() as_root=()
+  for job in "$@"; do
+    for package in $(packages_for "$job"); do wanted+=("$package"); done
+  done
+  if ! is_debian_12; then
+    echo "This needs CMake 3.25, a C++20 compiler and the equivalents of these Debian packages: ${wanted[*]}" >&2
+    return
+  fi
+
+  installed=$(dpkg-query --show --showformat='<${Package} ${db:Status-Status}>' "${wanted[@]}" 2>/dev/null) || true
+  for package in "${wanted[@]}"; do
+    [[ $installed == *"<$package installed>"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "Packages are missing. As root, run: apt-get install ${missing[*]}" >&2
+      return
+    fi
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  # One source that is out of reach fails the update, though the others may have all that is needed.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=120 "${missing[@]}" >&2
+}
+
+# is_configured PRESET: false also for a build folder that was moved or copied along with the source.
+is_configured() {
+  local build=$root/build/$1
+  [[ -f $build/build.ninja && -f $build/CMakeCache.txt ]] &&
+    [[ $(sed -n 's/^CMAKE_HOME_DIRECTORY:INTERNAL=//p' "$build/CMakeCache.txt") -ef $root ]]
+}
+
+# configure PRESET [OPTION...]
+configure() {
+  local fresh=--fresh
+  if is_configured "$1"; then fresh=; fi
+  cmake -S "$root" --log-level=WARNING ${fresh:+"$fresh"} --preset "$@" >/dev/null
+}
+
+# configure_release [OPTION...]: the scripts share build/release. Each turns on the parts that it needs and none turns
+# a part off, so going from one script to another rebuilds nothing.
+configure_release() {
+  if is_configured release; then
+    configure release "$@"
+  else
+    configure release -DPARTITA_TESTS=OFF "$@"
+  fi
+}
+
+is_up_to_date() {
+  is_configured release && [[ $(ninja -C "$root/build/release" -n "$1" 2>/dev/null) == *'no work to do'* ]]
+}
+
+# Until the calling subshell ends, other scripts wait here: two may start at once, as in a pipeline.
+lock_release() {
+  mkdir -p "$root/build"
+  exec 9>"$root/build/release.lock"
+  if command -v flock >/dev/null; then flock 9; fi
+}
+
+# make_release TARGET JOBS [OPTION...]: installs, configures and builds, unless TARGET is up to date. It leaves
+# standard input and output alone.
+make_release() (
+  local target=$1 jobs
+  read -ra jobs <<<"$2"
+  shift 2
+  exec </dev/null >&2
+  # Ninja's dry run sees a build that is under way as work to do.
+  if is_up_to_date "$target"; then return; fi
+  lock_release
+  install_for "${jobs[@]}"
+  configure_release "$@"
+  cmake --build "$root/build/release" --target "$target"
+)
