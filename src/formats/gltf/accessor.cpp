@@ -15,12 +15,18 @@ double load_whole(const unsigned char* at, bool normalized) {
 
 double load_component(const unsigned char* at, int type, bool normalized) {
   switch (type) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE: return load_whole<std::int8_t>(at, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE: return load_whole<std::uint8_t>(at, normalized);
-    case TINYGLTF_COMPONENT_TYPE_SHORT: return load_whole<std::int16_t>(at, normalized);
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT: return load_whole<std::uint16_t>(at, normalized);
-    case TINYGLTF_COMPONENT_TYPE_FLOAT: return load<float>(at);
-    default: return load_whole<std::uint32_t>(at, normalized);
+    case TINYGLTF_COMPONENT_TYPE_BYTE:
+      return load_whole<std::int8_t>(at, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
+      return load_whole<std::uint8_t>(at, normalized);
+    case TINYGLTF_COMPONENT_TYPE_SHORT:
+      return load_whole<std::int16_t>(at, normalized);
+    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
+      return load_whole<std::uint16_t>(at, normalized);
+    case TINYGLTF_COMPONENT_TYPE_FLOAT:
+      return load<float>(at);
+    default:
+      return load_whole<std::uint32_t>(at, normalized);
   }
 }
 
@@ -55,8 +61,9 @@ GltfAccessor::Element GltfAccessor::at(std::size_t element) const {
 
   Element result{1, 1, 1, 1};
   for (std::size_t i = 0; i < width_; ++i) {
-    result[i] =
-        start == nullptr ? 0 : load_component(start + i * component_size_, accessor_.componentType, accessor_.normalized);
+    result[i] = start == nullptr
+                    ? 0
+                    : load_component(start + i * component_size_, accessor_.componentType, accessor_.normalized);
     if (!std::isfinite(result[i])) fail(fmt::format("element {} is not a finite number", element));
   }
   return result;

@@ -5,8 +5,8 @@
 
 #include "formats/gltf/uri.h"
 #include "formats/mesh/codecs.h"
-#include "formats/mesh/distinct.h"
 #include "formats/mesh/faces.h"
+#include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
 #include "partita/error.h"
 
@@ -73,17 +73,18 @@ class GlbBuilder {
   }
 
  private:
-  template <class T>
-  std::size_t add_view(const std::vector<T>& values, int target) {
-    json view{{"buffer", 0}, {"byteOffset", binary_.view().size()}, {"byteLength", values.size() * sizeof(T)}};
+  template <class Values>
+  std::size_t add_view(const Values& values, int target) {
+    const std::size_t size = values.size() * sizeof values[0];
+    json view{{"buffer", 0}, {"byteOffset", binary_.view().size()}, {"byteLength", size}};
     if (target != 0) view["target"] = target;
-    binary_.text({reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)});
+    binary_.text({reinterpret_cast<const char*>(values.data()), size});
     while (binary_.view().size() % 4 != 0) binary_.text('\0');
     return append(root_["bufferViews"], std::move(view));
   }
 
   template <class ValueOf>
-  json& add_attribute(const char* name, const std::vector<FullVertex>& vertices, ValueOf&& value_of) {
+  json& add_attribute(const char* name, const Buffer<FullVertex>& vertices, ValueOf&& value_of) {
     std::vector<decltype(value_of(vertices[0]))> values(vertices.size());
     std::ranges::transform(vertices, values.begin(), value_of);
     attributes_[name] = append(root_["accessors"], {{"bufferView", add_view(values, kVertexTarget)},
@@ -117,7 +118,9 @@ class GlbBuilder {
     positions["max"] = as_json(box.max);
     if (!mesh_.normals.empty()) add_attribute("NORMAL", vertices.values, [](const FullVertex& v) { return v.normal; });
     if (!mesh_.texcoords.empty()) {
-      add_attribute("TEXCOORD_0", vertices.values, [](const FullVertex& v) { return Vec2f{v.texcoord.x, 1 - v.texcoord.y}; });
+      add_attribute("TEXCOORD_0", vertices.values, [](const FullVertex& v) {
+        return Vec2f{v.texcoord.x, 1 - v.texcoord.y};
+      });
     }
     if (!mesh_.colors.empty()) {
       add_attribute("COLOR_0", vertices.values, [](const FullVertex& v) {
@@ -144,7 +147,8 @@ class GlbBuilder {
     std::map<std::string_view, json> textures;
     for (const Material& material : mesh_.materials) {
       const Color& color = material.color;
-      json surface{{"baseColorFactor", {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}}, {"metallicFactor", 0}};
+      json surface{{"baseColorFactor", {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}},
+                   {"metallicFactor", 0}};
       if (!material.texture.empty() && !mesh_.texcoords.empty()) {
         const auto [texture, is_new] = textures.try_emplace(material.texture);
         if (is_new) texture->second = add_texture(material.texture);
@@ -197,7 +201,8 @@ class GlbBuilder {
   void add_nodes(std::size_t index_view) {
     for (std::size_t face = 0; face < mesh_.face_count();) {
       json node;
-      if (const std::uint32_t object = label(mesh_.face_objects, face); object != kNone) node["name"] = mesh_.objects[object];
+      if (const std::uint32_t object = label(mesh_.face_objects, face); object != kNone)
+        node["name"] = mesh_.objects[object];
       if (origin_ != Vec3{}) node["translation"] = as_json(origin_);
       json mesh;
       for (const std::size_t end = end_of_run(mesh_.face_objects, face, mesh_.face_count()); face < end;) {

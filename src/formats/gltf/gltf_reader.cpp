@@ -6,7 +6,7 @@
 #include "formats/gltf/materials.h"
 #include "formats/gltf/scene.h"
 #include "formats/mesh/codecs.h"
-#include "formats/mesh/distinct.h"
+#include "formats/mesh/vertices.h"
 
 namespace partita {
 namespace {

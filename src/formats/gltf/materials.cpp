@@ -50,7 +50,8 @@ GltfSurface surface_of(const tinygltf::Material& source) {
   const tinygltf::TextureInfo& texture = source.pbrMetallicRoughness.baseColorTexture;
   const auto value = [&](const char* key) { return extension_value(texture.extensions, kTextureTransform, {key}); };
   const double angle = number_or(value("rotation"), 0, 0);
-  return {source.alphaMode == "BLEND", fmt::format("TEXCOORD_{}", index_or(value("texCoord"), texture.texCoord)),
+  return {source.alphaMode == "BLEND",
+          fmt::format("TEXCOORD_{}", index_or(value("texCoord"), texture.texCoord)),
           Vec2{std::cos(angle), -std::sin(angle)} * number_or(value("scale"), 0, 1),
           Vec2{std::sin(angle), std::cos(angle)} * number_or(value("scale"), 1, 1),
           {number_or(value("offset"), 0, 0), number_or(value("offset"), 1, 0)}};

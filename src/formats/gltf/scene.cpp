@@ -95,7 +95,8 @@ std::vector<GltfInstance> scene_instances(const GltfDocument& document) {
     const auto [index, parent] = waiting.back();
     waiting.pop_back();
     const tinygltf::Node& node = document.item(model.nodes, "nodes", index);
-    if (reached[static_cast<std::size_t>(index)]) document.fail("nodes", index, "is its own ancestor, or has two parents");
+    if (reached[static_cast<std::size_t>(index)])
+      document.fail("nodes", index, "is its own ancestor, or has two parents");
     reached[static_cast<std::size_t>(index)] = true;
 
     const GltfTransform transform = parent * transform_of(node);

@@ -5,7 +5,7 @@
 #define TINYGLTF_NO_STB_IMAGE
 #define TINYGLTF_NO_STB_IMAGE_WRITE
 // Debian's Draco holds another version of tinygltf, and so may a program that links us.
-#define tinygltf partita_tinygltf
+#define tinygltf partita_tinygltf  // NOLINT(readability-identifier-naming): it renames a namespace.
 
 #include <tiny_gltf.h>
 

@@ -34,7 +34,8 @@ template <class Source>
 void check_count(const Source& source, std::int64_t count, std::size_t least_size, std::string_view things) {
   if (count < 0) source.fail(fmt::format("the number of {} is negative", things));
   if (static_cast<std::uint64_t>(count) > source.bytes_left() / least_size) {
-    source.fail(fmt::format("the file is too short for its {} {}: it is cut off, or the count is wrong", count, things));
+    source.fail(
+        fmt::format("the file is too short for its {} {}: it is cut off, or the count is wrong", count, things));
   }
 }
 
@@ -48,7 +49,8 @@ std::vector<T> for_each_corner(const std::vector<T>& of_vertices, std::span<cons
 
 /// Gives each corner its face's colour.
 inline void color_faces(Mesh& mesh, std::span<const Color> of_faces) {
-  for (std::size_t face = 0; face < of_faces.size(); ++face) mesh.colors.resize(mesh.face_starts[face + 1], of_faces[face]);
+  for (std::size_t face = 0; face < of_faces.size(); ++face)
+    mesh.colors.resize(mesh.face_starts[face + 1], of_faces[face]);
 }
 
 inline Vec3f triangle_normal(const Mesh& triangles, std::size_t face) {

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "formats/mesh/codecs.h"
+#include "formats/mesh/texture_paths.h"
 #include "partita/error.h"
 
 namespace partita {
@@ -52,6 +53,7 @@ Mesh read_mesh(const fs::path& path, const Context& context) {
   if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
     throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
   }
+  make_textures_relative(mesh, path, context);
   return mesh;
 }
 

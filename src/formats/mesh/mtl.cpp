@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/paths.h"
+#include "formats/mesh/texture_paths.h"
 #include "formats/text/blocks.h"
 #include "formats/text/names.h"
 #include "formats/text/scanner.h"
@@ -13,12 +14,6 @@ namespace partita {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path portable_path(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace(text, '\\', '/');
-  return from_utf8(text);
-}
 
 // One number is a grey. Spectra and CIE colours are passed over.
 Vec3f read_color(Scanner& line, Vec3f otherwise) {
@@ -67,8 +62,7 @@ void read_library(const fs::path& obj_folder, const fs::path& name, std::vector<
     } else if (is_keyword(keyword, "map_kd")) {
       const std::string_view image = read_image_name(line);
       if (image.empty()) continue;
-      const std::u8string path = (name.parent_path() / portable_path(image)).lexically_normal().generic_u8string();
-      material->texture.assign(path.begin(), path.end());
+      material->texture = texture_from(name.parent_path(), image);
     }
   }
 }

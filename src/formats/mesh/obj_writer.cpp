@@ -1,8 +1,8 @@
 #include <optional>
 
+#include "base/distinct.h"
 #include "base/paths.h"
 #include "formats/mesh/codecs.h"
-#include "formats/mesh/distinct.h"
 #include "formats/mesh/mtl.h"
 #include "formats/mesh/srgb.h"
 #include "formats/text/blocks.h"
@@ -12,7 +12,7 @@
 namespace partita {
 namespace {
 
-using Ids = std::vector<std::uint32_t>;
+using Ids = Buffer<std::uint32_t>;
 
 // A colour belongs to a `v` line, so a position is repeated for each colour that it has.
 Ids write_colored_positions(OutputFile& file, const Mesh& mesh) {
@@ -67,7 +67,7 @@ void write_geometry(OutputFile& file, const Mesh& mesh, const Labels& objects, c
   } else {
     colored = write_colored_positions(file, mesh);
   }
-  const Ids& positions = mesh.colors.empty() ? mesh.corners : colored;
+  const std::uint32_t* positions = mesh.colors.empty() ? mesh.corners.data() : colored.data();
   const Ids texcoords =
       write_attribute(file, mesh.texcoords, [](Block& block, Vec2f t) { block.line("vt", t.x, t.y); });
   const Ids normals =

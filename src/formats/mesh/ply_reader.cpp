@@ -47,14 +47,22 @@ class BinaryRows {
   double number(PlyType type) {
     const char* at = skip(type);
     switch (type) {
-      case PlyType::kInt8: return load<std::int8_t>(at);
-      case PlyType::kUint8: return load<std::uint8_t>(at);
-      case PlyType::kInt16: return load<std::int16_t>(at, big_endian_);
-      case PlyType::kUint16: return load<std::uint16_t>(at, big_endian_);
-      case PlyType::kInt32: return load<std::int32_t>(at, big_endian_);
-      case PlyType::kUint32: return load<std::uint32_t>(at, big_endian_);
-      case PlyType::kFloat32: return finite(load<float>(at, big_endian_));
-      default: return finite(load<double>(at, big_endian_));
+      case PlyType::kInt8:
+        return load<std::int8_t>(at);
+      case PlyType::kUint8:
+        return load<std::uint8_t>(at);
+      case PlyType::kInt16:
+        return load<std::int16_t>(at, big_endian_);
+      case PlyType::kUint16:
+        return load<std::uint16_t>(at, big_endian_);
+      case PlyType::kInt32:
+        return load<std::int32_t>(at, big_endian_);
+      case PlyType::kUint32:
+        return load<std::uint32_t>(at, big_endian_);
+      case PlyType::kFloat32:
+        return finite(load<float>(at, big_endian_));
+      default:
+        return finite(load<double>(at, big_endian_));
     }
   }
   std::int64_t integer(PlyType type) { return static_cast<std::int64_t>(std::clamp(number(type), -1e18, 1e18)); }
@@ -107,7 +115,8 @@ class BodyReader {
  private:
   void read_element(const PlyElement& element) {
     std::size_t least_size = 0;
-    for (const PlyProperty& each : element.properties) least_size += Rows::least_size(each.count_type.value_or(each.type));
+    for (const PlyProperty& each : element.properties)
+      least_size += Rows::least_size(each.count_type.value_or(each.type));
     check_count(rows_, element.count, least_size, in_quotes(element.name) + " elements");
 
     const bool is_vertex = element.name == "vertex";
@@ -139,10 +148,17 @@ class BodyReader {
       if (count < 0) rows_.fail("a list has a negative length");
       for (std::int64_t i = 0; i < count; ++i) {
         switch (property.role) {
-          case PlyRole::kUnused: rows_.skip(property.type); break;
-          case PlyRole::kIndices: indices_.push_back(rows_.integer(property.type)); break;
-          case PlyRole::kTexcoords: corner_texcoords_.push_back(as_float(rows_.number(property.type))); break;
-          default: values_[static_cast<std::size_t>(property.role)] = rows_.number(property.type);
+          case PlyRole::kUnused:
+            rows_.skip(property.type);
+            break;
+          case PlyRole::kIndices:
+            indices_.push_back(rows_.integer(property.type));
+            break;
+          case PlyRole::kTexcoords:
+            corner_texcoords_.push_back(as_float(rows_.number(property.type)));
+            break;
+          default:
+            values_[static_cast<std::size_t>(property.role)] = rows_.number(property.type);
         }
       }
     }

@@ -1,6 +1,6 @@
 #include "formats/mesh/codecs.h"
-#include "formats/mesh/distinct.h"
 #include "formats/mesh/srgb.h"
+#include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
 
 namespace partita {
@@ -9,8 +9,9 @@ namespace {
 // PLY has no materials, so their colours go into the vertices'.
 Distinct<FullVertex> ply_vertices(const Mesh& mesh) {
   if (mesh.normals.empty() && mesh.texcoords.empty() && mesh.colors.empty() && mesh.face_materials.empty()) {
-    Distinct<FullVertex> plain{std::vector<FullVertex>(mesh.positions.size()), mesh.corners};
-    for (std::uint32_t i = 0; i < plain.values.size(); ++i) plain.values[i].position = i;
+    Distinct<FullVertex> plain{Buffer<FullVertex>(mesh.positions.size()), Buffer<std::uint32_t>(mesh.corners.size())};
+    for (std::uint32_t i = 0; i < plain.values.size(); ++i) plain.values[i] = {.position = i};
+    std::ranges::copy(mesh.corners, plain.ids.begin());
     return plain;
   }
   std::size_t face = 0;
@@ -59,7 +60,8 @@ void write_ply(const std::filesystem::path& path, const Mesh& mesh, const Contex
     if (!mesh.normals.empty()) block.binary(vertex.normal);
     if (!mesh.texcoords.empty()) block.binary(vertex.texcoord);
     if (!has_colors) return;
-    for (const double channel : to_srgb(vertex.color)) block.binary(static_cast<std::uint8_t>(std::lround(channel * 255)));
+    for (const double channel : to_srgb(vertex.color))
+      block.binary(static_cast<std::uint8_t>(std::lround(channel * 255)));
   });
   write_each(file, mesh.face_count(), [&](Block& block, std::size_t face) {
     const std::size_t count = mesh.face(face).size();

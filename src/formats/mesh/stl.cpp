@@ -2,9 +2,9 @@
 
 #include "formats/mesh/binary.h"
 #include "formats/mesh/codecs.h"
-#include "formats/mesh/distinct.h"
 #include "formats/mesh/faces.h"
 #include "formats/mesh/srgb.h"
+#include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"

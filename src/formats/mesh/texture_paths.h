@@ -1,0 +1,26 @@
+// A texture's path is always relative to the file that names it, so a model and its images can move together.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "partita/context.h"
+#include "partita/mesh.h"
+
+namespace partita {
+
+/// Makes the texture paths of a mesh that came from the file `source` lead to the same images from the file `output`.
+void rebase_textures(Mesh& mesh, const std::filesystem::path& source, const std::filesystem::path& output);
+
+/// An absolute path or a URL becomes its longest ending that names a file from the folder of `source`, or else its
+/// last part: exporters write the paths of the artist's machine.
+void make_textures_relative(Mesh& mesh, const std::filesystem::path& source, const Context& context);
+
+/// Takes either kind of slash.
+[[nodiscard]] std::filesystem::path portable_path(std::string_view name);
+
+/// The texture that a file in `folder` calls `name`.
+[[nodiscard]] std::string texture_from(const std::filesystem::path& folder, std::string_view name);
+
+}  // namespace partita
