@@ -97,6 +97,23 @@ PbspFault check_nodes(const TreeView& tree) {
   });
 }
 
+/// In pre-order each subtree is one run of nodes, which walks rely on.
+PbspFault check_node_order(const TreeView& tree) {
+  const auto after_subtree = [&](Slot slot) {
+    for (;;) {
+      const Node& node = tree.nodes[static_cast<std::size_t>(slot)];
+      if (is_leaf(node.front) && is_leaf(node.back)) return slot + 1;
+      slot = is_leaf(node.back) ? node.front : node.back;
+    }
+  };
+  return first_fault("nodes", tree.nodes, [&](const Node& node, std::size_t index) {
+    const Slot next = static_cast<Slot>(index) + 1;
+    const bool in_order = (is_leaf(node.front) || node.front == next) &&
+                          (is_leaf(node.back) || node.back == (is_leaf(node.front) ? next : after_subtree(node.front)));
+    return in_order ? nullptr : "its children are not numbered in tree order";
+  });
+}
+
 PbspFault check_planes(const TreeView& tree) {
   return first_fault("planes", tree.planes, [](const Plane& plane, std::size_t) -> const char* {
     if (!std::isfinite(plane.offset)) return kNotFinite;
@@ -153,8 +170,8 @@ PbspFault check_names(const TreeView& tree) {
 
 PbspFault validate(const TreeView& tree) noexcept {
   // Each check relies on those before it.
-  for (const auto check :
-       {check_info, check_leaves, check_nodes, check_planes, check_fragments, check_arrays, check_names}) {
+  for (const auto check : {check_info, check_leaves, check_nodes, check_node_order, check_planes, check_fragments,
+                           check_arrays, check_names}) {
     if (const PbspFault fault = check(tree)) return fault;
   }
   return {};
