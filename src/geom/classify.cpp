@@ -26,10 +26,7 @@ HWY_INLINE void classify_with(PolygonList polygons, const GridPlane& plane, doub
 
   constexpr std::size_t kLookAhead = 16;
   for (std::size_t i = 0; i < polygons.size(); ++i) {
-    const auto* coming = reinterpret_cast<const char*>(polygons[std::min(i + kLookAhead, polygons.size() - 1)].shape());
-    __builtin_prefetch(coming);
-    __builtin_prefetch(coming + sizeof(Polygon) + sizeof(CornerBlock) - 1);
-
+    polygons[std::min(i + kLookAhead, polygons.size() - 1)]->prefetch();
     bool in_front = false;
     bool behind = false;
     bool close = false;

@@ -62,6 +62,12 @@ class Polygon {
     return {reinterpret_cast<const CornerBlock*>(this + 1), block_count(size_)};
   }
 
+  /// Asks the cache for the first corners, and reads nothing.
+  void prefetch() const {
+    __builtin_prefetch(this);
+    __builtin_prefetch(reinterpret_cast<const char*>(this + 1) + sizeof(CornerBlock) - 1);
+  }
+
   [[nodiscard]] GridPoint ticks(std::size_t corner) const {
     const auto& axes = blocks()[corner / CornerBlock::kSize].axes;
     const std::size_t lane = corner % CornerBlock::kSize;

@@ -39,8 +39,7 @@ Buffer<Spheref> spheres_around(const Buffer<Boxf>& boxes) {
 
 }  // namespace
 
-void add_bounds(FlatArrays& flat, BoundsKind kind) {
-  const TreeView tree = flat.view();
+void add_bounds(const TreeView& tree, BoundsKind kind, FlatArrays& flat) {
   Buffer<Boxf> node_boxes = own_boxes(tree, tree.nodes);
   Buffer<Boxf> leaf_boxes = is_leaf_kind(tree.info.kind) ? own_boxes(tree, tree.leaves) : Buffer<Boxf>();
   const Boxf nothing;

@@ -6,7 +6,8 @@
 
 namespace partita {
 
-/// Sets the box of the whole tree, and the bounds of each node and, in a leaf tree, each leaf.
-void add_bounds(FlatArrays& flat, BoundsKind kind);
+/// Sets the box of the whole tree, and the bounds of each node and, in a leaf tree, each leaf. `tree` is a view
+/// of `flat`, and needs no planes.
+void add_bounds(const TreeView& tree, BoundsKind kind, FlatArrays& flat);
 
 }  // namespace partita

@@ -90,7 +90,7 @@ ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, cons
   return tree;
 }
 
-Tree build_snapped(SnappedInput input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
+Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
   require_fitting(options, input);
   if (input.dropped_faces > 0) {
     context.warn(
@@ -108,7 +108,7 @@ Tree build_snapped(SnappedInput input, const Mesh& mesh, const BuildOptions& opt
                       place_text(input, *place)));
     }
   }
-  return flatten(std::move(tree), std::move(input), mesh, options, slack_for(options.kind));
+  return flatten(std::move(tree), input, mesh, options, slack_for(options.kind));
 }
 
 }  // namespace

@@ -167,7 +167,7 @@ class TreeBuilder {
     tree.parts = Buffer<const Shape*>(parts);
     parallel_each(runs.size(), 8, [&](std::size_t i) { copy_into(tree, *runs[i]); });
     tree.cuts = static_cast<std::uint32_t>(cuts_);
-    for (Worker& worker : workers_) tree.storage.push_back(worker.builder.take_storage());
+    for (Worker& worker : workers_) worker.builder.give_storage_to(tree);
     return tree;
   }
 

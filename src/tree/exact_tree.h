@@ -28,7 +28,8 @@ struct ExactTree {
   Buffer<const Shape*> parts;
   std::uint32_t cuts = 0;
   std::uint32_t depth = 0;
-  std::vector<Arena> storage;  ///< The pieces and separators made during the build.
+  std::vector<Arena> pieces;      ///< What cuts made.
+  std::vector<Arena> separators;  ///< The planes that strategies made.
 
   [[nodiscard]] Slot root() const { return nodes.empty() ? slot_of_leaf(0) : 0; }
 };

@@ -36,7 +36,7 @@ void write_vertices(std::span<const Polygon* const> parts, const Mesh& mesh, Fla
   const AttributeWriter attributes(mesh, flat);
   const auto tick = static_cast<float>(flat.info.step / kTicksPerStep);
   parallel_each(parts.size(), kFragmentsPerTask, [&](std::size_t i) {
-    __builtin_prefetch(parts[std::min(i + kLookAhead, parts.size() - 1)]->blocks().data());
+    parts[std::min(i + 2 * kLookAhead, parts.size() - 1)]->prefetch();
     const Fragment& fragment = flat.fragments[i];
     for (std::size_t corner = 0; corner < fragment.vertex_count; ++corner) {
       flat.vertices[fragment.first_vertex + corner] = parts[i]->ticks(corner).as<float>() * tick;
@@ -45,18 +45,25 @@ void write_vertices(std::span<const Polygon* const> parts, const Mesh& mesh, Fla
   });
 }
 
+/// Each node's plane, and then in a leaf tree each fragment's.
+Buffer<const GridPlane*> list_planes(const ExactTree<Polygon>& tree, bool of_fragments_too) {
+  const std::size_t nodes = tree.planes.size();
+  Buffer<const GridPlane*> planes(nodes + (of_fragments_too ? tree.parts.size() : 0));
+  parallel_each(planes.size(), kFragmentsPerTask, [&](std::size_t i) {
+    planes[i] = i < nodes ? tree.planes[i].plane : &tree.parts[i - nodes]->support();
+  });
+  return planes;
+}
+
 /// A plane is stored once, whichever way it faces. They are numbered as the nodes first use them, so that a walk reads
 /// them mostly in order.
-void write_planes(const ExactTree<Polygon>& tree, FlatArrays& flat) {
+void write_planes(std::span<const GridPlane* const> listed, FlatArrays& flat) {
   const std::size_t nodes = flat.nodes.size();
-  const std::size_t count = nodes + (is_leaf_kind(flat.info.kind) ? tree.parts.size() : 0);
-  const auto plane_at = [&](std::size_t i) {
-    return i < nodes ? tree.planes[i].plane : &tree.parts[i - nodes]->support();
-  };
+  const std::size_t count = listed.size();
   Buffer<bool> flipped(count);
   Distinct<Plane> planes = find_distinct(count, [&](std::size_t i) {
-    __builtin_prefetch(plane_at(std::min(i + 4 * kLookAhead, count - 1)));
-    const Plane& unit = plane_at(i)->unit;
+    __builtin_prefetch(listed[std::min(i + 4 * kLookAhead, count - 1)]);
+    const Plane& unit = listed[i]->unit;
     flipped[i] = dot(unit.normal, Vec3{1, 1.1, 1.3}) < 0;
     const double sign = 1 - 2 * static_cast<int>(flipped[i]);
     // Adding 0 turns -0 into 0.
@@ -108,7 +115,8 @@ void write_names(const Mesh& mesh, FlatArrays& flat) {
 
 }  // namespace
 
-Tree flatten(ExactTree<Polygon> tree, SnappedInput input, const Mesh& mesh, const BuildOptions& options, double slack) {
+Tree flatten(ExactTree<Polygon> tree, const SnappedInput& input, const Mesh& mesh, const BuildOptions& options,
+             double slack) {
   const auto flat = std::make_shared<FlatArrays>();
   flat->info = {.origin = input.grid.origin(),
                 .step = input.grid.step(),
@@ -123,15 +131,18 @@ Tree flatten(ExactTree<Polygon> tree, SnappedInput input, const Mesh& mesh, cons
   flat->nodes = std::move(tree.nodes);
   flat->leaves = std::move(tree.leaves);
   number_vertices(tree.parts, *flat);
-  parallel_each(2, tree.parts.size() > kFragmentsPerTask ? 1 : 2, [&](std::size_t job) {
-    job == 0 ? write_planes(tree, *flat) : write_vertices(tree.parts, mesh, *flat);
-  });
+  write_vertices(tree.parts, mesh, *flat);
+  const Buffer<const GridPlane*> planes = list_planes(tree, is_leaf_kind(options.kind));
 
-  // The bounds can reuse this memory.
-  tree = {};
-  input.storage.clear();
+  // The pieces are the largest thing that a build holds, so they go before anything more is made.
+  tree.pieces.clear();
+  tree.parts = {};
+  tree.planes = {};
   count_subtrees(*flat);
-  add_bounds(*flat, options.bounds);
+  const TreeView unbounded = flat->view();
+  parallel_each(2, planes.size() > kFragmentsPerTask ? 1 : 2, [&](std::size_t job) {
+    job == 0 ? write_planes(planes, *flat) : add_bounds(unbounded, options.bounds, *flat);
+  });
   write_names(mesh, *flat);
   return {flat->view(), flat};
 }

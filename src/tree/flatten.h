@@ -8,7 +8,7 @@
 namespace partita {
 
 /// `input` was snapped from `mesh`, and `tree` built from it with `slack` grid steps of play.
-[[nodiscard]] Tree flatten(ExactTree<Polygon> tree, SnappedInput input, const Mesh& mesh, const BuildOptions& options,
-                           double slack);
+[[nodiscard]] Tree flatten(ExactTree<Polygon> tree, const SnappedInput& input, const Mesh& mesh,
+                           const BuildOptions& options, double slack);
 
 }  // namespace partita

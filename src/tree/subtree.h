@@ -72,9 +72,9 @@ class SubtreeBuilder {
     reserve(sides_, list.size);
     const List parts(stack_.data() + list.first, list.size);
 
-    const Splitter splitter = parts.empty()
-                                  ? Splitter{}
-                                  : rules_.decide(parts, list.place.depth, arena_, std::span(sides_.data(), list.size));
+    const Splitter splitter =
+        parts.empty() ? Splitter{}
+                      : rules_.decide(parts, list.place.depth, separators_, std::span(sides_.data(), list.size));
     if (splitter.plane == nullptr) return add_leaf(parts, splitter.facing, list.place, observer);
 
     const auto index = static_cast<Slot>(tree_.nodes.size());
@@ -83,7 +83,7 @@ class SubtreeBuilder {
     Part<Shape>* const back = stack_.data() + list.first;
     Part<Shape>* const front = back + 2 * list.size;
     const SplitResult<Shape> split =
-        split_list(rules_, parts, sides_.data(), splitter, arena_, front, back, tree_.parts);
+        split_list(rules_, parts, sides_.data(), splitter, pieces_, front, back, tree_.parts);
     std::copy_n(front, split.front_size, back + split.back_size);
 
     link(list.place, index);
@@ -105,7 +105,11 @@ class SubtreeBuilder {
   }
 
   [[nodiscard]] const Subtree<Shape>& tree() const { return tree_; }
-  [[nodiscard]] Arena take_storage() { return std::move(arena_); }
+
+  void give_storage_to(ExactTree<Shape>& tree) {
+    tree.pieces.push_back(std::move(pieces_));
+    tree.separators.push_back(std::move(separators_));
+  }
 
  private:
   struct Waiting {
@@ -150,7 +154,8 @@ class SubtreeBuilder {
 
   Rules rules_;
   bool record_leaves_;
-  Arena arena_;
+  Arena pieces_;
+  Arena separators_;
   Subtree<Shape> tree_;
   std::vector<Waiting> waiting_;
   Buffer<Part<Shape>> stack_;

@@ -100,7 +100,7 @@ class TunedChooser final : public Chooser {
       const auto pick = static_cast<std::uint32_t>(start + random_below(((i + 1) * stride >> 16) - start));
       indices_[i] = lists_hold_used_parts_ ? indices_[pick] : pick;
       drawn_[i] = parts[indices_[i]];
-      __builtin_prefetch(drawn_[i].shape());
+      drawn_[i]->prefetch();
     }
     polygons_ = drawn_;
     return count;
