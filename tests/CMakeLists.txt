@@ -1,13 +1,13 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+add_subdirectory(support)
+
 add_executable(partita_tests)
-target_include_directories(partita_tests PRIVATE .)
-target_link_libraries(partita_tests PRIVATE partita_internal GTest::gmock GTest::gtest_main)
-target_compile_definitions(partita_tests PRIVATE PARTITA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(partita_tests PRIVATE partita_test_support GTest::gmock GTest::gtest_main)
 target_precompile_headers(partita_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <random>)
 
-foreach(folder IN ITEMS runtime base geom tree draw formats pipelines)
+foreach(folder IN ITEMS runtime base geom tree draw formats pipelines apps)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,0 +1,15 @@
+find_package(benchmark REQUIRED)
+find_package(embree 3 REQUIRED)
+
+add_executable(
+  partita_bench
+  main.cpp
+  apps/command_bench.cpp
+  draw/render_bench.cpp
+  runtime/walk_bench.cpp
+  support/bench.cpp
+  tree/build_bench.cpp
+  tree/exactness_bench.cpp
+  tree/scaling_bench.cpp)
+target_include_directories(partita_bench PRIVATE .)
+target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benchmark embree)

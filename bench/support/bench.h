@@ -1,0 +1,45 @@
+// What each section of the benchmark uses: a timer, a table, and the models.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "partita/context.h"
+#include "partita/mesh.h"
+#include "support/corpus.h"
+
+namespace partita::bench {
+
+inline const Context kOneThread{.threads = 1};
+
+/// Wall time for one call, in milliseconds: the best of several of Google Benchmark's repetitions.
+double milliseconds_for(const std::function<void()>& work);
+
+/// Prints Markdown, a row at a time.
+class Table {
+ public:
+  Table(const std::string& title, const std::vector<std::string>& headings);
+  void row(const std::vector<std::string>& cells) const;
+
+ private:
+  std::vector<std::size_t> widths_;
+};
+
+/// Three significant digits.
+std::string brief(double value);
+double geometric_mean(const std::vector<double>& values);
+
+/// Read once.
+const Mesh& mesh_of(const test::CorpusModel& model);
+
+void bench_build();
+void bench_kinds();
+void bench_scaling();
+void bench_same_bytes();
+void bench_order();
+void bench_walk();
+void bench_pictures();
+void bench_commands();
+
+}  // namespace partita::bench

@@ -1,0 +1,82 @@
+// From a mesh in memory to a tree in memory, beside Embree's BVH of the same triangles.
+#include <embree3/rtcore.h>
+#include <fmt/format.h>
+
+#include "partita/build.h"
+#include "partita/inspect.h"
+#include "support/bench.h"
+
+namespace partita::bench {
+namespace {
+
+/// Default quality, on one thread. Converting the mesh and starting the device are not timed.
+double embree_milliseconds(const Mesh& mesh) {
+  const Mesh triangles = triangulate(mesh);
+  std::vector<Vec3f> vertices(triangles.positions.size() + 1);  // Embree reads 16 bytes at the last vertex.
+  std::ranges::transform(triangles.positions, vertices.begin(), [](Vec3 point) { return point.as<float>(); });
+  RTCDevice device = rtcNewDevice("threads=1");
+  const double time = milliseconds_for([&] {
+    RTCScene scene = rtcNewScene(device);
+    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices.data(), 0,
+                               sizeof(Vec3f), triangles.positions.size());
+    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles.corners.data(), 0,
+                               3 * sizeof(std::uint32_t), triangles.face_count());
+    rtcCommitGeometry(geometry);
+    rtcAttachGeometry(scene, geometry);
+    rtcReleaseGeometry(geometry);
+    rtcCommitScene(scene);
+    rtcReleaseScene(scene);
+  });
+  const bool failed = rtcGetDeviceError(device) != RTC_ERROR_NONE;
+  rtcReleaseDevice(device);
+  if (failed) throw std::runtime_error("Embree failed");
+  return time;
+}
+
+double build_milliseconds(const Mesh& mesh, const BuildOptions& options, const Context& context) {
+  return milliseconds_for([&] { static_cast<void>(build_tree(mesh, options, context)); });
+}
+
+std::string fragments_per_face(const Tree& tree) {
+  return fmt::format("{:.2f}", static_cast<double>(tree.fragments.size()) / tree.info.input_faces);
+}
+
+}  // namespace
+
+void bench_build() {
+  const Table table("Building a node tree", {"model", "faces", "1 thread, ms", "Embree, ms", "ratio", "all threads, ms",
+                                             "fragments a face", "plain builder", "depth"});
+  std::vector<double> ratios;
+  for (const test::CorpusModel& model : test::kCorpus) {
+    const Mesh& mesh = mesh_of(model);
+    const Tree tree = build_tree(mesh);
+    const double ours = build_milliseconds(mesh, {}, kOneThread);
+    const double embree = embree_milliseconds(mesh);
+    ratios.push_back(ours / embree);
+    table.row({std::string(model.name), std::to_string(mesh.face_count()), brief(ours), brief(embree),
+               brief(ratios.back()), brief(build_milliseconds(mesh, {}, {})), fragments_per_face(tree),
+               model.plain_fragments_per_face > 0 ? brief(model.plain_fragments_per_face) : "",
+               std::to_string(tree.info.depth)});
+  }
+  table.row({"geometric mean", "", "", "", brief(geometric_mean(ratios))});
+}
+
+void bench_kinds() {
+  const test::CorpusModel& boot = *std::ranges::find(test::kCorpus, "boot", &test::CorpusModel::name);
+  const Table table("Kinds of tree and strategies, on boot",
+                    {"kind, strategy", "1 thread, ms", "fragments a face", "  nodes", "mean depth", "depth"});
+  const auto measure = [&](const BuildOptions& options) {
+    const Tree tree = build_tree(mesh_of(boot), options);
+    table.row({fmt::format("{}, {}", name_of(options.kind), name_of(options.strategy)),
+               brief(build_milliseconds(mesh_of(boot), options, kOneThread)), fragments_per_face(tree),
+               std::to_string(tree.nodes.size()), brief(statistics_of(tree).mean_leaf_depth),
+               std::to_string(tree.info.depth)});
+  };
+  for (const TreeKind kind : {TreeKind::kNode, TreeKind::kSolidNode, TreeKind::kLeaf, TreeKind::kSolidLeaf})
+    measure({.kind = kind});
+  for (const Strategy strategy : {Strategy::kFirst, Strategy::kFewest, Strategy::kScore})
+    measure({.strategy = strategy});
+}
+
+}  // namespace partita::bench

@@ -1,0 +1,103 @@
+// The program itself, run as a user runs it.
+#include <gmock/gmock.h>
+
+#include "partita/mesh_files.h"
+#include "support/files.h"
+#include "support/meshcheck.h"
+
+namespace partita::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+const std::string kHouse = source_path("examples/house.obj");
+const std::string kLesson = source_path("examples/lesson.walls");
+
+Outcome partita(std::vector<std::string> words) {
+  words.insert(words.begin(), PARTITA_PROGRAM);
+  return run_program(words);
+}
+
+void expect_refusal(const Outcome& outcome, int status, const std::string& cause) {
+  EXPECT_EQ(outcome.status, status) << outcome.err;
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_EQ(std::ranges::count(outcome.err, '\n'), 1) << outcome.err;
+  EXPECT_THAT(outcome.err, HasSubstr(cause));
+}
+
+TEST(Program, BuildsATreeThatTheOtherCommandsTake) {
+  const ScratchFolder folder;
+  const std::string tree = folder / "maison é.PBSP";
+  EXPECT_THAT(partita({"build", kHouse, "-o", tree}).out, StartsWith("wrote "));
+  EXPECT_THAT(partita({"check", tree}).out, HasSubstr("is sound"));
+  const double fragments = figure(partita({"info", tree, "--json"}).out, "fragments");
+
+  EXPECT_EQ(partita({"order", tree, "--eye", "-20,10,-1e1", "-o", folder / "a.obj", "--quiet"}).out, "");
+  EXPECT_EQ(read_mesh(folder / "a.obj").face_count(), fragments);
+  EXPECT_EQ(partita({"render", tree, "-o", folder / "a.png", "--size", "96x64"}).status, 0);
+  EXPECT_EQ(partita({"render", kHouse, "-o", folder / "b.png", "--size", "96x64", "--threads", "1"}).status, 0);
+  EXPECT_THAT(contents_of(folder / "a.png"), StartsWith("\x89PNG"));
+  EXPECT_TRUE(contents_of(folder / "a.png") == contents_of(folder / "b.png"));
+}
+
+TEST(Program, ReportsCountsAndTimesAsJson) {
+  const Outcome outcome = partita({"info", kLesson, "--strategy", "first", "--json"});
+  for (const auto& [key, value] :
+       {std::pair{"input_faces", 10}, {"fragments", 11}, {"nodes", 10}, {"leaves", 11}, {"depth", 4}}) {
+    EXPECT_EQ(figure(outcome.out, key), value) << key;
+  }
+  EXPECT_THAT(outcome.out, testing::ContainsRegex(R"("seconds":\{"read":.*,"work":.*,"write":.*\}\})"));
+  EXPECT_EQ(outcome.err, "");
+}
+
+TEST(Program, OrdersAndDrawsWalls) {
+  const ScratchFolder folder;
+  partita({"order", kLesson, "--strategy", "first", "--eye", "1,5", "--front-to-back", "-o", folder / "a.walls"});
+  std::string names;
+  for (const Wall& wall : read_walls(folder / "a.walls")) names += wall.name;
+  EXPECT_EQ(names, "edcfbagjchi");
+  partita({"render", kLesson, "--eye", "1,5", "--diagram", "-o", folder / "a.svg"});
+  EXPECT_THAT(contents_of(folder / "a.svg"), HasSubstr("<svg"));
+}
+
+TEST(Program, BadInputIsOneLineAndLeavesTheOutputWhole) {
+  const ScratchFolder folder;
+  const std::string output = folder.write("out.pbsp", "old");
+  const auto build = [&](const std::string& name, std::string_view text, const std::string& kind = "node") {
+    return partita({"build", folder.write(name, text), "-o", output, "--tree", kind});
+  };
+  expect_refusal(build("a.obj", "v 0 0 0\nv nan 0 0\n"), 1, "a.obj: line 2: ");
+  expect_refusal(build("b.obj", "v 0 0 0\nf 1 2 3\n"), 1, "b.obj: line 2: ");
+  expect_refusal(build("c.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "solid-node"), 1,
+                 "c.obj: face 0: a solid tree needs");
+  expect_refusal(build("d.walls", "0 0 1 1\n2 2 2 2\n"), 1, "d.walls: line 2: ");
+  expect_refusal(build("e.fbx", ""), 1, "e.fbx: the extension is unknown");
+  expect_refusal(partita({"check", folder.write("f.pbsp", "PBSP....")}), 1, "f.pbsp: byte 8: the file is cut short");
+  expect_refusal(partita({"build", folder / "absent.obj", "-o", output}), 1, "absent.obj: cannot be read");
+  EXPECT_EQ(contents_of(output), "old");
+}
+
+TEST(Program, WrongUsageExitsWithTwo) {
+  expect_refusal(partita({}), 2, "name a command");
+  expect_refusal(partita({"build", kHouse}), 2, "--output is required");
+  expect_refusal(partita({"build", kHouse, "-o", "a.obj"}), 2, "must end in .pbsp");
+  expect_refusal(partita({"info", kHouse, "--strategy", "best"}), 2, "unknown strategy");
+  expect_refusal(partita({"info", kHouse, "--weights", "1,2"}), 2, "give 3 numbers");
+  expect_refusal(partita({"info", kHouse, "--outward-leaves"}), 2, "only for the kind");
+  expect_refusal(partita({"info", "a.pbsp", "--tree", "leaf"}), 2, "already built");
+  expect_refusal(partita({"order", kHouse, "-o", "a.obj", "--eye", "1,2"}), 2, "needs X,Y,Z");
+  expect_refusal(partita({"order", kHouse, "-o", "a.obj", "--eye", "1,nan,2"}), 2, "not a finite number");
+  expect_refusal(partita({"render", kHouse, "-o", "a.png", "--size", "0x9"}), 2, "from 1 to");
+}
+
+TEST(Program, HelpShowsExamples) {
+  for (const std::string command : {"build", "info", "check", "order", "render"}) {
+    const Outcome outcome = partita({command, "--help"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, HasSubstr("Examples:\n  partita " + command));
+  }
+}
+
+}  // namespace
+}  // namespace partita::test

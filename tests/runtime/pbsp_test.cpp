@@ -1,0 +1,144 @@
+#include "partita/runtime/pbsp.h"
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "partita/inspect.h"
+#include "partita/source.h"
+#include "partita/tree_files.h"
+#include "support/files.h"
+#include "support/shapes.h"
+#include "support/trees.h"
+
+namespace partita::test {
+namespace {
+
+using Bytes = std::vector<std::byte>;
+using testing::HasSubstr;
+
+PbspHeader& header_of(Bytes& file) { return *reinterpret_cast<PbspHeader*>(file.data()); }
+
+std::span<PbspSection> table_of(Bytes& file) {
+  return {reinterpret_cast<PbspSection*>(file.data() + sizeof(PbspHeader)), header_of(file).section_count};
+}
+
+/// As a faulty or hostile writer would, so that only the validation stands in the way.
+void mend_checksums(Bytes& file) {
+  for (PbspSection& section : table_of(file))
+    section.checksum = pbsp_checksum(std::span(file).subspan(section.offset, section.size));
+  header_of(file).table_checksum = pbsp_checksum(std::as_bytes(table_of(file)));
+}
+
+Tree small_tree(TreeKind kind) {
+  Mesh mesh = rippled_ring(3);
+  mesh.materials = {{.name = "stone"}};
+  mesh.face_materials.resize(mesh.face_count());
+  return build_tree(mesh, {.kind = kind});
+}
+
+TEST(Checksum, IsXxh64) {
+  std::mt19937 random(1);
+  Bytes bytes;
+  for (int size = 0; size < 200; ++size) {
+    ASSERT_EQ(pbsp_checksum(bytes), XXH64(bytes.data(), bytes.size(), 0));
+    bytes.push_back(static_cast<std::byte>(random()));
+  }
+}
+
+TEST(Pbsp, KeepsATreeWholeWithItsCollisionTree) {
+  const ScratchFolder folder;
+  const Tree house = load_tree(source_path("examples/house.obj"));
+  const Tree tree = with_collision_tree(house, small_tree(TreeKind::kSolidLeaf));
+  write_tree(folder / "maison é.PBSP", tree);
+  const Tree loaded = load_tree(folder / "maison é.PBSP");
+  EXPECT_TRUE(pbsp_bytes(loaded) == pbsp_bytes(tree));
+  EXPECT_EQ(drawing_order(loaded, {.eye = {3, 4, 5}}), drawing_order(house, {.eye = {3, 4, 5}}));
+  EXPECT_TRUE(is_solid(collision_tree_of(loaded).value(), {3, 0, 0}));
+  EXPECT_FALSE(collision_tree_of(house));
+}
+
+TEST(Pbsp, OfNoFacesOpens) {
+  for (const TreeKind kind : kAllKinds) {
+    const Bytes file = pbsp_bytes(build_tree(Mesh{}, {.kind = kind}));
+    TreeView tree;
+    EXPECT_FALSE(open_pbsp(file, tree));
+    EXPECT_FALSE(is_solid(tree, {}));
+  }
+}
+
+TEST(Pbsp, SkipsUnknownSections) {
+  Bytes file = pbsp_bytes(small_tree(TreeKind::kNode));
+  std::ranges::find(table_of(file), std::array<char, 8>{"nodebox"}, &PbspSection::name)->name = {"future"};
+  mend_checksums(file);
+  TreeView tree;
+  EXPECT_FALSE(open_pbsp(file, tree));
+  EXPECT_TRUE(tree.node_boxes.empty());
+  EXPECT_FALSE(tree.nodes.empty());
+}
+
+TEST(Pbsp, RefusesEveryTruncationAndNoticesEveryChangedByte) {
+  const Bytes file = pbsp_bytes(build_tree(walls(kFiveWalls)));
+  TreeView tree;
+  for (std::size_t i = 0; i < file.size(); ++i) {
+    ASSERT_TRUE(open_pbsp(std::span(file).first(i), tree)) << i;
+    Bytes changed = file;
+    changed[i] ^= std::byte{0x10};
+    // Only the padding between sections may change unnoticed.
+    ASSERT_TRUE(open_pbsp(changed, tree) || pbsp_bytes(tree) == file) << i;
+  }
+}
+
+TEST(Pbsp, WhateverOpensIsSafeToQuery) {
+  std::mt19937 random(2);
+  int opened = 0;
+  for (const TreeKind kind : kAllKinds) {
+    const Bytes sound = pbsp_bytes(small_tree(kind));
+    for (int trial = 0; trial < 1500; ++trial) {
+      Bytes file = sound;
+      const PbspSection& section =
+          table_of(file)[random() % std::min<std::size_t>(table_of(file).size(), 5 + trial % 9)];
+      const std::array<std::uint32_t, 4> values = {static_cast<std::uint32_t>(random() % 40),
+                                                   ~static_cast<std::uint32_t>(random() % 40),
+                                                   static_cast<std::uint32_t>(random()), 0x7fc00000};
+      std::memcpy(&file[section.offset + random() % (section.size / 4) * 4], &values.at(random() % 4), 4);
+      mend_checksums(file);
+      TreeView tree;
+      if (open_pbsp(file, tree)) continue;
+      ++opened;
+      std::vector<std::uint32_t> ranks(tree.fragments.size());
+      rank_fragments(tree, {.eye = {1, 2, 3}}, ranks);
+      ASSERT_EQ(fragments_as_mesh(tree, drawing_order(tree, {.eye = {1, 2, 3}})).face_count(), ranks.size());
+      ASSERT_LT(locate_leaf(tree, {1, 2, 3}), tree.leaf_count());
+      static_cast<void>(find_faults(tree));
+    }
+  }
+  EXPECT_GT(opened, 500);
+}
+
+TEST(Pbsp, ErrorsNameTheFileThePlaceAndTheCause) {
+  const ScratchFolder folder;
+  const auto error_after = [&](void (*damage)(Bytes&)) {
+    Bytes file = pbsp_bytes(build_tree(walls(kFiveWalls), kFirst));
+    damage(file);
+    return error_from([&] {
+      return read_tree(folder.write("a.pbsp", {reinterpret_cast<const char*>(file.data()), file.size()}));
+    });
+  };
+  EXPECT_THAT(error_after([](Bytes& file) { file.resize(100); }), HasSubstr("a.pbsp: byte 100: the file is cut short"));
+  EXPECT_THAT(error_after([](Bytes& file) { file.clear(); }), HasSubstr("not a .pbsp file"));
+  EXPECT_THAT(error_after([](Bytes& file) { header_of(file).version = 2; }), HasSubstr("byte 4: the format version"));
+  EXPECT_THAT(error_after([](Bytes& file) { file[table_of(file)[1].offset] ^= std::byte{1}; }),
+              HasSubstr("section \"nodes\": it is damaged"));
+  const auto bad_plane = [](Bytes& file) {
+    file[table_of(file)[1].offset + 2 * sizeof(Node)] = std::byte{99};
+    mend_checksums(file);
+  };
+  EXPECT_THAT(error_after(bad_plane), HasSubstr("section \"nodes\", record 2: its plane is out of range"));
+}
+
+}  // namespace
+}  // namespace partita::test

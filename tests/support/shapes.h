@@ -1,0 +1,67 @@
+// Meshes made by rule, for tests and benchmarks.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <numbers>
+#include <random>
+
+#include "partita/mesh.h"
+
+namespace partita::test {
+
+/// Six quads that face outwards, or inwards for a room.
+inline void add_box(Mesh& mesh, Vec3 low, Vec3 high, bool inward = false) {
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const bool upper : {false, true}) {
+      std::array<Vec3, 4> corners = {low, low, low, low};
+      const int across = (axis + (upper != inward ? 1 : 2)) % 3;
+      const int up = 3 - axis - across;
+      corners[1][across] = corners[2][across] = high[across];
+      corners[2][up] = corners[3][up] = high[up];
+      for (Vec3& corner : corners) corner[axis] = upper ? high[axis] : low[axis];
+      mesh.add_face({corners[0], corners[1], corners[2], corners[3]});
+    }
+  }
+}
+
+/// A closed ring of 2 * `steps`^2 triangles, with ripples that make it hollow in many places.
+inline Mesh rippled_ring(std::uint32_t steps) {
+  Mesh mesh;
+  const auto index = [steps](std::uint32_t i, std::uint32_t j) { return i % steps * steps + j % steps; };
+  for (std::uint32_t i = 0; i < steps; ++i) {
+    for (std::uint32_t j = 0; j < steps; ++j) {
+      const double around = 2 * std::numbers::pi * i / steps;
+      const double through = 2 * std::numbers::pi * j / steps;
+      const double tube = 1 + 0.1 * std::sin(7 * around) * std::cos(5 * through);
+      const double radius = 3 + tube * std::cos(through);
+      mesh.positions.push_back({radius * std::cos(around), radius * std::sin(around), tube * std::sin(through)});
+      mesh.corners.insert(mesh.corners.end(), {index(i, j), index(i + 1, j), index(i + 1, j + 1)});
+      mesh.end_face();
+      mesh.corners.insert(mesh.corners.end(), {index(i, j), index(i + 1, j + 1), index(i, j + 1)});
+      mesh.end_face();
+    }
+  }
+  return mesh;
+}
+
+inline Vec3 random_point(std::mt19937& random, double reach) {
+  std::uniform_real_distribution<double> coordinate(-reach, reach);
+  return {coordinate(random), coordinate(random), coordinate(random)};
+}
+
+/// Triangles that cross each other freely. On whole numbers, they also share planes, edges and corners.
+inline Mesh triangle_soup(std::mt19937& random, int count, bool on_whole_numbers) {
+  Mesh mesh;
+  for (int i = 0; i < count; ++i) {
+    const Vec3 center = random_point(random, 3);
+    const auto corner = [&] {
+      const Vec3 point = center + random_point(random, 2);
+      return on_whole_numbers ? Vec3{std::round(point.x), std::round(point.y), std::round(point.z)} : point;
+    };
+    mesh.add_face({corner(), corner(), corner()});
+  }
+  return mesh;
+}
+
+}  // namespace partita::test
