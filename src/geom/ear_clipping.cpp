@@ -18,33 +18,46 @@ class EarClipper {
     std::ranges::stable_sort(by_x_, {}, [&](std::uint32_t i) { return points_[i].x; });
   }
 
-  std::vector<std::array<std::uint32_t, 3>> run() {
-    std::vector<std::array<std::uint32_t, 3>> triangles;
-    std::uint32_t corner = 1;
-    std::size_t passed_over = 0;
-    bool crosses_itself = false;
-    for (std::size_t left = points_.size(); left >= 3;) {
-      // A whole round with no ear proves that no true answer exists, so stop paying for the search.
-      const bool stuck = passed_over >= left;
-      crosses_itself = crosses_itself || stuck;
-      if (!stuck && !(crosses_itself ? turn_at(corner) >= 0 : is_ear(corner))) {
-        corner = after_[corner];
-        ++passed_over;
-        continue;
-      }
-      triangles.push_back({before_[corner], corner, after_[corner]});
-      clipped_[corner] = true;
-      after_[before_[corner]] = after_[corner];
-      before_[after_[corner]] = before_[corner];
-      // Skipping a corner avoids a fan of slivers. A corner of no area may have left another just before it.
-      corner = turn_at(before_[corner]) == 0 ? before_[corner] : after_[after_[corner]];
-      passed_over = stuck ? passed_over : 0;
-      --left;
+  std::vector<std::array<std::uint32_t, 3>> run() && {
+    const auto is_true_ear = [this](std::uint32_t corner) { return is_ear(corner); };
+    // Where the outline touches itself, clipping can also free a corner that is no neighbour, so look again.
+    for (int round = 0; round < kRounds && clip_all(is_true_ear); ++round) {
     }
-    return triangles;
+    // What is left crosses itself, and has no true answer.
+    clip_all([this](std::uint32_t corner) { return turn_at(corner) >= 0; });
+    clip_all([](std::uint32_t /*corner*/) { return true; });
+    return std::move(triangles_);
   }
 
  private:
+  static constexpr int kRounds = 64;
+
+  /// Tries each corner, and again whenever a neighbour goes. Returns whether it clipped any.
+  template <class MayClip>
+  bool clip_all(MayClip may_clip) {
+    const std::size_t triangles_before = triangles_.size();
+    std::vector<std::uint32_t> queue;
+    std::vector<std::size_t> latest_entry(points_.size());
+    const auto enqueue = [&](std::uint32_t corner) {
+      latest_entry[corner] = queue.size();
+      queue.push_back(corner);
+    };
+    for (std::uint32_t corner = 0; corner < points_.size(); ++corner) enqueue(corner);
+
+    for (std::size_t entry = 0; entry < queue.size() && triangles_.size() + 2 < points_.size(); ++entry) {
+      const std::uint32_t corner = queue[entry];
+      if (clipped_[corner] || latest_entry[corner] != entry || !may_clip(corner)) continue;
+      triangles_.push_back({before_[corner], corner, after_[corner]});
+      clipped_[corner] = true;
+      after_[before_[corner]] = after_[corner];
+      before_[after_[corner]] = before_[corner];
+      // Sending both to the back of the queue avoids a fan of slivers.
+      enqueue(before_[corner]);
+      enqueue(after_[corner]);
+    }
+    return triangles_.size() > triangles_before;
+  }
+
   [[nodiscard]] std::int64_t turn_at(std::uint32_t corner) const {
     return turn(points_[before_[corner]], points_[corner], points_[after_[corner]]);
   }
@@ -83,6 +96,7 @@ class EarClipper {
   std::vector<std::uint32_t> after_;
   std::vector<bool> clipped_;
   std::vector<std::uint32_t> by_x_;
+  std::vector<std::array<std::uint32_t, 3>> triangles_;
 };
 
 }  // namespace

@@ -65,6 +65,37 @@ TEST(Triangulate, TilesRandomStarsAndSkylines) {
   }
 }
 
+TEST(Triangulate, TilesALongSpiral) {
+  std::vector<Vec2> points(8000);
+  for (std::size_t i = 0; i < points.size() / 2; ++i) {
+    const double turns = static_cast<double>(i) / 100;
+    const Vec2 direction{std::cos(2 * std::numbers::pi * turns), std::sin(2 * std::numbers::pi * turns)};
+    points[i] = direction * (1 + turns);
+    points[points.size() - 1 - i] = direction * (0.5 + turns);
+  }
+  expect_tiled(outline(points));
+}
+
+TEST(Triangulate, TilesRandomPlatesWithManyHoles) {
+  std::mt19937 random(4);
+  for (int trial = 0; trial < 200; ++trial) {
+    // Each square hole is reached from the one before it.
+    std::vector<Vec2> points = {{0, 0}};
+    std::vector<Vec2> way_back = {{0, 0}};
+    double x = 1;
+    for (int hole = 0; hole < 1 + trial % 9; ++hole) {
+      const auto y = static_cast<double>(1 + random() % 3);
+      points.insert(points.end(), {{x, y}, {x, y + 1}, {x + 1, y + 1}, {x + 1, y}});
+      way_back.insert(way_back.end(), {{x, y}, {x + 1, y}});
+      x += 2;
+    }
+    points.insert(points.end(), way_back.rbegin() + 1, way_back.rend());
+    points.insert(points.end(), {{x, 0}, {x, 5}, {0, 5}});
+    std::ranges::rotate(points, points.begin() + static_cast<std::ptrdiff_t>(random() % points.size()));
+    expect_tiled(outline(points));
+  }
+}
+
 TEST(Triangulate, ABentFaceIsTheFanFromItsFirstCorner) {
   Mesh mesh;
   mesh.add_face({{0, 0, 0}, {1, 0, 0}, {1, 1, 0.5}, {0, 1, 0}});
