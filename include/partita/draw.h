@@ -57,7 +57,7 @@ struct RenderOptions {
   Color background{1, 1, 1, 1};
   /// Double-sided materials are never culled.
   bool cull_back_faces = false;
-  /// Skip subtrees that are out of view. It never changes the picture.
+  /// Skip subtrees that are out of view and, with spans, those that are hidden. It never changes the picture.
   bool cull_to_frustum = true;
 };
 

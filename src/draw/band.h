@@ -34,6 +34,8 @@ class Band {
 
   /// Whether nothing drawn from now on can show.
   [[nodiscard]] bool is_full() const { return uncovered_ == 0; }
+  /// For kFirstWins: the same of a rectangle, whose rows are among the band's.
+  [[nodiscard]] bool is_covered(Interval columns, Interval rows) const;
   [[nodiscard]] std::uint64_t samples_written() const { return samples_written_; }
   [[nodiscard]] Interval rows() const { return rows_; }
   [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }
@@ -47,7 +49,6 @@ class Band {
 
  private:
   [[nodiscard]] std::size_t row_start(int y) const { return static_cast<std::size_t>(y - rows_.begin) * width_; }
-  [[nodiscard]] bool is_covered(Interval columns, Interval rows) const;
   void write(int y, const Layer& span, bool translucent);
   void write_uncovered(int y, const Layer& span, bool translucent);
   void write_nearer(int y, const Layer& span);

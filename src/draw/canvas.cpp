@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t kBlockPolygons = 512;
 // Batches start small when the picture may fill early, and grow until threads have plenty to share.
 constexpr std::size_t kFirstBatch = 16;
-constexpr std::size_t kLargestBatch = 16384;
+constexpr std::size_t kLargestBatch = 4096;
 
 }  // namespace
 
@@ -31,6 +31,25 @@ Canvas::Canvas(const Polygons& polygons, const Projection& projection, Overlap o
     const Interval rows{static_cast<int>(top), static_cast<int>(bottom)};
     bands_[top / band_rows_].emplace(polygons, projection, overlap, rows, part_of(shown_), part_of(depths_));
   });
+}
+
+bool Canvas::hides(const Box& box) const {
+  Box on_screen;
+  for (const Vec3& corner : corners_of(box)) {
+    const Vec3 view = projection_.to_view(corner - projection_.eye());
+    if (view.z < Projection::kNear) return false;
+    const Vec2 point = projection_.to_screen(view);
+    on_screen.add(Vec3{point.x, point.y});
+  }
+  constexpr double kRounding = 0.125;
+  const Interval columns =
+      samples_between(on_screen.min.x - kRounding, on_screen.max.x + kRounding, projection_.width());
+  const Interval rows = samples_between(on_screen.min.y - kRounding, on_screen.max.y + kRounding, projection_.height());
+  if (columns.empty() || rows.empty()) return true;
+  for (int index = rows.begin / band_rows_; index * band_rows_ < rows.end; ++index) {
+    if (!bands_[index]->is_covered(columns, rows & bands_[index]->rows())) return false;
+  }
+  return true;
 }
 
 bool Canvas::flush() {

@@ -27,6 +27,9 @@ class Canvas {
   /// Draws what is waiting; call it after the last `add`. Returns as that does.
   bool flush();
 
+  /// For kFirstWins: true only if what has been drawn covers all of a box, given in the input's coordinates.
+  [[nodiscard]] bool hides(const Box& box) const;
+
   [[nodiscard]] std::size_t band_count() const { return bands_.size(); }
   [[nodiscard]] const Band& band(std::size_t index) const { return *bands_[index]; }
   [[nodiscard]] std::uint64_t polygons_drawn() const { return polygons_drawn_; }

@@ -19,16 +19,6 @@ bool is_translucent(const Look& look) {
   return look.color.a < 1 || std::ranges::any_of(look.colors, [](const Color& color) { return color.a < 1; });
 }
 
-/// The samples from `low` up to but not including `high`, among the first `count`.
-Interval samples_between(double low, double high, int count) {
-  const auto round_up = [limit = static_cast<double>(count)](double place) {
-    const double clamped = std::min(limit, std::max(0.0, place));
-    const int whole = static_cast<int>(clamped);
-    return whole + (whole < clamped ? 1 : 0);
-  };
-  return {round_up(low), round_up(high)};
-}
-
 /// Always worked out from the same end, so that two polygons that share the edge get the same point.
 Vec3 near_crossing(Vec3 kept, Vec3 lost) {
   const Vec3 point = kept + (lost - kept) * ((kept.z - Projection::kNear) / (kept.z - lost.z));

@@ -11,6 +11,16 @@
 
 namespace partita::draw {
 
+/// The samples from `low` up to but not including `high`, among the first `count`.
+inline Interval samples_between(double low, double high, int count) {
+  const auto round_up = [limit = static_cast<double>(count)](double place) {
+    const double clamped = std::min(limit, std::max(0.0, place));
+    const int whole = static_cast<int>(clamped);
+    return whole + (whole < clamped ? 1 : 0);
+  };
+  return {round_up(low), round_up(high)};
+}
+
 /// A polygon or, where normals or colours vary over one, a triangle of the fan from its first corner.
 struct Piece {
   std::uint32_t polygon;
@@ -43,7 +53,8 @@ class Outlines {
   void for_each_span(const Outline& outline, Interval rows, Visit&& visit) const {
     std::array<int, kMaxBandRows> begins;
     std::array<int, kMaxBandRows> ends;
-    find_spans(std::span(points_).subspan(outline.first_point, outline.point_count), rows, outline.columns.end, begins, ends);
+    find_spans(std::span(points_).subspan(outline.first_point, outline.point_count), rows, outline.columns.end, begins,
+               ends);
     for (int row = 0; row < rows.size(); ++row) {
       const Interval columns{begins[row], ends[row]};
       if (!columns.empty()) visit(rows.begin + row, columns);

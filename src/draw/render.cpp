@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "base/enum_names.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "draw/camera.h"
@@ -15,15 +16,10 @@ namespace {
 
 using namespace draw;
 
+constexpr std::uint32_t kWorthABoxTest = 32;
+
 constexpr std::array<std::string_view, 4> kMethodNames{"spans", "painter", "depth-buffer", "depth-sort"};
 constexpr std::array<std::string_view, 4> kColorByNames{"material", "fragment", "leaf", "rank"};
-
-template <class Enum>
-Enum named(std::string_view name, std::span<const std::string_view> names, std::string_view what) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw Error(fmt::format("unknown {} \"{}\"; use {}", what, name, fmt::join(names, ", ")));
-  return static_cast<Enum>(found - names.begin());
-}
 
 void check_size(const RenderOptions& options) {
   if (std::min(options.width, options.height) < 1 || std::max(options.width, options.height) > kMaxPictureSide) {
@@ -106,7 +102,15 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
     if (projection.orthographic()) view.direction = projection.ahead();
     if (options.cull_to_frustum) view.frustum = frustum;
     polygons.set_tints(fragment_tints(tree, view, options.color_by));
-    walk(tree, view, [&](std::uint32_t fragment) { return canvas.add(fragment); });
+    const auto add = [&](std::uint32_t fragment) { return canvas.add(fragment); };
+    const auto unless_hidden = [&](std::uint32_t node, bool /*inside_frustum*/) {
+      const Boxf& box = tree.node_boxes[node];
+      const bool hidden = tree.nodes[node].subtree_count >= kWorthABoxTest &&
+                          canvas.hides({tree.to_world(box.min), tree.to_world(box.max)});
+      return hidden ? Entry::kSkip : Entry::kEnter;
+    };
+    const bool skips_hidden = view.front_to_back && options.cull_to_frustum && !tree.node_boxes.empty();
+    skips_hidden ? walk(tree, view, add, NoWalkTracer{}, unless_hidden) : walk(tree, view, add);
   });
 }
 
@@ -134,8 +138,10 @@ Picture render(const Mesh& mesh, const RenderOptions& options, const Context& co
   });
 }
 
-RenderMethod render_method_named(std::string_view name) { return named<RenderMethod>(name, kMethodNames, "method"); }
-ColorBy color_by_named(std::string_view name) { return named<ColorBy>(name, kColorByNames, "colouring"); }
+RenderMethod render_method_named(std::string_view name) {
+  return value_named<RenderMethod>(kMethodNames, name, "method");
+}
+ColorBy color_by_named(std::string_view name) { return value_named<ColorBy>(kColorByNames, name, "colouring"); }
 std::string_view name_of(RenderMethod method) { return kMethodNames[static_cast<std::size_t>(method)]; }
 std::string_view name_of(ColorBy color_by) { return kColorByNames[static_cast<std::size_t>(color_by)]; }
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <array>
 
+#include "base/enum_names.h"
 #include "partita/build.h"
 #include "partita/error.h"
 
@@ -11,13 +11,6 @@ namespace {
 
 constexpr std::array<std::string_view, 5> kStrategyNames = {"tuned", "first", "fewest", "score", "optimal"};
 constexpr std::array<std::string_view, 4> kKindNames = {"node", "solid-node", "leaf", "solid-leaf"};
-
-template <class Enum>
-Enum value_named(std::span<const std::string_view> names, std::string_view name, std::string_view what) {
-  const auto found = std::ranges::find(names, name);
-  if (found == names.end()) throw Error(fmt::format("unknown {} \"{}\"; use {}", what, name, fmt::join(names, ", ")));
-  return static_cast<Enum>(found - names.begin());
-}
 
 void validate_separator(const Plane& plane, std::size_t number) {
   const auto fault = [&](const char* cause) { return Error({}, fmt::format("separator {}", number), cause); };

@@ -11,11 +11,11 @@ PictureDifference against_reference(const Image& image, const Mesh& mesh, const 
   return compare_pictures(image, render(mesh, with_method(options, RenderMethod::kDepthBuffer)).image);
 }
 
-void expect_right_order(const Mesh& mesh, const Tree& tree, const RenderOptions& options, std::size_t strays = 0) {
+void expect_right_order(const Mesh& mesh, const Tree& tree, const RenderOptions& options) {
   const Image spans = render(tree, with_method(options, RenderMethod::kSpans)).image;
   EXPECT_EQ(spans, render(tree, with_method(options, RenderMethod::kPainter)).image);
   const PictureDifference difference = against_reference(spans, mesh, options);
-  EXPECT_LE(difference.wrong_pixels, strays);
+  EXPECT_EQ(difference.wrong_pixels, 0U);
   EXPECT_LE(difference.edge_pixels, options.width * options.height / 2000);
 }
 
@@ -125,8 +125,7 @@ TEST_P(CorpusPicture, IsRightAndIsTakenFromTheRightSide) {
   const Tree tree = build_tree(mesh);
   RenderOptions options{.width = 320, .height = 200, .supersampling = 1};
   options.camera = render(tree, options).camera;
-  // Where faces are smaller than pixels, rounding can show one that no neighbouring pixel shows.
-  expect_right_order(mesh, tree, options, 1);
+  expect_right_order(mesh, tree, options);
 
   Boxf with_eye = tree.info.box;
   with_eye.add(tree.to_local(*options.camera.eye).as<float>());
