@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/paths.h"
+#include "partita/mesh_files.h"
 #include "partita/tree_files.h"
 #include "tree_input.h"
 
@@ -26,7 +27,7 @@ class BuildCommand final : public Command {
 
   void run(const Context& context, Report& report) override {
     require_extension(output_, {".pbsp"});
-    Tree tree = input_.load(context, report);
+    Tree tree = build(context, report);
     if (collision_) {
       tree = with_collision_tree(tree, load_tree(*collision_, {.kind = TreeKind::kSolidNode}, context));
       report.finished(Stage::kWork);
@@ -37,6 +38,12 @@ class BuildCommand final : public Command {
   }
 
  private:
+  Tree build(const Context& context, Report& report) const {
+    Source source = input_.read(context, report);
+    if (auto* mesh = std::get_if<Mesh>(&source.content)) rebase_textures(*mesh, source.path, output_);
+    return input_.build(source, context, report);
+  }
+
   TreeInput input_;
   std::filesystem::path output_;
   std::optional<std::filesystem::path> collision_;

@@ -42,7 +42,8 @@ class OrderCommand final : public Command {
     if (tree.info.dimensions == 2) {
       write_walls(output_, fragments_as_walls(tree, order));
     } else {
-      const Mesh mesh = fragments_as_mesh(tree, order);
+      Mesh mesh = fragments_as_mesh(tree, order);
+      rebase_textures(mesh, input_.path(), output_);
       triangles_ ? write_mesh(output_, triangulate(mesh), context) : write_mesh(output_, mesh, context);
     }
     report.finished(Stage::kWrite);

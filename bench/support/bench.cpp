@@ -50,7 +50,7 @@ Table::Table(const std::string& title, const std::vector<std::string>& headings)
   std::vector<std::string> rules;
   for (const std::string& heading : headings) {
     widths_.push_back(std::max<std::size_t>(heading.size(), widths_.empty() ? 18 : 5));
-    rules.push_back(rules.empty() ? "---" : "--:");
+    rules.emplace_back(rules.empty() ? "---" : "--:");
   }
   row(headings);
   row(rules);

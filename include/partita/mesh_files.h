@@ -18,6 +18,9 @@ namespace partita {
 /// After an `Error`, an existing file is as it was.
 void write_mesh(const std::filesystem::path& path, const Mesh& mesh, const Context& context = {});
 
+/// Makes the texture paths of a mesh that came from the file `source` lead to the same images from the file `output`.
+void rebase_textures(Mesh& mesh, const std::filesystem::path& source, const std::filesystem::path& output);
+
 /// Reads lines of `x1 y1 x2 y2 [name]`. A wall of no length is an error.
 [[nodiscard]] std::vector<Wall> read_walls(const std::filesystem::path& path);
 void write_walls(const std::filesystem::path& path, std::span<const Wall> walls);

@@ -15,10 +15,11 @@ namespace partita {
 template <class T>
 class Buffer {
   static_assert(std::is_trivially_copyable_v<T>);
+  static constexpr std::size_t kValueSize = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
 
  public:
   Buffer() = default;
-  explicit Buffer(std::size_t size) : values_(static_cast<T*>(allocate_block(size * sizeof(T))), Free{size, size}) {}
+  explicit Buffer(std::size_t size) : values_(static_cast<T*>(allocate_block(size * kValueSize)), Free{size, size}) {}
 
   /// Keeps the first `size` values where they are.
   void truncate(std::size_t size) { values_.get_deleter().size = size; }
@@ -38,7 +39,7 @@ class Buffer {
   struct Free {
     std::size_t size;
     std::size_t capacity;
-    void operator()(T* values) const { free_block(values, capacity * sizeof(T)); }
+    void operator()(T* values) const { free_block(values, capacity * kValueSize); }
   };
 
   std::unique_ptr<T, Free> values_;

@@ -6,15 +6,15 @@ namespace partita::draw {
 namespace {
 
 constexpr double kMargin = 1.07;
-constexpr std::size_t kBlockPolygons = 8192;
+constexpr std::size_t kPolygonsPerTask = 8192;
 
 /// How far the model reaches from `pivot` along each direction, in units of that direction's length.
 template <std::size_t kCount>
 std::array<double, kCount> reaches(const Polygons& model, Vec3 pivot, const std::array<Vec3, kCount>& directions) {
   std::array<double, kCount> farthest{};
   farthest.fill(-Box::kFar);
-  std::vector blocks(block_count(model.size(), kBlockPolygons), farthest);
-  parallel_blocks(model.size(), kBlockPolygons, [&](std::size_t begin, std::size_t end) {
+  std::vector blocks(block_count(model.size(), kPolygonsPerTask), farthest);
+  parallel_blocks(model.size(), kPolygonsPerTask, [&](std::size_t begin, std::size_t end) {
     std::array<double, kCount> block = farthest;
     std::vector<Vec3> corners;
     for (std::size_t polygon = begin; polygon < end; ++polygon) {
@@ -23,7 +23,7 @@ std::array<double, kCount> reaches(const Polygons& model, Vec3 pivot, const std:
         for (std::size_t i = 0; i < kCount; ++i) block[i] = std::max(block[i], dot(corner, directions[i]));
       }
     }
-    blocks[begin / kBlockPolygons] = block;
+    blocks[begin / kPolygonsPerTask] = block;
   });
   for (const auto& block : blocks) {
     for (std::size_t i = 0; i < kCount; ++i) farthest[i] = std::max(farthest[i], block[i]);

@@ -35,7 +35,8 @@ void find_spans(std::span<const Vec2> points, Interval rows, int width, std::spa
     auto right = hn::Zero(tag);
     for (std::size_t i = 0, previous = points.size() - 1; i < points.size(); previous = i++) {
       // Going from the top end gives the same crossings to both polygons at an edge.
-      const std::size_t top_index = previous + (i - previous) * static_cast<std::size_t>(points[i].y < points[previous].y);
+      const std::size_t top_index =
+          previous + (i - previous) * static_cast<std::size_t>(points[i].y < points[previous].y);
       const Vec2& top = points[top_index];
       const Vec2& bottom = points[i + previous - top_index];
       const auto below_top = hn::Sub(y, hn::Set(tag, top.y));

@@ -85,6 +85,7 @@ class DiagramPainter {
   }
 
   // These two recurse no deeper than kMaxDiagramNodes.
+  // NOLINTNEXTLINE(misc-no-recursion): kMaxDiagramNodes bounds it.
   double measure(Slot slot, std::size_t depth) {
     LabelBox& box = box_of(slot);
     box.lines = label_of(slot);
@@ -102,6 +103,7 @@ class DiagramPainter {
   }
 
   /// Returns the middle of the top of its root's box.
+  // NOLINTNEXTLINE(misc-no-recursion): kMaxDiagramNodes bounds it.
   Vec2 add_subtree(Slot slot, std::size_t depth, double left) {
     const LabelBox& box = box_of(slot);
     Vec2 top{left + box.column_width / 2, row_tops_[depth]};

@@ -32,8 +32,8 @@ struct EdgeEnd {
   GridPoint point;
   GridPoint direction;  ///< In lowest terms, and the same both ways. Zero for a wall, which may go on any way.
   std::uint32_t polygon;
-  std::uint32_t corner : 31;
-  std::uint32_t is_start : 1;
+  std::uint32_t corner;
+  bool is_start;
 
   [[nodiscard]] auto place() const { return std::tuple_cat(tied(point), tied(direction)); }
 };
@@ -42,15 +42,15 @@ std::vector<EdgeEnd> edge_ends(PolygonList originals) {
   std::vector<EdgeEnd> ends;
   for (std::uint32_t index = 0; index < originals.size(); ++index) {
     const Polygon& polygon = *originals[index].shape();
-    for (std::uint16_t corner = 0; corner < (polygon.is_wall() ? 1 : polygon.size()); ++corner) {
+    for (std::uint32_t corner = 0; corner < (polygon.is_wall() ? 1 : polygon.size()); ++corner) {
       const GridPoint from = polygon.ticks(corner);
       const GridPoint to = polygon.ticks((corner + 1U) % polygon.size());
       const GridPoint along = tied(from) < tied(to) ? to - from : from - to;
       const std::int32_t factor = std::gcd(along.x, std::gcd(along.y, along.z));
       const GridPoint direction =
           polygon.is_wall() ? GridPoint{} : GridPoint{along.x / factor, along.y / factor, along.z / factor};
-      ends.push_back({from, direction, index, corner, 1});
-      ends.push_back({to, direction, index, corner, 0});
+      ends.push_back({from, direction, index, corner, true});
+      ends.push_back({to, direction, index, corner, false});
     }
   }
   return ends;
@@ -69,11 +69,10 @@ std::optional<Opening> find_opening(PolygonList originals) {
   for (auto group = ends.begin(); group != ends.end();) {
     const auto next =
         std::find_if(group, ends.end(), [&](const EdgeEnd& end) { return end.place() != group->place(); });
-    const auto starts = std::count_if(group, next, [](const EdgeEnd& end) { return end.is_start != 0; });
+    const auto starts = std::count_if(group, next, [](const EdgeEnd& end) { return end.is_start; });
     if (2 * starts != next - group) {
       const bool spare_start = 2 * starts > next - group;
-      const EdgeEnd& end =
-          *std::find_if(group, next, [&](const EdgeEnd& e) { return (e.is_start != 0) == spare_start; });
+      const EdgeEnd& end = *std::find_if(group, next, [&](const EdgeEnd& e) { return e.is_start == spare_start; });
       const Polygon& polygon = *originals[end.polygon].shape();
       if (polygon.is_wall()) {
         const Vec3 place = polygon.position(spare_start ? 0 : 1);

@@ -56,7 +56,7 @@ class Polygon::Writer {
   }
 
  private:
-  static_assert(sizeof(Polygon) == 16 && sizeof(Edge) == sizeof(const Polygon*));
+  static_assert(sizeof(Polygon) == 16 && sizeof(Edge) == sizeof(void*));
 
   static std::size_t bytes_for(std::size_t size, std::size_t tail_bytes) {
     return sizeof(Polygon) + block_count(size) * sizeof(CornerBlock) + tail_bytes;

@@ -23,8 +23,9 @@ struct ListPlace {
 struct NoObserver {
   static constexpr bool kWatching = false;
   template <class List>
-  void on_node(std::uint32_t /*node*/, const ListPlace&, const Splitter&, List /*parts*/, const Side* /*sides*/) {}
-  void on_leaf(std::uint32_t /*leaf*/, const ListPlace&) {}
+  void on_node(std::uint32_t /*node*/, const ListPlace& /*place*/, const Splitter& /*splitter*/, List /*parts*/,
+               const Side* /*sides*/) {}
+  void on_leaf(std::uint32_t /*leaf*/, const ListPlace& /*place*/) {}
 };
 
 /// Nodes, leaves and parts in tree order, numbered from 0.

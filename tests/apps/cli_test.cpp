@@ -61,6 +61,16 @@ TEST(Program, OrdersAndDrawsWalls) {
   EXPECT_THAT(contents_of(folder / "a.svg"), HasSubstr("<svg"));
 }
 
+TEST(Program, KeepsTexturesReachableThroughATreeInAnotherFolder) {
+  const ScratchFolder folder;
+  std::filesystem::create_directories(folder / "trees/out");
+  folder.write("a.mtl", "newmtl wall\nmap_Kd brick.png\n");
+  folder.write("a.obj", "mtllib a.mtl\nusemtl wall\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  partita({"build", folder / "a.obj", "-o", folder / "trees/a.pbsp"});
+  partita({"order", folder / "trees/a.pbsp", "--eye", "0,0,1", "-o", folder / "trees/out/b.obj"});
+  EXPECT_EQ(read_mesh(folder / "trees/out/b.obj").materials.at(0).texture, "../../brick.png");
+}
+
 TEST(Program, BadInputIsOneLineAndLeavesTheOutputWhole) {
   const ScratchFolder folder;
   const std::string output = folder.write("out.pbsp", "old");

@@ -33,7 +33,7 @@ void expect_tiled(const Mesh& face) {
 TEST(Triangulate, FollowsAConcaveOutlineWhereverItStarts) {
   std::vector<Vec2> points = {{0, 0}, {4, 0}, {4, 1}, {1, 1}, {1, 2}, {1, 3}, {4, 3}, {4, 4}, {0, 4}};
   for (std::size_t i = 0; i < points.size(); ++i) {
-    std::ranges::rotate(points, points.begin() + 1);
+    std::rotate(points.begin(), points.begin() + 1, points.end());
     expect_tiled(outline(points));
   }
 }
@@ -42,7 +42,7 @@ TEST(Triangulate, LeavesHolesThatAreReachedThroughDoubledEdges) {
   std::vector<Vec2> points = {{0, 0}, {1, 1}, {1, 3}, {3, 3}, {3, 1}, {1, 1}, {0, 0}, {8, 0},
                               {7, 1}, {5, 1}, {5, 3}, {7, 3}, {7, 1}, {8, 0}, {8, 4}, {0, 4}};
   for (std::size_t i = 0; i < points.size(); ++i) {
-    std::ranges::rotate(points, points.begin() + 1);
+    std::rotate(points.begin(), points.begin() + 1, points.end());
     expect_tiled(outline(points));
   }
 }
@@ -91,7 +91,7 @@ TEST(Triangulate, TilesRandomPlatesWithManyHoles) {
     }
     points.insert(points.end(), way_back.rbegin() + 1, way_back.rend());
     points.insert(points.end(), {{x, 0}, {x, 5}, {0, 5}});
-    std::ranges::rotate(points, points.begin() + static_cast<std::ptrdiff_t>(random() % points.size()));
+    std::rotate(points.begin(), points.begin() + static_cast<std::ptrdiff_t>(random() % points.size()), points.end());
     expect_tiled(outline(points));
   }
 }

@@ -22,6 +22,7 @@ class ScratchFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(std::string_view name) const { return path_ / from_utf8(name); }
 
+  // NOLINTNEXTLINE(modernize-use-nodiscard): some files are only found by name.
   std::filesystem::path write(std::string_view name, std::string_view bytes) const {
     write_file(*this / name, bytes);
     return *this / name;

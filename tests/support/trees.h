@@ -36,7 +36,7 @@ inline constexpr std::array<TreeKind, 4> kAllKinds = {TreeKind::kNode, TreeKind:
 /// Its object's name. The pieces of a cut wall are numbered from the wall's start.
 inline std::string fragment_name(const TreeView& tree, std::uint32_t index) {
   const Fragment& own = tree.fragments[index];
-  const std::string name(tree.text(tree.objects[tree.face_of(own).object]));
+  std::string name(tree.text(tree.objects[tree.face_of(own).object]));
   if (tree.info.dimensions == 3) return name;
   const std::span<const Vec3f> ends = tree.vertices_of(own);
   int pieces = 0;

@@ -6,12 +6,9 @@
 #include <string_view>
 
 #include "partita/context.h"
-#include "partita/mesh.h"
+#include "partita/mesh_files.h"
 
 namespace partita {
-
-/// Makes the texture paths of a mesh that came from the file `source` lead to the same images from the file `output`.
-void rebase_textures(Mesh& mesh, const std::filesystem::path& source, const std::filesystem::path& output);
 
 /// An absolute path or a URL becomes its longest ending that names a file from the folder of `source`, or else its
 /// last part: exporters write the paths of the artist's machine.

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <limits>
 
 namespace partita {
@@ -21,8 +23,8 @@ template <class T>
 struct Vector3 {
   T x{}, y{}, z{};
 
-  constexpr const T& operator[](int axis) const { return this->*kMembers[axis]; }
-  constexpr T& operator[](int axis) { return this->*kMembers[axis]; }
+  constexpr const T& operator[](int axis) const { return this->*kMembers[static_cast<std::size_t>(axis)]; }
+  constexpr T& operator[](int axis) { return this->*kMembers[static_cast<std::size_t>(axis)]; }
 
   template <class U>
   [[nodiscard]] constexpr Vector3<U> as() const {
@@ -36,7 +38,7 @@ struct Vector3 {
   friend constexpr Vector3 operator*(Vector3 a, T scale) { return {a.x * scale, a.y * scale, a.z * scale}; }
 
  private:
-  static constexpr T Vector3::*kMembers[3] = {&Vector3::x, &Vector3::y, &Vector3::z};
+  static constexpr std::array<T Vector3::*, 3> kMembers = {&Vector3::x, &Vector3::y, &Vector3::z};
 };
 
 using Vec2 = Vector2<double>;

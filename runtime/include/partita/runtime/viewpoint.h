@@ -22,8 +22,8 @@ class Viewpoint {
   [[nodiscard]] bool in_front_of(const TreeView& tree, PlaneRef ref) const noexcept {
     const Plane& plane = tree.planes[ref / 2];
     const double distance = dot(plane.normal, local_) + plane.offset * weight_;
-    constexpr double kSigns[2] = {1, -1};
-    return distance * kSigns[ref % 2] >= -rounding_;
+    const double sign = 1 - 2 * static_cast<int>(ref % 2);
+    return distance * sign >= -rounding_;
   }
 
  private:
