@@ -39,10 +39,13 @@ class Arguments {
  public:
   using Parse = std::function<void(const std::string&)>;
 
-  explicit Arguments(CLI::App& app, std::string heading = "Options") : app_(app), heading_(std::move(heading)) {}
+  explicit Arguments(CLI::App& app, std::string heading = "Options", std::string* given = nullptr)
+      : app_(app), heading_(std::move(heading)), given_(given) {}
 
-  /// Declares options under another heading of the help.
-  [[nodiscard]] Arguments under(std::string heading) const { return Arguments(app_, std::move(heading)); }
+  /// Declares options under another heading of the help. If any is used, `given` gets its name.
+  [[nodiscard]] Arguments under(std::string heading, std::string* given = nullptr) const {
+    return Arguments(app_, std::move(heading), given);
+  }
 
   void required_path(const std::string& names, std::filesystem::path& path, const std::string& help);
   void flag(const std::string& names, std::function<void()> set, const std::string& help);
@@ -55,8 +58,11 @@ class Arguments {
   void point(const std::string& names, PointArgument& point, const std::string& help);
 
  private:
+  [[nodiscard]] Parse watched(const std::string& names, Parse parse) const;
+
   CLI::App& app_;
   std::string heading_;
+  std::string* given_;
 };
 
 /// Finite numbers with `separator` between them. Throws `UsageError` unless there are `least` to `most`.

@@ -29,7 +29,10 @@ class BuildCommand final : public Command {
     require_extension(output_, {".pbsp"});
     Tree tree = build(context, report);
     if (collision_) {
-      tree = with_collision_tree(tree, load_tree(*collision_, {.kind = TreeKind::kSolidNode}, context));
+      const Tree collision = load_tree(*collision_, {.kind = TreeKind::kSolidNode}, context);
+      if (collision.info.dimensions != tree.info.dimensions)
+        throw UsageError("--collision must be a mesh for a mesh, and walls for walls");
+      tree = with_collision_tree(tree, collision);
       report.finished(Stage::kWork);
     }
     write_tree(output_, tree);

@@ -30,7 +30,7 @@ class CheckCommand final : public Command {
 
     report.set("sound", faults.empty());
     report.set("faults", faults);
-    for (const std::string& fault : faults) report.answer(describe(input_.path(), "", fault));
+    for (const std::string& fault : faults) report.answer(located_message(input_.path(), "", fault));
     if (!faults.empty()) return report.fail();
     report.say(to_utf8(input_.path()) + " is sound: " + summary_of(tree));
   }

@@ -9,10 +9,10 @@
 #include "partita/error.h"
 
 namespace partita::cli {
-namespace {
 
-Arguments::Parse naming_the_option(const std::string& names, Arguments::Parse parse) {
-  return [name = names.substr(names.rfind(',') + 1), parse = std::move(parse)](const std::string& text) {
+Arguments::Parse Arguments::watched(const std::string& names, Parse parse) const {
+  return [name = names.substr(0, names.find(',')), given = given_, parse = std::move(parse)](const std::string& text) {
+    if (given != nullptr) *given = name;
     try {
       parse(text);
     } catch (const std::runtime_error& error) {
@@ -21,15 +21,16 @@ Arguments::Parse naming_the_option(const std::string& names, Arguments::Parse pa
   };
 }
 
-}  // namespace
-
 void Arguments::required_path(const std::string& names, std::filesystem::path& path, const std::string& help) {
   const auto set = [&path](const std::string& text) { path = from_utf8(text); };
   app_.add_option_function<std::string>(names, set, help)->type_name("FILE")->required()->group(heading_);
 }
 
 void Arguments::flag(const std::string& names, std::function<void()> set, const std::string& help) {
-  app_.add_flag_callback(names, std::move(set), help)->group(heading_);
+  const Parse parse = watched(names, [set = std::move(set)](const std::string& /*text*/) { set(); });
+  app_.add_flag_callback(
+          names, [parse] { parse(""); }, help)
+      ->group(heading_);
 }
 
 void Arguments::flag(const std::string& names, bool& value, const std::string& help) {
@@ -38,18 +39,14 @@ void Arguments::flag(const std::string& names, bool& value, const std::string& h
 }
 
 void Arguments::option(const std::string& names, const std::string& shape, Parse parse, const std::string& help) {
-  app_.add_option_function<std::string>(names, naming_the_option(names, std::move(parse)), help)
+  app_.add_option_function<std::string>(names, watched(names, std::move(parse)), help)
       ->type_name(shape)
       ->group(heading_);
 }
 
 void Arguments::repeated_option(const std::string& names, const std::string& shape, Parse parse,
                                 const std::string& help) {
-  app_.add_option(names, help)
-      ->each(naming_the_option(names, std::move(parse)))
-      ->take_all()
-      ->type_name(shape)
-      ->group(heading_);
+  app_.add_option(names, help)->each(watched(names, std::move(parse)))->take_all()->type_name(shape)->group(heading_);
 }
 
 Invocation parse_command_line(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands) {

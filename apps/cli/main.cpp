@@ -28,7 +28,7 @@ Report run(const Invocation& invocation) {
 }
 
 int complain(std::string_view message, int status) {
-  std::cerr << "partita: " + describe({}, "", message) + '\n';
+  std::cerr << "partita: " + located_message({}, "", message) + '\n';
   return status;
 }
 

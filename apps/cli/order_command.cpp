@@ -22,6 +22,7 @@ class OrderCommand final : public Command {
     arguments.point("--direction", direction_, "In place of --eye: the way that an orthographic camera looks");
     arguments.flag("--front-to-back", view_.front_to_back, "Nearest first");
     arguments.flag("--cull-back-faces", view_.cull_back_faces, "Leave out fragments that face away");
+    arguments.flag("--facing-last", view_.facing_last, "Of coplanar fragments, put those that face the eye on top");
     arguments.flag("--triangles", triangles_, "Write each fragment as triangles");
     input_.declare(arguments);
   }
@@ -29,10 +30,14 @@ class OrderCommand final : public Command {
   void run(const Context& context, Report& report) override {
     if (eye_.given() == direction_.given()) throw UsageError("give either --eye or --direction");
     require_extension(output_, {".obj", ".ply", ".stl", ".glb", ".walls", ".txt"});
+    if (std::error_code ignored; std::filesystem::equivalent(input_.path(), output_, ignored)) {
+      throw UsageError("the output would replace the input; give it another name");
+    }
     const Tree tree = input_.load(context, report);
     if (is_walls_file(output_) != (tree.info.dimensions == 2)) {
       throw UsageError("walls are written as .walls or .txt, and meshes as .obj, .ply, .stl or .glb");
     }
+    if (triangles_ && tree.info.dimensions == 2) throw UsageError("--triangles is only for meshes");
     view_.eye = eye_.in(tree.info.dimensions).value_or(Vec3{});
     view_.direction = direction_.in(tree.info.dimensions);
     if (view_.direction == Vec3{}) throw UsageError("--direction has no length");

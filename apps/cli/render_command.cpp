@@ -31,8 +31,14 @@ class RenderCommand final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.required_path("-o,--output", output_, "The .png to write; for walls or --diagram, the .svg");
-    declare_camera(arguments.under("Camera (what is left out is chosen to suit the model)"));
-    declare_picture(arguments.under("Picture"));
+    arguments.point("--eye", eye_, "Where the eye is. For walls, it numbers them in drawing order");
+    arguments.option(
+        "--size", "WxH", [this](const std::string& text) { set_size(text); },
+        "In pixels (1280x800; a map fits in 800x800)");
+    arguments.flag("--diagram", diagram_,
+                   fmt::format("Draw the tree itself, if it has at most {} nodes", kMaxDiagramNodes));
+    declare_camera(arguments.under("Camera, for a mesh (what is left out is chosen to suit it)", &picture_option_));
+    declare_picture(arguments.under("Picture of a mesh", &picture_option_));
     input_.declare(arguments);
   }
 
@@ -41,14 +47,27 @@ class RenderCommand final : public Command {
     const Source source = input_.read(context, report);
     const Tree tree = input_.build(source, context, report);
     const bool is_drawing = diagram_ || tree.info.dimensions == 2;
-    if (is_drawing != (extension_of(output_) == ".svg")) {
-      throw UsageError("a mesh is drawn to .png; walls, and any tree with --diagram, are drawn to .svg");
-    }
+    require_fitting_options(tree, is_drawing);
     is_drawing ? write_drawing(tree, report) : write_picture(source, tree, context, report);
     report.finished(Stage::kWrite);
   }
 
  private:
+  void require_fitting_options(const Tree& tree, bool is_drawing) const {
+    if (is_drawing != (extension_of(output_) == ".svg")) {
+      throw UsageError(is_drawing ? "walls and diagrams are drawn to .svg"
+                                  : "a mesh is drawn to .png, or with --diagram its tree to .svg");
+    }
+    if (is_drawing && !picture_option_.empty())
+      throw UsageError(picture_option_ + " is only for the picture of a mesh");
+    if (diagram_ && tree.info.dimensions == 3 && eye_.given()) throw UsageError("the diagram of a mesh has no --eye");
+    if (sorts_by_depth() && (options_.color_by == ColorBy::kLeaf || options_.color_by == ColorBy::kRank)) {
+      throw UsageError("a depth sort has no leaves or ranks to colour by");
+    }
+  }
+
+  [[nodiscard]] bool sorts_by_depth() const { return compare_ || options_.method == RenderMethod::kDepthSort; }
+
   void declare_camera(Arguments arguments) {
     Camera& camera = options_.camera;
     const auto set_field = [&camera](const std::string& text) {
@@ -56,7 +75,6 @@ class RenderCommand final : public Command {
       if (camera.field_of_view <= 0 || camera.field_of_view >= 180)
         throw UsageError("give more than 0 and less than 180");
     };
-    arguments.point("--eye", eye_, "Where the eye is. For walls, it numbers them in drawing order");
     arguments.point("--target", target_, "What it looks at");
     arguments.option("--fov", "DEGREES", set_field, "The vertical field of view");
     arguments.option(
@@ -64,16 +82,16 @@ class RenderCommand final : public Command {
     arguments.flag("--orthographic", camera.orthographic, "Parallel rays");
   }
 
+  void set_size(std::string text) {
+    std::ranges::replace(text, 'X', 'x');
+    const std::vector<double> size = parse_numbers(text, 2, 2, 'x');
+    options_.width = map_.width = whole_number(size[0], 1, kMaxPictureSide);
+    options_.height = map_.height = whole_number(size[1], 1, kMaxPictureSide);
+  }
+
   void declare_picture(Arguments arguments) {
-    const auto set_size = [this](std::string text) {
-      std::ranges::replace(text, 'X', 'x');
-      const std::vector<double> size = parse_numbers(text, 2, 2, 'x');
-      options_.width = map_.width = whole_number(size[0], 1, kMaxPictureSide);
-      options_.height = map_.height = whole_number(size[1], 1, kMaxPictureSide);
-    };
     const auto set_method = [this](const std::string& text) { options_.method = render_method_named(text); };
     const auto set_color = [this](const std::string& text) { options_.color_by = color_by_named(text); };
-    arguments.option("--size", "WxH", set_size, "In pixels (1280x800)");
     arguments.option("--method", "NAME", set_method, "spans (default), painter, depth-buffer or depth-sort");
     arguments.option("--color,--colour", "BY", set_color, "material (default), fragment, leaf or rank");
     arguments.number("--supersample", options_.supersampling, 1, kMaxSupersampling,
@@ -83,8 +101,6 @@ class RenderCommand final : public Command {
         "--no-frustum-culling", [this] { options_.cull_to_frustum = false; },
         "Walk the whole tree; the picture is the same");
     arguments.flag("--compare", compare_, "Put depth sort, on the left, beside the tree's order");
-    arguments.flag("--diagram", diagram_,
-                   fmt::format("Draw the tree itself, if it has at most {} nodes", kMaxDiagramNodes));
   }
 
   void write_drawing(const Tree& tree, Report& report) {
@@ -95,10 +111,10 @@ class RenderCommand final : public Command {
     report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
   }
 
-  /// A saved tree has only its fragments to sort.
   static Picture depth_sorted(const Source& source, const Tree& tree, RenderOptions options, const Context& context) {
     options.method = RenderMethod::kDepthSort;
     if (const auto* mesh = std::get_if<Mesh>(&source.content)) return render(*mesh, options, context);
+    context.warn("a saved tree has only its fragments to sort by depth, which errs less than whole faces would");
     return render(fragments_as_mesh(tree, drawing_order(tree, {})), options, context);
   }
 
@@ -122,8 +138,10 @@ class RenderCommand final : public Command {
     report.set("target", coordinates(target));
     report.set("fov", picture.camera.field_of_view.value());
     report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
-    report.say(fmt::format("camera: --eye {:.9g} --target {:.9g} --fov {:g}", fmt::join(coordinates(eye), ","),
-                           fmt::join(coordinates(target), ","), picture.camera.field_of_view.value()));
+    report.say(fmt::format("camera: --eye {:.12g} --target {:.12g} --fov {:g}{}{}", fmt::join(coordinates(eye), ","),
+                           fmt::join(coordinates(target), ","), picture.camera.field_of_view.value(),
+                           picture.camera.up == UpAxis::kZ ? " --up z" : "",
+                           picture.camera.orthographic ? " --orthographic" : ""));
   }
 
   TreeInput input_;
@@ -132,6 +150,7 @@ class RenderCommand final : public Command {
   PointArgument target_;
   RenderOptions options_;
   MapOptions map_;
+  std::string picture_option_;
   bool compare_ = false;
   bool diagram_ = false;
 };

@@ -30,8 +30,8 @@ BoundsKind parse_bounds(const std::string& text) {
 void TreeInput::declare(Arguments& arguments) {
   arguments.required_path("IN", path_,
                           "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt) or a tree (.pbsp)");
-  Arguments building = arguments.under("Building");
-  const auto set_kind = [this](const std::string& text) { kind_ = tree_kind_named(text); };
+  Arguments building = arguments.under("Building", &building_option_);
+  const auto set_kind = [this](const std::string& text) { options_.kind = tree_kind_named(text); };
   building.option("--tree", "KIND", set_kind, "node (default), solid-node, leaf or solid-leaf");
   declare_strategy(building);
   declare_variants(building);
@@ -69,12 +69,16 @@ void TreeInput::declare_variants(Arguments& arguments) {
 
 BuildOptions TreeInput::checked_options() const {
   BuildOptions options = options_;
-  options.kind = kind_.value_or(options.kind);
   options.weights = weights_.value_or(options.weights);
   options.strategy = strategy_.value_or(weights_ ? Strategy::kScore : options.strategy);
   if (weights_ && options.strategy != Strategy::kScore) throw UsageError("--weights is only for --strategy score");
-  if (is_tree_file(path_) && (kind_ || strategy_ || options != BuildOptions{})) {
-    throw UsageError(to_utf8(path_) + " is already built; give the building options with its source instead");
+  if (options.max_candidates != BuildOptions{}.max_candidates && options.strategy != Strategy::kScore &&
+      options.strategy != Strategy::kFewest) {
+    throw UsageError("--candidates is only for --strategy fewest or score");
+  }
+  if (is_tree_file(path_) && !building_option_.empty()) {
+    throw UsageError(
+        fmt::format("{} is already built; give {} with its source instead", to_utf8(path_), building_option_));
   }
   try {
     validate(options);

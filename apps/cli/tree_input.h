@@ -27,7 +27,7 @@ class TreeInput {
   std::filesystem::path path_;
   BuildOptions options_;
   std::optional<Strategy> strategy_;
-  std::optional<TreeKind> kind_;
+  std::string building_option_;
   std::optional<Weights> weights_;
 };
 

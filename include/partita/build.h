@@ -30,8 +30,6 @@ struct Weights {
   double balance = 1;
   double cuts = 8;
   double coplanar = 0;
-
-  friend bool operator==(const Weights&, const Weights&) = default;
 };
 
 enum class BoundsKind { kBox, kSphere, kOmitted };
@@ -63,8 +61,6 @@ struct BuildOptions {
 
   /// Gets each step of the build, which then runs on one thread. The tree is the same.
   BuildTracer* tracer = nullptr;
-
-  friend bool operator==(const BuildOptions&, const BuildOptions&) = default;
 };
 
 /// Throws `Error` for options that contradict each other.

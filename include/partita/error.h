@@ -31,6 +31,7 @@ class Cancelled : public Error {
 };
 
 /// "file: place: cause", less its empty parts, with control characters escaped so that it stays one line.
-[[nodiscard]] std::string describe(const std::filesystem::path& file, std::string_view place, std::string_view cause);
+[[nodiscard]] std::string located_message(const std::filesystem::path& file, std::string_view place,
+                                          std::string_view cause);
 
 }  // namespace partita

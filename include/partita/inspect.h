@@ -22,9 +22,9 @@ struct TreeStatistics {
 [[nodiscard]] TreeStatistics statistics_of(const TreeView& tree);
 
 /// One line for each fault, up to `max_faults`; none if the tree is sound. Beyond what opening a file checks, this
-/// proves that numbering is in tree order, that each fragment is convex, lies on its plane and faces as that does, that
+/// proves that each fragment is convex, lies on its plane and faces as that does, that
 /// it is on the right side of every plane above it, that leaves hold convex sets, and that bounds hold their subtrees.
-/// Together these make every drawing order right, to within `info.tolerance`.
+/// Together these make every drawing order right, to within `info.tolerance`. Solid flags are taken as they are.
 [[nodiscard]] std::vector<std::string> find_faults(const TreeView& tree, std::size_t max_faults = 20,
                                                    const Context& context = {});
 

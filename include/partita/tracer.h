@@ -1,4 +1,4 @@
-// Watching a tree being built. A walk's tracer is in runtime/walk.h.
+// Watching a tree being built. A walk's tracer is in runtime/steps.h.
 #pragma once
 
 #include <cstdint>

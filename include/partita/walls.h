@@ -11,7 +11,7 @@ namespace partita {
 struct Wall {
   Vec2 start;
   Vec2 end;
-  /// Walls of one name are one object. A wall with none is known by its number, from 1.
+  /// Walls of one name are one object. A wall with none is lettered by its place: a to z, then aa.
   std::string name{};
 
   friend bool operator==(const Wall&, const Wall&) = default;

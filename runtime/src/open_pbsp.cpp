@@ -76,7 +76,7 @@ PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept {
   for_each_array(opened, [&](const char* name, auto& records) {
     if (!fault) fault = read_section(bytes, table, name, records);
   });
-  if (!fault) fault = validate(opened);
+  if (!fault) fault = check_structure(opened);
   if (!fault) tree = opened;
   return fault;
 }

@@ -12,11 +12,13 @@ constexpr std::uint32_t kFacesAway = std::uint32_t{1} << 31;
 
 /// `places` has an entry for each fragment below `root`, from its first.
 template <bool kMarkBackFaces, bool kLeavesHoldFragments>
-void place_subtree(const TreeView& tree, const Viewpoint& eye, std::size_t root, std::uint32_t* places) {
+void place_subtree(const TreeView& tree, const View& view, const Viewpoint& eye, std::size_t root,
+                   std::uint32_t* places) {
   const Node* const nodes = tree.nodes.data();
   const std::size_t last = tree.nodes.size() - 1;
   const std::uint32_t first_fragment = nodes[root].first_fragment;
   const std::uint32_t root_depth = nodes[root].depth;
+  const std::uint32_t if_facing_last = view.facing_last ? ~0U : 0U;
   places[0] = 0;
   for (std::size_t index = root; index <= last && (index == root || nodes[index].depth > root_depth); ++index) {
 #ifdef __GNUC__
@@ -38,7 +40,9 @@ void place_subtree(const TreeView& tree, const Viewpoint& eye, std::size_t root,
     const std::uint32_t own_start = start + (back & if_in_front) + (front & ~if_in_front);
     const auto own_place = [&](std::uint32_t i) {
       const bool faces_away = (i < node.same_count) != (if_in_front != 0);
-      return (own_start + i) | (kMarkBackFaces ? kFacesAway * static_cast<std::uint32_t>(faces_away) : 0);
+      const std::uint32_t swap = node.opposite_count - (own & (0U - static_cast<std::uint32_t>(i >= node.same_count)));
+      return (own_start + i + (swap & if_in_front & if_facing_last)) |
+             (kMarkBackFaces ? kFacesAway * static_cast<std::uint32_t>(faces_away) : 0);
     };
     // An empty child has no entry, so it writes to the first one, which is set last. That needs no branch. In a node
     // with no fragments of its own, the first entry is the first child's that has any.
@@ -54,18 +58,18 @@ void place_subtree(const TreeView& tree, const Viewpoint& eye, std::size_t root,
 
 }  // namespace
 
-std::uint32_t detail::order_small_subtree(const TreeView& tree, const Viewpoint& eye, bool cull_back_faces,
+std::uint32_t detail::order_small_subtree(const TreeView& tree, const View& view, const Viewpoint& eye,
                                           std::uint32_t node, std::span<std::uint32_t, kSmallSubtree> order) noexcept {
   const std::uint32_t first = tree.nodes[node].first_fragment;
   const std::uint32_t count = tree.nodes[node].subtree_count;
   std::array<std::uint32_t, kSmallSubtree> places;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  if (!cull_back_faces) {
-    place_subtree<false, false>(tree, eye, node, places.data());
+  if (!view.cull_back_faces) {
+    place_subtree<false, false>(tree, view, eye, node, places.data());
     for (std::uint32_t i = 0; i < count; ++i) order[places[i]] = first + i;
     return count;
   }
 
-  place_subtree<true, false>(tree, eye, node, places.data());
+  place_subtree<true, false>(tree, view, eye, node, places.data());
   for (std::uint32_t i = 0; i < count; ++i) order[places[i] & ~kFacesAway] = i | (places[i] & kFacesAway);
   std::uint32_t kept = 0;
   for (std::uint32_t place = 0; place < count; ++place) {
@@ -81,9 +85,9 @@ void rank_fragments(const TreeView& tree, const View& view, std::span<std::uint3
   if (tree.fragments.empty()) return;
   const Viewpoint eye = view.viewpoint(tree);
   ranks[0] = 0;
-  if (!is_leaf_kind(tree.info.kind)) return place_subtree<false, false>(tree, eye, 0, ranks.data());
+  if (!is_leaf_kind(tree.info.kind)) return place_subtree<false, false>(tree, view, eye, 0, ranks.data());
 
-  if (!tree.nodes.empty()) place_subtree<false, true>(tree, eye, 0, ranks.data());
+  if (!tree.nodes.empty()) place_subtree<false, true>(tree, view, eye, 0, ranks.data());
   for (const Leaf& leaf : tree.leaves) {
     if (leaf.fragment_count() == 0) continue;
     auto assign = [&ranks, next = ranks[leaf.first_fragment]](std::uint32_t fragment) mutable {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "partita/runtime/pbsp.h"
 
@@ -34,8 +35,9 @@ PbspFault check_info(const TreeView& tree) {
   const auto fault = [](const char* cause) { return PbspFault{cause, kInfoSection.data()}; };
   if (info.kind > TreeKind::kSolidLeaf) return fault("the kind of tree is unknown");
   if (info.dimensions != 2 && info.dimensions != 3) return fault("the tree is neither 2D nor 3D");
-  if (!is_finite(info.origin) || !finite(info.box) || !std::isfinite(info.tolerance)) return fault(kNotFinite);
+  if (!is_finite(info.origin) || !finite(info.box)) return fault(kNotFinite);
   if (!(info.step > 0x1p-200 && info.step < 0x1p200)) return fault("the grid step is out of range");
+  if (!(info.tolerance >= 0 && info.tolerance <= 16 * info.step)) return fault("the tolerance is out of range");
   if (tree.nodes.size() >= std::numeric_limits<Slot>::max()) return {"it has too many records", "nodes"};
   if (info.depth > tree.nodes.size()) return fault("the depth is greater than the number of nodes");
   if (tree.leaves.size() != (info.kind == TreeKind::kNode ? 0 : tree.leaf_count())) {
@@ -97,21 +99,26 @@ PbspFault check_nodes(const TreeView& tree) {
   });
 }
 
-/// In pre-order each subtree is one run of nodes, which walks rely on.
-PbspFault check_node_order(const TreeView& tree) {
-  const auto after_subtree = [&](Slot slot) {
-    for (;;) {
-      const Node& node = tree.nodes[static_cast<std::size_t>(slot)];
-      if (is_leaf(node.front) && is_leaf(node.back)) return slot + 1;
-      slot = is_leaf(node.back) ? node.front : node.back;
+/// In tree order each subtree is one run of nodes, and no leaf is named twice. Walks and ranks rely on both.
+PbspFault check_numbering(const TreeView& tree) {
+  Slot next_node = 1;
+  std::uint32_t next_leaf = 0;
+  bool front_is_done = false;
+  for (Slot at = tree.nodes.empty() ? kNoParent : 0; at != kNoParent;) {
+    const Node* node = &tree.nodes[static_cast<std::size_t>(at)];
+    const Slot child = front_is_done ? node->back : node->front;
+    if (child != (is_leaf(child) ? slot_of_leaf(next_leaf++) : next_node++)) {
+      return {"its children are not numbered in tree order", "nodes", static_cast<std::uint64_t>(at)};
     }
-  };
-  return first_fault("nodes", tree.nodes, [&](const Node& node, std::size_t index) {
-    const Slot next = static_cast<Slot>(index) + 1;
-    const bool in_order = (is_leaf(node.front) || node.front == next) &&
-                          (is_leaf(node.back) || node.back == (is_leaf(node.front) ? next : after_subtree(node.front)));
-    return in_order ? nullptr : "its children are not numbered in tree order";
-  });
+    front_is_done = is_leaf(child);
+    if (!is_leaf(child)) at = child;
+    for (Slot finished = child; front_is_done && node->back == finished;) {
+      finished = std::exchange(at, node->parent);
+      if (at == kNoParent) break;
+      node = &tree.nodes[static_cast<std::size_t>(at)];
+    }
+  }
+  return {};
 }
 
 PbspFault check_planes(const TreeView& tree) {
@@ -168,9 +175,9 @@ PbspFault check_names(const TreeView& tree) {
 
 }  // namespace
 
-PbspFault validate(const TreeView& tree) noexcept {
+PbspFault check_structure(const TreeView& tree) noexcept {
   // Each check relies on those before it.
-  for (const auto check : {check_info, check_leaves, check_nodes, check_node_order, check_planes, check_fragments,
+  for (const auto check : {check_info, check_leaves, check_nodes, check_numbering, check_planes, check_fragments,
                            check_arrays, check_names}) {
     if (const PbspFault fault = check(tree)) return fault;
   }

@@ -11,12 +11,12 @@ namespace partita {
 class DecimalRounder {
  public:
   explicit DecimalRounder(double error) : error_(error) {
-    while (fine_scale_ * error < 0.5) fine_scale_ *= 10;
+    while (fine_scale_ * error < 0.5 && fine_scale_ <= kLargestExactScale) fine_scale_ *= 10;
   }
 
   double operator()(double value) const {
     // Dividing two whole numbers gives the double that the decimal itself would be read as.
-    if (fine_scale_ > 1e22 || std::abs(value) * fine_scale_ > 0x1p51) return value;
+    if (fine_scale_ > kLargestExactScale || std::abs(value) * fine_scale_ > 0x1p51) return value;
     const double coarse_scale = fine_scale_ >= 100 ? fine_scale_ / 100 : 1;
     for (const double scale : {coarse_scale, coarse_scale * 10}) {
       const double rounded = whole(value * scale) / scale;
@@ -26,6 +26,8 @@ class DecimalRounder {
   }
 
  private:
+  static constexpr double kLargestExactScale = 1e22;
+
   static double whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
   double error_;

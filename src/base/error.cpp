@@ -6,7 +6,7 @@
 
 namespace partita {
 
-std::string describe(const std::filesystem::path& file, std::string_view place, std::string_view cause) {
+std::string located_message(const std::filesystem::path& file, std::string_view place, std::string_view cause) {
   const std::string name = to_utf8(file);
   std::string line;
   for (const std::string_view part : {std::string_view(name), place, cause}) {
@@ -24,7 +24,7 @@ std::string describe(const std::filesystem::path& file, std::string_view place, 
 }
 
 Error::Error(const std::filesystem::path& file, std::string place, std::string cause)
-    : std::runtime_error(describe(file, place, cause)),
+    : std::runtime_error(located_message(file, place, cause)),
       file_(file),
       place_(std::move(place)),
       cause_(std::move(cause)) {}

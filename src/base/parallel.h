@@ -21,6 +21,12 @@ auto with_threads(const Context& context, Work&& work) {
   return tbb::task_arena(static_cast<int>(context.threads)).execute(work);
 }
 
+/// Every parallel algorithm takes one. In the caller's group it would return half done, and say nothing, as soon as
+/// some other task of that group threw.
+struct OwnTaskGroup {
+  tbb::task_group_context context{tbb::task_group_context::isolated};
+};
+
 constexpr std::size_t block_count(std::size_t count, std::size_t block_size) {
   return (count + block_size - 1) / block_size;
 }
@@ -30,8 +36,11 @@ constexpr std::size_t block_count(std::size_t count, std::size_t block_size) {
 template <class Body>
 void parallel_blocks(std::size_t count, std::size_t block_size, Body&& body) {
   if (count > block_size) {
-    tbb::parallel_for(std::size_t{0}, block_count(count, block_size),
-                      [&](std::size_t block) { body(block * block_size, std::min(count, (block + 1) * block_size)); });
+    OwnTaskGroup group;
+    const auto run_block = [&](std::size_t block) {
+      body(block * block_size, std::min(count, (block + 1) * block_size));
+    };
+    tbb::parallel_for(std::size_t{0}, block_count(count, block_size), run_block, group.context);
   } else if (count > 0) {
     body(std::size_t{0}, count);
   }

@@ -1,6 +1,8 @@
 // Progress of one stage, reported from any thread.
 #pragma once
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <algorithm>
 #include <mutex>
 #include <string_view>
@@ -21,7 +23,8 @@ class Progress {
     if (!context_.on_progress) return;
     const std::lock_guard lock(mutex_);
     done_ = std::min(1.0, done_ + share);
-    if (!context_.on_progress(stage_, done_)) throw Cancelled();
+    // A callback that waits for tasks of its own must not pick up one of ours, which would want this lock again.
+    if (!tbb::this_task_arena::isolate([&] { return context_.on_progress(stage_, done_); })) throw Cancelled();
   }
 
  private:

@@ -44,7 +44,11 @@ void Band::draw(const Outlines& outlines, const Outline& outline) {
   if (overlap_ == Overlap::kNearestWins) {
     get_view_corners(*polygons_, outline.piece.polygon, *projection_, corners_);
     const Vec3 normal = projection_->turn(polygons_->normal(outline.piece.polygon));
-    depth_fields_.push_back(projection_->depth_field(corners_[0], normal));
+    DepthField field = projection_->depth_field(corners_[0], normal);
+    // Of two faces back to back, the one that faces the eye shows.
+    if (projection_->facing(corners_[0], normal) < 0)
+      field.numerator = field.numerator + field.denominator * (2 * kSameDepth);
+    depth_fields_.push_back(field);
   }
   outlines.for_each_span(outline, rows, [&](int y, Interval columns) {
     if (overlap_ == Overlap::kFirstWins) {

@@ -18,6 +18,8 @@ constexpr double kOutsideElevation = 30;
 constexpr std::array<double, 4> kOutsideAzimuths{35, -35, 145, -145};
 /// How many times the variety of the outside a view from inside must have.
 constexpr double kInsideAdvantage = 5;
+/// A view that fills less of the picture than this sees a flat model nearly edge on.
+constexpr double kEnoughCovered = 0.15;
 /// Past this many model sizes, doubles cannot tell the model's parts apart.
 constexpr double kFarthest = 1e12;
 
@@ -140,7 +142,7 @@ class CameraChooser {
     std::array<double, kOutsideAzimuths.size()> scores{};
     std::ranges::transform(kOutsideAzimuths, scores.begin(), [&](double azimuth) {
       const Glance seen = glance_from(side_at(azimuth), model);
-      return seen.variety * (0.1 + seen.fronts);
+      return seen.variety * (0.1 + seen.fronts) * std::min(seen.covered, kEnoughCovered);
     });
     scores[0] *= 2;
     return side_at(kOutsideAzimuths[std::ranges::max_element(scores) - scores.begin()]);

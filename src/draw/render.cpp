@@ -98,7 +98,8 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
     const bool one_sided = std::ranges::none_of(tree.materials, &MaterialRecord::double_sided);
     View view{.eye = projection.eye(),
               .front_to_back = options.method == RenderMethod::kSpans,
-              .cull_back_faces = options.cull_back_faces && one_sided};
+              .cull_back_faces = options.cull_back_faces && one_sided,
+              .facing_last = true};
     if (projection.orthographic()) view.direction = projection.ahead();
     if (options.cull_to_frustum) view.frustum = frustum;
     polygons.set_tints(fragment_tints(tree, view, options.color_by));
@@ -107,7 +108,7 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
       const Boxf& box = tree.node_boxes[node];
       const bool hidden = tree.nodes[node].subtree_count >= kWorthABoxTest &&
                           canvas.hides({tree.to_world(box.min), tree.to_world(box.max)});
-      return hidden ? Entry::kSkip : Entry::kEnter;
+      return hidden ? Descent::kSkip : Descent::kEnter;
     };
     const bool skips_hidden = view.front_to_back && options.cull_to_frustum && !tree.node_boxes.empty();
     skips_hidden ? walk(tree, view, add, NoWalkTracer{}, unless_hidden) : walk(tree, view, add);

@@ -99,7 +99,7 @@ std::vector<std::string> fragment_names(const TreeView& tree) {
 }
 
 bool is_solid_leaf(const TreeView& tree, std::uint32_t leaf) {
-  return is_solid_kind(tree.info.kind) && tree.leaves[leaf].solid != 0;
+  return is_solid_kind(tree.info.kind) && tree.leaves[leaf].solid();
 }
 
 std::string_view leaf_fill(const TreeView& tree, std::uint32_t leaf) {

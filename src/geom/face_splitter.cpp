@@ -6,10 +6,28 @@
 namespace partita {
 namespace {
 
-/// As a share of its own size, how far from flat a concave face may be and still mean its outline.
+/// As a share of its own size, how far from flat a concave face may be and still mean its outline; and how far if the
+/// few digits of its numbers explain that.
 constexpr double kFlatShare = 1e-4;
+constexpr double kRoundedFlatShare = 1e-2;
 /// In grid steps, how far from flat snapping alone can make a face.
 constexpr double kSnapBend = 4;
+
+/// The coarsest rounding that all of `values` may have been through: to some decimal places, or first to floats.
+double rounding_of(std::span<const double> values) {
+  double scale = 1;
+  const auto is_whole = [&](double value) {
+    return std::abs(std::round(value * scale) / scale - value) <= std::abs(value) * 0x1p-51;
+  };
+  while (scale < 1e20 && !std::ranges::all_of(values, is_whole)) scale *= 10;
+
+  double largest = 0;
+  for (const double value : values) {
+    if (!(std::abs(value) < Boxf::kFar) || std::abs(static_cast<float>(value) - value) > 0.5 / scale) return 1 / scale;
+    largest = std::max(largest, std::abs(value));
+  }
+  return 1 / scale + largest * 0x1p-23;
+}
 
 }  // namespace
 
@@ -42,16 +60,18 @@ std::optional<PlaneEquation> FaceSplitter::plan_polygon(std::size_t face) {
   }
   const auto area_normal = (normalized(sum) * 0x1p50).as<std::int64_t>();
 
+  project(area_normal);
   if (area_normal != GridVector{} && is_flat(area_normal)) {
-    project(area_normal);
-    if (!is_convex()) {
+    if (fan_folds()) {
       for (const Triangle& ear : clip_ears(outline_)) {
         triangles_.push_back({corners_[ear[0]], corners_[ear[1]], corners_[ear[2]]});
       }
       return std::nullopt;
     }
-    const PlaneEquation plane = widest_plane(area_normal);
-    if (whole_.allowed && drop_straight_corners(plane)) return plane;
+    if (whole_.allowed && is_convex()) {
+      const PlaneEquation plane = widest_plane(area_normal);
+      if (drop_straight_corners(plane)) return plane;
+    }
   }
   for (std::size_t i = 2; i < corners_.size(); ++i) triangles_.push_back({corners_[0], corners_[i - 1], corners_[i]});
   return std::nullopt;
@@ -65,7 +85,20 @@ bool FaceSplitter::is_flat(GridVector area_normal) const {
     box.add(point.as<double>());
     bend = std::max(bend, std::abs(plane.distance(point.as<double>())));
   }
-  return bend <= std::max(kFlatShare * length(box.size()), kSnapBend);
+  const double size = length(box.size());
+  if (bend <= std::max(kFlatShare * size, kSnapBend)) return true;
+  return bend <= kRoundedFlatShare * size && fan_folds() && bend * grid_.step() <= 2 * coarsest_rounding();
+}
+
+double FaceSplitter::coarsest_rounding() const {
+  double rounding = 0;
+  std::vector<double> values(corners_.size());
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::transform(corners_, values.begin(),
+                           [&](std::uint32_t i) { return mesh_.positions[mesh_.corners[i]][axis]; });
+    rounding = std::max(rounding, rounding_of(values));
+  }
+  return rounding;
 }
 
 void FaceSplitter::project(GridVector normal) {
@@ -74,6 +107,13 @@ void FaceSplitter::project(GridVector normal) {
   const int up = 3 - axis - across;
   outline_.clear();
   for (const GridPoint point : points_) outline_.push_back({point[across], point[up]});
+}
+
+bool FaceSplitter::fan_folds() const {
+  for (std::size_t i = 2; i < outline_.size(); ++i) {
+    if (turn(outline_[0], outline_[i - 1], outline_[i]) < 0) return true;
+  }
+  return false;
 }
 
 /// No right turn, no turning back, and once round.

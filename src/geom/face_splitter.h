@@ -60,6 +60,8 @@ class FaceSplitter {
   std::optional<PlaneEquation> plan_polygon(std::size_t face);
   [[nodiscard]] PlaneEquation widest_plane(GridVector area_normal) const;
   [[nodiscard]] bool is_flat(GridVector area_normal) const;
+  [[nodiscard]] double coarsest_rounding() const;
+  [[nodiscard]] bool fan_folds() const;
   [[nodiscard]] bool is_convex() const;
   bool drop_straight_corners(const PlaneEquation& plane);
   void project(GridVector normal);

@@ -1,7 +1,6 @@
 #include "geom/open_edges.h"
 
-#include <oneapi/tbb/parallel_sort.h>
-
+#include <algorithm>
 #include <numeric>
 #include <tuple>
 #include <vector>
@@ -56,12 +55,19 @@ std::vector<EdgeEnd> edge_ends(PolygonList originals) {
   return ends;
 }
 
+Opening opening_at(const EdgeEnd& end, const Polygon& polygon) {
+  if (!polygon.is_wall())
+    return {polygon.face(), polygon.position(end.corner), polygon.position((end.corner + 1) % polygon.size())};
+  const Vec3 place = polygon.position(end.is_start ? 0 : 1);
+  return {polygon.face(), place, place};
+}
+
 }  // namespace
 
 std::optional<Opening> find_opening(PolygonList originals) {
   if (originals.empty() || (!originals[0]->is_wall() && edges_pair_up(originals))) return std::nullopt;
   std::vector<EdgeEnd> ends = edge_ends(originals);
-  tbb::parallel_sort(ends, [](const EdgeEnd& a, const EdgeEnd& b) {
+  std::ranges::sort(ends, [](const EdgeEnd& a, const EdgeEnd& b) {
     return a.place() != b.place() ? a.place() < b.place() : a.polygon < b.polygon;
   });
 
@@ -73,13 +79,9 @@ std::optional<Opening> find_opening(PolygonList originals) {
     if (2 * starts != next - group) {
       const bool spare_start = 2 * starts > next - group;
       const EdgeEnd& end = *std::find_if(group, next, [&](const EdgeEnd& e) { return e.is_start == spare_start; });
-      const Polygon& polygon = *originals[end.polygon].shape();
-      if (polygon.is_wall()) {
-        const Vec3 place = polygon.position(spare_start ? 0 : 1);
-        return Opening{polygon.face(), place, place};
-      }
-      return Opening{polygon.face(), polygon.position(end.corner),
-                     polygon.position((end.corner + 1U) % polygon.size())};
+      Opening opening = opening_at(end, *originals[end.polygon].shape());
+      if (next - group == 2) opening.clashing_face = originals[(group + 1)->polygon]->face();
+      return opening;
     }
     group = next;
   }

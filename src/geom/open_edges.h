@@ -13,6 +13,8 @@ struct Opening {
   std::uint32_t face;
   Vec3 from;  ///< In grid steps.
   Vec3 to;    ///< In 2D the same as `from`.
+  /// A face that meets `face` there but runs the same way, so that one of the two is probably reversed.
+  std::optional<std::uint32_t> clashing_face{};
 };
 
 /// `originals` are uncut, with all corners on the grid. Edges that meet at T-junctions count as closed.

@@ -15,7 +15,7 @@ GridPlane::GridPlane(const PlaneEquation& equation) : exact(equation) {
   // Dividing by the largest part first removes whatever factor the equation was written with.
   const GridVector& normal = equation.normal;
   const std::int64_t largest = std::max({std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)});
-  assert(largest > 0);
+  assert(largest > 0 && largest <= std::int64_t{1} << 55);
   const auto scale = static_cast<double>(largest);
   const Vec3 rounded = normal.as<double>();
   const Vec3 ratio{rounded.x / scale, rounded.y / scale, rounded.z / scale};

@@ -18,6 +18,12 @@ constexpr Side operator|(Side a, Side b) {
 
 constexpr Side side_of_sign(int sign) { return static_cast<Side>((sign > 0 ? 1 : 0) | (sign < 0 ? 2 : 0)); }
 
+template <class T>
+struct BothSides {
+  T front;
+  T back;
+};
+
 /// Twice the area, along the normal. Zero if the points are on one line.
 constexpr GridVector triangle_normal(GridPoint a, GridPoint b, GridPoint c) {
   return cross((b - a).as<std::int64_t>(), (c - a).as<std::int64_t>());

@@ -34,10 +34,7 @@ struct CornerBlock {
 
 class Polygon;
 
-struct Halves {
-  const Polygon* front;
-  const Polygon* back;
-};
+using Halves = BothSides<const Polygon*>;
 
 /// Immutable, and lives in an arena with its corners behind it. The planes that it is given must outlive it.
 class Polygon {
@@ -97,6 +94,7 @@ class Polygon {
 
   /// Exact. The polygon must span `plane`. Corners on the plane go to both halves.
   [[nodiscard]] Halves cut(const GridPlane& plane, Arena& arena) const;
+  Halves cut(GridPlane&& plane, Arena& arena) const = delete;
 
  private:
   /// A plane that cut the polygon, or an edge of the original, whose plane is made only when a close call needs it.

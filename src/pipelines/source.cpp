@@ -16,7 +16,9 @@ Source read_source(const std::filesystem::path& path, const Context& context) {
 Tree tree_of(const Source& source, const BuildOptions& options, const Context& context) {
   if (const auto* tree = std::get_if<Tree>(&source.content)) return *tree;
   Context naming_the_file = context;
-  naming_the_file.on_warning = [&](std::string_view message) { context.warn(describe(source.path, "", message)); };
+  naming_the_file.on_warning = [&](std::string_view message) {
+    context.warn(located_message(source.path, "", message));
+  };
   try {
     if (const auto* mesh = std::get_if<Mesh>(&source.content)) return build_tree(*mesh, options, naming_the_file);
     return build_tree(std::get<std::vector<Wall>>(source.content), options, naming_the_file);

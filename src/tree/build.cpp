@@ -45,15 +45,19 @@ void require_fitting(const BuildOptions& options, const SnappedInput& input) {
 void require_closed(const SnappedInput& input) {
   const std::optional<Opening> opening = find_opening(input.parts);
   if (!opening) return;
-  constexpr std::string_view kAdvice = "close it, or build a node or leaf tree";
-  if (input.dimensions == 2) {
-    throw Error({}, fmt::format("wall {}", opening->face + 1),
-                fmt::format("a solid tree needs closed loops of walls, but the loop is open at {}; {}",
-                            place_text(input, opening->from), kAdvice));
-  }
-  throw Error({}, fmt::format("face {}", opening->face),
-              fmt::format("a solid tree needs a closed mesh, but there is an open edge from {} to {}; {}",
-                          place_text(input, opening->from), place_text(input, opening->to), kAdvice));
+  const bool of_walls = input.dimensions == 2;
+  const auto name_of_face = [&](std::uint32_t face) {
+    return of_walls ? fmt::format("wall {}", face + 1) : fmt::format("face {}", face);
+  };
+  const std::string from = place_text(input, opening->from);
+  const std::string fault = of_walls ? fmt::format("closed loops of walls, but the loop is open at {}", from)
+                                     : fmt::format("a closed mesh, but there is an open edge from {} to {}", from,
+                                                   place_text(input, opening->to));
+  const std::string cure =
+      opening->clashing_face ? name_of_face(*opening->clashing_face) + " meets it facing the other way, so reverse one"
+                             : "close it";
+  throw Error({}, name_of_face(opening->face),
+              fmt::format("a solid tree needs {}; {}, or build a node or leaf tree", fault, cure));
 }
 
 std::unique_ptr<Chooser> make_chooser(const BuildOptions& options, const KindRules& kind) {
@@ -81,8 +85,8 @@ ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, cons
   TreeBuilder<PolygonRules> builder([&] { return PolygonRules(kind, make_chooser(options, kind), separators); },
                                     {options.kind != TreeKind::kNode, max_cuts_for(input.parts.size())}, progress);
   ExactTree<Polygon> tree = options.tracer == nullptr
-                                ? std::move(builder).build(input.parts)
-                                : std::move(builder).build(input.parts, TraceObserver(*options.tracer, input.grid));
+                                ? std::move(builder).build(input.parts, {})
+                                : std::move(builder).build(input.parts, {}, TraceObserver(*options.tracer, input.grid));
   for (const std::size_t index : separators.unused()) {
     context.warn(
         fmt::format("separator {} was not used: it never had faces on both sides without cutting one", index + 1));
@@ -102,10 +106,9 @@ Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptio
   if (is_solid_kind(options.kind)) {
     const bool is_room = signed_volume(input.parts) < 0;
     if (const std::optional<Vec3> place = label_solid_leaves(tree, static_cast<int>(input.dimensions), is_room)) {
-      context.warn(
-          fmt::format("the surface crosses itself or is inside out near {}; where shells overlap is solid, "
-                      "and what is inside out is empty",
-                      place_text(input, *place)));
+      context.warn(fmt::format("the surface crosses itself or is inside out near {}; {}", place_text(input, *place),
+                               is_room ? "most of it faces inwards, so it is taken as a room with solid all around"
+                                       : "where shells overlap is solid, and what is inside out is empty"));
     }
   }
   return flatten(std::move(tree), input, mesh, options, slack_for(options.kind));

@@ -26,6 +26,7 @@ template <BuildRules Rules>
 class TreeBuilder {
  public:
   using Shape = typename Rules::Shape;
+  using Cell = typename Rules::Cell;
   using List = std::span<const Part<Shape>>;
 
   /// `make_rules` is called once for each thread that takes part.
@@ -38,19 +39,22 @@ class TreeBuilder {
 
   /// An observer sees the steps in tree order, so it keeps the build on one thread.
   template <class Observer = NoObserver>
-  ExactTree<Shape> build(List parts, Observer observer = {}) && {
+  ExactTree<Shape> build(List parts, const Cell& space, Observer observer = {}) && {
     Run root;
+    std::array<Task, 1> first = {Task{&root, {parts.begin(), parts.end()}, space, 0, 1}};
     if (Observer::kWatching || parts.size() < kLongList) {
-      build_to_the_end(root, parts, 0, 1, observer);
+      build_to_the_end(first[0], observer);
     } else {
-      std::array<Task, 1> first = {Task{&root, {parts.begin(), parts.end()}, 0, 1}};
-      tbb::parallel_for_each(first, [&](Task& task, tbb::feeder<Task>& feeder) { run_task(task, feeder); });
+      OwnTaskGroup group;
+      tbb::parallel_for_each(
+          first, [&](Task& task, tbb::feeder<Task>& feeder) { run_task(task, feeder); }, group.context);
     }
     return assemble(root);
   }
 
  private:
   static constexpr std::size_t kLongList = 4096;
+  static constexpr int kStepsAtOnce = 2048;
 
   /// A whole subtree, or one node whose children are runs of their own.
   struct Run {
@@ -77,6 +81,7 @@ class TreeBuilder {
   struct Task {
     Run* run;
     std::vector<Part<Shape>> parts;
+    Cell cell;
     std::uint32_t depth;
     double share;  ///< Of the whole build, for progress.
   };
@@ -89,41 +94,55 @@ class TreeBuilder {
 
   void run_task(Task& task, tbb::feeder<Task>& feeder) {
     NoObserver unobserved;
-    if (task.parts.size() < kLongList)
-      return build_to_the_end(*task.run, task.parts, task.depth, task.share, unobserved);
+    if (task.parts.size() < kLongList) return build_to_the_end(task, unobserved);
 
     Worker& worker = workers_.local();
-    worker.builder.start(task.parts, task.depth);
-    worker.builder.step(unobserved);
-    count_cuts(worker.builder.tree().cuts);
+    worker.builder.start(task.parts, task.cell, task.depth);
+    take_steps(worker, 1, unobserved);
     keep(*task.run, worker);
     if (worker.builder.done()) return progress_.advance(task.share);
 
-    const List front = worker.builder.waiting_list(Side::kFront);
-    const List back = worker.builder.waiting_list(Side::kBack);
-    const double part_share = task.share / static_cast<double>(std::max(task.parts.size(), front.size() + back.size()));
-    progress_.advance(task.share - part_share * static_cast<double>(front.size() + back.size()));
+    const auto front = worker.builder.waiting_child(Side::kFront);
+    const auto back = worker.builder.waiting_child(Side::kBack);
+    const std::size_t parts_left = front.first.size() + back.first.size();
+    const double part_share = task.share / static_cast<double>(std::max(task.parts.size(), parts_left));
+    progress_.advance(task.share - part_share * static_cast<double>(parts_left));
     task.parts = std::vector<Part<Shape>>();
-    const auto hand_on = [&](List list) {
+    const auto hand_on = [&](List list, const Cell& cell) {
       Run* run = &worker.runs.emplace_back();
-      feeder.add(Task{run, {list.begin(), list.end()}, task.depth + 1, part_share * static_cast<double>(list.size())});
+      feeder.add(
+          Task{run, {list.begin(), list.end()}, cell, task.depth + 1, part_share * static_cast<double>(list.size())});
       return run;
     };
-    task.run->back = hand_on(back);
-    task.run->front = hand_on(front);
+    task.run->back = hand_on(back.first, back.second);
+    task.run->front = hand_on(front.first, front.second);
   }
 
   template <class Observer>
-  void build_to_the_end(Run& run, List parts, std::uint32_t depth, double share, Observer& observer) {
+  void build_to_the_end(const Task& task, Observer& observer) {
     Worker& worker = workers_.local();
-    worker.builder.start(parts, depth);
-    std::uint32_t counted = 0;
-    while (!worker.builder.done()) {
-      for (int steps = 0; steps < 1024 && !worker.builder.done(); ++steps) worker.builder.step(observer);
-      count_cuts(worker.builder.tree().cuts - std::exchange(counted, worker.builder.tree().cuts));
+    worker.builder.start(task.parts, task.cell, task.depth);
+    // There are some four steps for each part, but how many is only known at the end.
+    const double share_of_rest = std::min(0.5, kStepsAtOnce / (4.0 * static_cast<double>(task.parts.size() + 1)));
+    double rest = task.share;
+    while (take_steps(worker, kStepsAtOnce, observer)) {
+      progress_.advance(rest * share_of_rest);
+      rest -= rest * share_of_rest;
     }
-    keep(run, worker);
-    progress_.advance(share);
+    keep(*task.run, worker);
+    progress_.advance(rest);
+  }
+
+  /// Returns whether there are more to take.
+  template <class Observer>
+  bool take_steps(Worker& worker, int steps, Observer& observer) {
+    const std::uint32_t cuts_before = worker.builder.tree().cuts;
+    // If the rules wait for a parallel loop, this thread must not start another task on the same worker meanwhile.
+    tbb::this_task_arena::isolate([&] {
+      for (; steps > 0 && !worker.builder.done(); --steps) worker.builder.step(observer);
+    });
+    count_cuts(worker.builder.tree().cuts - cuts_before);
+    return !worker.builder.done();
   }
 
   void count_cuts(std::uint32_t cuts) {

@@ -15,23 +15,14 @@ class Inspector {
  public:
   explicit Inspector(const TreeView& tree) : tree_(tree), tolerance_(tree.info.tolerance) {}
 
-  void check_numbering(Faults& faults) const {
-    Slot next_node = 0;
-    std::uint32_t next_leaf = 0;
+  void check_ids_and_depth(Faults& faults) const {
     std::uint32_t next_id = 0;
     std::uint32_t depth = 0;
-    for (std::vector<Slot> waiting = {tree_.root()}; !waiting.empty();) {
-      const Slot slot = waiting.back();
-      waiting.pop_back();
-      if (slot != (is_leaf(slot) ? slot_of_leaf(next_leaf++) : next_node++)) {
-        return faults.push_back(fmt::format("{}: it is not numbered in tree order", name_of(slot)));
-      }
-      if (is_leaf(slot)) continue;
-      const Node& node = node_at(slot);
-      if (node.id != next_id) return faults.push_back(fmt::format("{}: its id should be {}", name_of(slot), next_id));
+    for (std::size_t i = 0; i < tree_.nodes.size(); ++i) {
+      const Node& node = tree_.nodes[i];
+      if (node.id != next_id) return faults.push_back(fmt::format("node {}: its id should be {}", i, next_id));
       next_id += std::max(node.fragment_count(), 1U);
       depth = std::max(depth, node.depth + 1);
-      waiting.insert(waiting.end(), {node.back, node.front});
     }
     if (depth != tree_.info.depth) faults.push_back(fmt::format("info: the depth should be {}", depth));
   }
@@ -155,12 +146,12 @@ void check_each(std::size_t count, std::size_t max_faults, Faults& faults, Check
 }  // namespace
 
 std::vector<std::string> find_faults(const TreeView& tree, std::size_t max_faults, const Context& context) {
-  if (const PbspFault fault = validate(tree)) {
+  if (const PbspFault fault = check_structure(tree)) {
     return {fmt::format("{} {}: {}", fault.section, fault.position.value_or(0), fault.cause)};
   }
   const Inspector inspector(tree);
   Faults faults;
-  inspector.check_numbering(faults);
+  inspector.check_ids_and_depth(faults);
   if (tree.nodes.empty()) inspector.check_leaf(tree.root(), kNoParent, faults);
   with_threads(context, [&] {
     check_each(tree.fragments.size(), max_faults, faults,

@@ -48,6 +48,9 @@ std::optional<Mark> KindRules::leaf_facing_in_leaf_tree(PolygonList parts) const
 std::optional<Mark> KindRules::convex_set_facing(PolygonList parts) const {
   if (parts.size() > largest_convex_set_) return std::nullopt;
   const Convexity convexity = convexity_of(parts, slack_);
+  // A flat set is both. If it faces both ways, calling it outward draws the side that faces the eye last.
+  const auto faces_as_first = [&](PolygonPart part) { return part->support().faces_as(parts[0]->support()); };
+  if (convexity.inward && convexity.outward && !std::ranges::all_of(parts, faces_as_first)) return Mark::kOutward;
   if (convexity.inward) return Mark::kInward;
   return convexity.outward && outward_leaves_ ? std::optional(Mark::kOutward) : std::nullopt;
 }

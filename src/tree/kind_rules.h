@@ -45,6 +45,10 @@ class KindRules {
     return {splitter.facing == Mark::kInward ? Route::kFront : Route::kBack, splitter.facing};
   }
 
+  static Halves cut(const Polygon& polygon, const Splitter& splitter, Arena& arena) {
+    return polygon.cut(*splitter.plane, arena);
+  }
+
  private:
   [[nodiscard]] std::optional<Mark> leaf_facing_in_leaf_tree(PolygonList parts) const;
   [[nodiscard]] std::optional<Mark> convex_set_facing(PolygonList parts) const;

@@ -10,11 +10,13 @@ namespace partita {
 class PolygonRules {
  public:
   using Shape = Polygon;
+  struct Cell {};
 
   PolygonRules(const KindRules& kind, std::unique_ptr<Chooser> chooser, Separators& separators)
       : kind_(kind), chooser_(std::move(chooser)), separators_(separators.empty() ? nullptr : &separators) {}
 
-  Splitter decide(PolygonList parts, std::uint32_t depth, Arena& arena, std::span<Side> sides) {
+  Splitter decide(PolygonList parts, Cell /*cell*/, std::uint32_t depth, Arena& arena, std::span<Side> sides) {
+    if (parts.empty()) return {};
     if (const std::optional<Mark> facing = kind_.leaf_facing(parts)) return {.facing = *facing};
     if (separators_ != nullptr) {
       if (const GridPlane* plane = separators_->find(parts, arena, sides)) return {.plane = plane, .candidates = 1};
@@ -30,6 +32,11 @@ class PolygonRules {
 
   [[nodiscard]] Placement place(PolygonPart part, const Splitter& splitter, bool is_splitter) const {
     return kind_.place(part, splitter, is_splitter);
+  }
+
+  static BothSides<Cell> divide(Cell /*cell*/, const Splitter& /*splitter*/, Arena& /*arena*/) { return {}; }
+  static Halves cut(const Polygon& polygon, const Splitter& splitter, Arena& arena) {
+    return KindRules::cut(polygon, splitter, arena);
   }
 
  private:

@@ -19,6 +19,14 @@ PolygonPart make_part(Arena& arena, std::size_t face, const FacePiece& piece) {
       Polygon::from_points(arena, *support, static_cast<std::uint32_t>(face), piece.points, piece.corners));
 }
 
+/// a to z, then aa: digits would be mistaken for the numbers of pieces, or of the drawing order.
+std::string letters_for(std::size_t number) {
+  std::string letters;
+  for (; number > 0; number = (number - 1) / 26)
+    letters.insert(letters.begin(), static_cast<char>('a' + (number - 1) % 26));
+  return letters;
+}
+
 }  // namespace
 
 SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole) {
@@ -63,8 +71,7 @@ Mesh walls_as_mesh(std::span<const Wall> walls) {
 
     const auto fresh = static_cast<std::uint32_t>(mesh.objects.size());
     mesh.face_objects.push_back(wall.name.empty() ? fresh : objects.try_emplace(wall.name, fresh).first->second);
-    if (mesh.face_objects.back() == fresh)
-      mesh.objects.push_back(wall.name.empty() ? std::to_string(number) : wall.name);
+    if (mesh.face_objects.back() == fresh) mesh.objects.push_back(wall.name.empty() ? letters_for(number) : wall.name);
   }
   return mesh;
 }

@@ -151,7 +151,7 @@ std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions,
   const std::int32_t winding_of_empty = windings.relative_winding(outside_leaf(tree)) - (is_room ? 1 : 0);
   const auto shells_around = [&](std::uint32_t leaf) { return windings.relative_winding(leaf) - winding_of_empty; };
   for (std::uint32_t leaf = 0; leaf < tree.leaves.size(); ++leaf)
-    tree.leaves[leaf].solid = shells_around(leaf) > 0 ? 1 : 0;
+    tree.leaves[leaf].contents = shells_around(leaf) > 0 ? kSolidContents : 0;
 
   const auto is_plain = [&](std::uint32_t leaf) { return shells_around(leaf) == 0 || shells_around(leaf) == 1; };
   for (const Link& link : links) {

@@ -23,6 +23,7 @@ struct Splitter {
   /// For a node: how its splitter goes on down a leaf tree. For a leaf: how all its parts face, or kUnused if each
   /// faces as it is marked.
   Mark facing = Mark::kInward;
+  std::uint32_t contents = 0;  ///< For a leaf.
 };
 
 /// Where a part that lies on a node's plane goes.
@@ -32,14 +33,19 @@ struct Placement {
   Mark mark = Mark::kUnused;
 };
 
-/// All that differs between builds: the kind of shape, the choice of planes, and when to stop.
+/// All that differs between builds: the kind of shape, the choice of planes, and when to stop. A `Cell` is whatever the
+/// rules hand from a node to its children, such as a volume or a winding number.
 template <class T>
-concept BuildRules = requires(T rules, std::span<const Part<typename T::Shape>> parts, std::uint32_t depth,
-                              Arena& arena, std::span<Side> sides, const Splitter& splitter, bool is_splitter) {
-  /// Decides on a list that is not empty and, unless it is a leaf, writes each part's side. New planes go in `arena`.
-  { rules.decide(parts, depth, arena, sides) } -> std::same_as<Splitter>;
+concept BuildRules = requires(T rules, std::span<const Part<typename T::Shape>> parts, const typename T::Cell& cell,
+                              std::uint32_t depth, Arena& arena, std::span<Side> sides, const Splitter& splitter,
+                              bool is_splitter) {
+  /// Decides on a list, which may be empty, and unless it is a leaf writes each part's side. New planes go in `arena`.
+  { rules.decide(parts, cell, depth, arena, sides) } -> std::same_as<Splitter>;
+  { rules.divide(cell, splitter, arena) } -> std::same_as<BothSides<typename T::Cell>>;
+  /// For a part whose side is kOn.
   { rules.place(parts[0], splitter, is_splitter) } -> std::same_as<Placement>;
-  { parts[0]->cut(*splitter.plane, arena).front } -> std::convertible_to<const typename T::Shape*>;
+  /// For a part whose side is kSpanning. A null half is left out, so this also serves to replace a part.
+  { rules.cut(*parts[0].shape(), splitter, arena) } -> std::same_as<BothSides<const typename T::Shape*>>;
 };
 
 template <class Shape>
@@ -71,10 +77,10 @@ SplitResult<Shape> split_list(const Rules& rules, std::span<const Part<Shape>> p
       front_end += side % 2;
       back_end += side / 2;
     } else if (sides[i] == Side::kSpanning) {
-      const auto halves = part->cut(*splitter.plane, arena);
-      *front_end++ = Part<Shape>(halves.front, part.mark());
-      *back_end++ = Part<Shape>(halves.back, part.mark());
-      ++result.cuts;
+      const BothSides<const Shape*> halves = rules.cut(*part.shape(), splitter, arena);
+      if (halves.front != nullptr) *front_end++ = Part<Shape>(halves.front, part.mark());
+      if (halves.back != nullptr) *back_end++ = Part<Shape>(halves.back, part.mark());
+      if (halves.front != nullptr && halves.back != nullptr) ++result.cuts;
     } else {
       if (result.witness == nullptr) result.witness = part.shape();
       const Placement placement = rules.place(part, splitter, i == splitter.part);

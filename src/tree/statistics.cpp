@@ -17,7 +17,7 @@ TreeStatistics statistics_of(const TreeView& tree) {
     smaller_sides += std::min(leaves_at(node.front), leaves_at(node.back));
     if (node.fragment_count() == 0 && !is_leaf_kind(tree.info.kind)) ++statistics.separators;
   }
-  for (const Leaf& leaf : tree.leaves) statistics.solid_leaves += leaf.solid != 0 ? 1 : 0;
+  for (const Leaf& leaf : tree.leaves) statistics.solid_leaves += leaf.solid() ? 1 : 0;
   statistics.mean_leaf_depth = static_cast<double>(both_sides) / tree.leaf_count();
   statistics.balance = both_sides == 0 ? 0.5 : static_cast<double>(smaller_sides) / static_cast<double>(both_sides);
   return statistics;

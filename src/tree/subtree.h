@@ -45,12 +45,13 @@ template <BuildRules Rules>
 class SubtreeBuilder {
  public:
   using Shape = typename Rules::Shape;
+  using Cell = typename Rules::Cell;
   using List = std::span<const Part<Shape>>;
 
   SubtreeBuilder(Rules rules, bool record_leaves) : rules_(std::move(rules)), record_leaves_(record_leaves) {}
 
   /// Forgets the last subtree, but not its pieces, and makes `parts` the only waiting list.
-  void start(List parts, std::uint32_t depth) {
+  void start(List parts, const Cell& cell, std::uint32_t depth) {
     tree_.nodes.clear();
     tree_.planes.clear();
     tree_.leaves.clear();
@@ -58,7 +59,7 @@ class SubtreeBuilder {
     tree_.leaf_count = tree_.cuts = tree_.depth = 0;
     reserve(stack_, parts.size());
     std::ranges::copy(parts, stack_.begin());
-    waiting_.assign(1, {0, parts.size(), {.depth = depth}});
+    waiting_.assign(1, {0, parts.size(), {.depth = depth}, cell});
   }
 
   [[nodiscard]] bool done() const { return waiting_.empty(); }
@@ -74,9 +75,8 @@ class SubtreeBuilder {
     const List parts(stack_.data() + list.first, list.size);
 
     const Splitter splitter =
-        parts.empty() ? Splitter{}
-                      : rules_.decide(parts, list.place.depth, separators_, std::span(sides_.data(), list.size));
-    if (splitter.plane == nullptr) return add_leaf(parts, splitter.facing, list.place, observer);
+        rules_.decide(parts, list.cell, list.place.depth, separators_, std::span(sides_.data(), list.size));
+    if (splitter.plane == nullptr) return add_leaf(parts, splitter, list.place, observer);
 
     const auto index = static_cast<Slot>(tree_.nodes.size());
     observer.on_node(static_cast<std::uint32_t>(index), list.place, splitter, parts, sides_.data());
@@ -95,14 +95,16 @@ class SubtreeBuilder {
                            .depth = list.place.depth});
     tree_.planes.push_back({splitter.plane, split.witness});
     tree_.cuts += split.cuts;
-    waiting_.push_back({list.first, split.back_size, {list.place.depth + 1, index, Side::kBack}});
-    waiting_.push_back({list.first + split.back_size, split.front_size, {list.place.depth + 1, index, Side::kFront}});
+    const BothSides<Cell> cells = rules_.divide(list.cell, splitter, pieces_);
+    waiting_.push_back({list.first, split.back_size, {list.place.depth + 1, index, Side::kBack}, cells.back});
+    waiting_.push_back(
+        {list.first + split.back_size, split.front_size, {list.place.depth + 1, index, Side::kFront}, cells.front});
   }
 
-  /// After one `step` that made a node: its lists, for a caller that will build them elsewhere.
-  [[nodiscard]] List waiting_list(Side side) const {
+  /// After one `step` that made a node: a child's list and cell, for a caller that will build it elsewhere.
+  [[nodiscard]] std::pair<List, Cell> waiting_child(Side side) const {
     const Waiting& list = waiting_[side == Side::kBack ? 0 : 1];
-    return {stack_.data() + list.first, list.size};
+    return {{stack_.data() + list.first, list.size}, list.cell};
   }
 
   [[nodiscard]] const Subtree<Shape>& tree() const { return tree_; }
@@ -117,6 +119,7 @@ class SubtreeBuilder {
     std::size_t first;
     std::size_t size;
     ListPlace place;
+    [[no_unique_address]] Cell cell;
   };
 
   template <class T>
@@ -136,7 +139,7 @@ class SubtreeBuilder {
   }
 
   template <class Observer>
-  void add_leaf(List parts, Mark facing, const ListPlace& place, Observer& observer) {
+  void add_leaf(List parts, const Splitter& verdict, const ListPlace& place, Observer& observer) {
     observer.on_leaf(tree_.leaf_count, place);
     link(place, slot_of_leaf(tree_.leaf_count++));
     tree_.depth = std::max(tree_.depth, place.depth);
@@ -145,12 +148,12 @@ class SubtreeBuilder {
     const auto keep = [&](bool outward) {
       const std::size_t before = tree_.parts.size();
       for (const Part<Shape> part : parts) {
-        const Mark mark = facing == Mark::kUnused ? part.mark() : facing;
+        const Mark mark = verdict.facing == Mark::kUnused ? part.mark() : verdict.facing;
         if ((mark == Mark::kOutward) == outward) tree_.parts.push_back(part.shape());
       }
       return static_cast<std::uint32_t>(tree_.parts.size() - before);
     };
-    tree_.leaves.push_back({static_cast<std::uint32_t>(tree_.parts.size()), keep(false), keep(true)});
+    tree_.leaves.push_back({static_cast<std::uint32_t>(tree_.parts.size()), keep(false), keep(true), verdict.contents});
   }
 
   Rules rules_;

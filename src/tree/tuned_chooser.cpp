@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <optional>
+#include <utility>
 
 #include "base/hash.h"
 #include "geom/tally.h"
@@ -47,12 +48,15 @@ class TunedChooser final : public Chooser {
 
     propose_faces();
     sample_.tally(batch_, tally_);
-    const Cheapest best = cheapest(tally_, batch_.size, model);
+    Cheapest best = cheapest(tally_, batch_.size, model);
+    const bool rough = correct_for_roughness(best.lane);
+    if (rough) best = cheapest(tally_, batch_.size, model);
     const std::size_t face = faces_[best.lane];
     Splitter splitter = splitter_from(parts, polygons_.data() == parts.data() ? face : indices_[face], batch_.size);
     if (count < kFewestForSeparator || (count <= kBatch && tally_.cut[best.lane] == 0)) return splitter;
 
-    propose_separators(polygons_[0]->is_wall() ? kBatch : axis_candidates(count));
+    // Three corners of walls, or of a flat surface, give no useful plane.
+    propose_separators(polygons_[0]->is_wall() || rough ? kBatch : axis_candidates(count));
     sample_.tally(batch_, tally_);
     splitter.candidates += kBatch;
     model.separator = kSeparatorCost;
@@ -127,6 +131,36 @@ class TunedChooser final : public Chooser {
     return static_cast<std::uint32_t>(largest);
   }
 
+  [[nodiscard]] std::int32_t others_on_plane(std::size_t lane) const {
+    return static_cast<std::int32_t>(polygons_.size()) - tally_.front[lane] - tally_.back[lane] - tally_.cut[lane] - 1;
+  }
+
+  /// Replaces a face's counts by exact ones, and returns how many more cuts that shows.
+  std::int32_t recount(std::size_t lane) {
+    sides_.resize(polygons_.size());
+    classify(polygons_, polygons_[faces_[lane]]->support(), 0, sides_);
+    const auto count = [&](Side side) { return static_cast<std::int32_t>(std::ranges::count(sides_, side)); };
+    const std::int32_t estimated_cuts = std::exchange(tally_.cut[lane], count(Side::kSpanning));
+    tally_.front[lane] = count(Side::kFront);
+    tally_.back[lane] = count(Side::kBack);
+    return tally_.cut[lane] - estimated_cuts;
+  }
+
+  /// Snapping roughens a slanted flat surface: floats see its faces as coplanar, but an exact tree cuts them. If that
+  /// is why the best face looked cheap, this corrects the whole tally.
+  bool correct_for_roughness(std::size_t best_lane) {
+    if (slack_ > 0 || others_on_plane(best_lane) <= 0 || recount(best_lane) <= 0) return false;
+    for (std::size_t lane = 0; lane < batch_.size; ++lane) {
+      if (lane == best_lane || others_on_plane(lane) <= 0) continue;
+      if (polygons_.size() <= kBatch) {
+        recount(lane);
+      } else {
+        tally_.cut[lane] += others_on_plane(lane);
+      }
+    }
+    return true;
+  }
+
   [[nodiscard]] Vec3f corner(CornerId id) const { return sample_.first_block(id / 4).corner(id % 4); }
 
   void propose_separators(std::size_t across_axes) {
@@ -167,6 +201,7 @@ class TunedChooser final : public Chooser {
   PolygonList polygons_;
   std::vector<PolygonPart> drawn_;
   std::vector<std::uint32_t> indices_;  // Of `drawn_`, in the node's list.
+  std::vector<Side> sides_;
   PolygonSample sample_;
   PlaneBatch batch_;
   Tally tally_{};

@@ -71,6 +71,21 @@ TEST(Program, KeepsTexturesReachableThroughATreeInAnotherFolder) {
   EXPECT_EQ(read_mesh(folder / "trees/out/b.obj").materials.at(0).texture, "../../brick.png");
 }
 
+TEST(Program, NeverReplacesTheInputOrAnotherProgramsMaterials) {
+  const ScratchFolder folder;
+  const std::string library = "newmtl wall\nNs 40\nmap_Kd -clamp on -s 4 2 1 -o .5 my brick.png\n";
+  folder.write("a.mtl", library);
+  const std::string input =
+      folder.write("b.obj", "mtllib a.mtl\nusemtl wall\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 1\nf 1/1 2/1 3/1\n");
+  expect_refusal(partita({"order", input, "--eye", "0,0,1", "-o", input}), 2, "would replace the input");
+  for (int run = 0; run < 2; ++run) partita({"order", input, "--eye", "0,0,1", "-o", folder / "a.obj"});
+  EXPECT_EQ(contents_of(folder / "a.mtl"), library);
+  EXPECT_THAT(contents_of(folder / "a.obj"), StartsWith("mtllib a-2.mtl\n"));
+  const Mesh written = read_mesh(folder / "a.obj");
+  EXPECT_EQ(written.materials.at(0).texture, "my brick.png");
+  EXPECT_EQ(written.texcoords.at(0), (Vec2f{4.5, 2}));
+}
+
 TEST(Program, BadInputIsOneLineAndLeavesTheOutputWhole) {
   const ScratchFolder folder;
   const std::string output = folder.write("out.pbsp", "old");
@@ -95,6 +110,9 @@ TEST(Program, WrongUsageExitsWithTwo) {
   expect_refusal(partita({"info", kHouse, "--strategy", "best"}), 2, "unknown strategy");
   expect_refusal(partita({"info", kHouse, "--weights", "1,2"}), 2, "give 3 numbers");
   expect_refusal(partita({"info", kHouse, "--outward-leaves"}), 2, "only for the kind");
+  expect_refusal(partita({"info", kHouse, "--candidates", "9"}), 2, "only for --strategy");
+  expect_refusal(partita({"render", kLesson, "-o", "a.svg", "--compare"}), 2,
+                 "--compare is only for the picture of a mesh");
   expect_refusal(partita({"info", "a.pbsp", "--tree", "leaf"}), 2, "already built");
   expect_refusal(partita({"order", kHouse, "-o", "a.obj", "--eye", "1,2"}), 2, "needs X,Y,Z");
   expect_refusal(partita({"order", kHouse, "-o", "a.obj", "--eye", "1,nan,2"}), 2, "not a finite number");

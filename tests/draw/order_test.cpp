@@ -1,6 +1,8 @@
 // Pictures drawn in tree order, against the depth-buffered picture of the source mesh.
 #include <gtest/gtest.h>
 
+#include <numbers>
+
 #include "draw/scenes.h"
 #include "support/pictures.h"
 
@@ -114,6 +116,34 @@ TEST(DepthSort, FailsOnTheFourPlanksButNotOnStackedSquares) {
   expect_right_order(planks, build_tree(planks), options);
   EXPECT_EQ(wrong_by_depth_sort(example("scenes/stacked.obj"), small_view({2, 2, 5}, {1, 1, 0})), 0);
   EXPECT_EQ(wrong_by_depth_sort(example("scenes/stacked.obj"), small_view({2, 2, -7}, {1, 1, 0})), 0);
+}
+
+TEST(BackToBackFaces, ShowTheOneThatFacesTheEye) {
+  Mesh mesh;
+  mesh.add_face({{-1, -1, 0}, {1, -1, 0}, {0, 1, 0}});
+  mesh.add_face({{-1, -1, 0}, {0, 1, 0}, {1, -1, 0}});
+  mesh.materials = {{.color = {1, 0, 0, 1}}, {.color = {0, 0, 1, 1}}};
+  mesh.face_materials = {0, 1};
+  for (const TreeKind kind : {TreeKind::kNode, TreeKind::kLeaf}) {
+    const Tree tree = build_tree(mesh, {.kind = kind});
+    for (const double z : {3, -3}) {
+      const RenderOptions options{.camera = {Vec3{0.3, 0.2, z}, Vec3{}}, .width = 21, .height = 21, .supersampling = 1};
+      expect_right_order(mesh, tree, options);
+      const Image image = render(tree, options).image;
+      const std::size_t middle = image.rgb.size() / 2;
+      EXPECT_EQ(image.rgb[middle - 1] > image.rgb[middle + 1], z > 0);
+    }
+  }
+}
+
+TEST(AFlatModel, IsNotSeenEdgeOn) {
+  for (int degrees = 0; degrees < 180; degrees += 5) {
+    const Vec3 along{std::cos(degrees * std::numbers::pi / 180), 0, std::sin(degrees * std::numbers::pi / 180)};
+    Mesh wall;
+    wall.add_face({{}, along, along + Vec3{0, 1, 0}, {0, 1, 0}});
+    EXPECT_GT(render(build_tree(wall), {.width = 64, .height = 40, .supersampling = 1}).pixels_written, 100U)
+        << degrees;
+  }
 }
 
 class CorpusPicture : public testing::TestWithParam<std::string> {};

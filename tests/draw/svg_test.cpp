@@ -119,7 +119,7 @@ TEST(DiagramSvg, ShowsSolidLeavesLeafContentsAndSeparators) {
   const std::vector<Wall> apart{{{0, 0}, {2, 0}}, {{4, -1}, {4, 2}}};
   const Tree separated = build_tree(apart, {.separators = {Plane{{1, 0, 0}, -3}}});
   EXPECT_THAT(texts_of(having(parse(diagram_svg(separated)), "class", "node")),
-              UnorderedElementsAre("separator", "1", "2"));
+              UnorderedElementsAre("separator", "a", "b"));
 }
 
 TEST(Svg, NamesStayTextWhateverBytesTheyHold) {

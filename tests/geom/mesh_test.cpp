@@ -96,6 +96,18 @@ TEST(Triangulate, TilesRandomPlatesWithManyHoles) {
   }
 }
 
+TEST(Triangulate, FollowsAConcaveOutlineThatFewDecimalsHaveBent) {
+  Mesh face = outline(
+      {{0, 0}, {0.81, 0}, {0.81, 0.73}, {0.617, 0.73}, {0.617, 0.211}, {0.193, 0.211}, {0.193, 0.73}, {0, 0.73}});
+  const double area = total_area(face);
+  for (Vec3& position : face.positions) position.y = std::round(position.y * 1000) / 1000;
+  EXPECT_NEAR(total_area(triangulate(face)), area, 1e-3);
+
+  // Small, far from the origin, and kept as floats.
+  for (Vec3& position : face.positions) position = (position * 0.1 + Vec3{1000, 1000, 1000}).as<float>().as<double>();
+  EXPECT_NEAR(total_area(triangulate(face)), area / 100, 1e-4);
+}
+
 TEST(Triangulate, ABentFaceIsTheFanFromItsFirstCorner) {
   Mesh mesh;
   mesh.add_face({{0, 0, 0}, {1, 0, 0}, {1, 1, 0.5}, {0, 1, 0}});

@@ -111,12 +111,27 @@ TEST(Pbsp, WhateverOpensIsSafeToQuery) {
       ++opened;
       std::vector<std::uint32_t> ranks(tree.fragments.size());
       rank_fragments(tree, {.eye = {1, 2, 3}}, ranks);
+      ASSERT_TRUE(std::ranges::all_of(ranks, [&](std::uint32_t rank) { return rank < ranks.size(); }));
       ASSERT_EQ(fragments_as_mesh(tree, drawing_order(tree, {.eye = {1, 2, 3}})).face_count(), ranks.size());
       ASSERT_LT(locate_leaf(tree, {1, 2, 3}), tree.leaf_count());
       static_cast<void>(find_faults(tree));
     }
   }
   EXPECT_GT(opened, 500);
+}
+
+TEST(Pbsp, RefusesALeafNamedTwiceAndAWildTolerance) {
+  const Tree tree = build_tree(walls(kFiveWalls), kFirst);
+  std::vector<Node> nodes(tree.nodes.begin(), tree.nodes.end());
+  nodes[3].front = nodes[2].front;
+  TreeView changed = static_cast<const TreeView&>(tree);
+  changed.nodes = nodes;
+  EXPECT_THAT(check_structure(changed).cause, HasSubstr("tree order"));
+  changed.nodes = tree.nodes;
+  for (const double tolerance : {-1.0, 1e9}) {
+    changed.info.tolerance = tolerance;
+    EXPECT_THAT(check_structure(changed).cause, HasSubstr("tolerance"));
+  }
 }
 
 TEST(Pbsp, ErrorsNameTheFileThePlaceAndTheCause) {

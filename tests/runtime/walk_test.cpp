@@ -14,7 +14,9 @@ void paint(const Tree& tree, Slot slot, const View& view, Order& order) {  // NO
   const Node& node = tree.nodes[static_cast<std::size_t>(slot)];
   const bool in_front = tree.plane(node.plane).distance(tree.to_local(view.eye)) >= 0;
   paint(tree, in_front ? node.back : node.front, view, order);
-  for (std::uint32_t i = 0; i < node.fragment_count(); ++i) {
+  const std::uint32_t start = view.facing_last && in_front ? node.same_count : 0;
+  for (std::uint32_t step = 0; step < node.fragment_count(); ++step) {
+    const std::uint32_t i = (start + step) % node.fragment_count();
     if (!view.cull_back_faces || in_front == (i < node.same_count)) order.push_back(node.first_fragment + i);
   }
   paint(tree, in_front ? node.front : node.back, view, order);
@@ -32,11 +34,13 @@ Tree deep_tree() {
 
 TEST(Walk, MatchesThePlainRecursion) {
   std::mt19937 random(1);
-  const auto never_skip = [](std::uint32_t /*node*/, bool /*inside_frustum*/) { return Entry::kEnter; };
+  const auto never_skip = [](std::uint32_t /*node*/, bool /*inside_frustum*/) { return Descent::kEnter; };
   for (const Tree& tree : {build_tree(rippled_ring(30)), build_tree(triangle_soup(random, 200, true)), deep_tree()}) {
     for (int trial = 0; trial < 12; ++trial) {
-      const View view{
-          .eye = random_point(random, 5), .front_to_back = trial % 2 == 1, .cull_back_faces = trial % 4 >= 2};
+      const View view{.eye = random_point(random, 5),
+                      .front_to_back = trial % 2 == 1,
+                      .cull_back_faces = trial % 4 >= 2,
+                      .facing_last = trial >= 4};
       Order expected;
       paint(tree, tree.root(), view, expected);
       if (view.front_to_back) std::ranges::reverse(expected);
@@ -54,7 +58,8 @@ TEST(Walk, AgreesWithItsReverseAndWithRanksInEveryKindOfTree) {
   std::mt19937 random(2);
   for (const TreeKind kind : kAllKinds) {
     const Tree tree = build_tree(rippled_ring(24), {.kind = kind});
-    for (View view : {View{.eye = random_point(random, 4)}, View{.direction = random_point(random, 1)}}) {
+    for (View view :
+         {View{.eye = random_point(random, 4), .facing_last = true}, View{.direction = random_point(random, 1)}}) {
       Order order = drawing_order(tree, view);
       Order ranks(tree.fragments.size());
       ASSERT_EQ(order.size(), ranks.size());
@@ -84,7 +89,7 @@ TEST(Walk, StopsWhenTheVisitorOrTheGateSaysSo) {
 
   std::size_t drawn = 0;
   const auto skip_node_one = [](std::uint32_t node, bool /*inside*/) {
-    return node == 1 ? Entry::kSkip : Entry::kEnter;
+    return node == 1 ? Descent::kSkip : Descent::kEnter;
   };
   EXPECT_TRUE(walk(
       tree, {}, [&](std::uint32_t /*fragment*/) { ++drawn; }, NoWalkTracer{}, skip_node_one));

@@ -45,6 +45,27 @@ inline Mesh rippled_ring(std::uint32_t steps) {
   return mesh;
 }
 
+/// A cube of 6 * `steps`^2 quads, turned so that no side lies on the grid.
+inline Mesh turned_cube(int steps) {
+  const Vec3 u = normalized(Vec3{3, 1, std::numbers::sqrt2});
+  const Vec3 v = normalized(cross(u, Vec3{0.2, 0.9, 0.1}));
+  const std::array<Vec3, 3> axes = {u, v, cross(u, v)};
+  Mesh mesh;
+  for (int cell = 0; cell < 6 * steps * steps; ++cell) {
+    const int side = cell / (steps * steps);
+    const auto corner = [&](int right, int up) {
+      Vector3<int> place;
+      place[side / 2] = side % 2 * steps;
+      place[(side / 2 + 2 - side % 2) % 3] = cell % steps + right;
+      place[(side / 2 + 1 + side % 2) % 3] = cell / steps % steps + up;
+      const Vec3 share = place.as<double>() * (4.0 / steps) - Vec3{2, 2, 2};
+      return axes[0] * share.x + axes[1] * share.y + axes[2] * share.z;
+    };
+    mesh.add_face({corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)});
+  }
+  return mesh;
+}
+
 inline Vec3 random_point(std::mt19937& random, double reach) {
   std::uniform_real_distribution<double> coordinate(-reach, reach);
   return {coordinate(random), coordinate(random), coordinate(random)};

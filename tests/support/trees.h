@@ -72,7 +72,7 @@ inline std::string notation(const TreeView& tree, Slot slot) {  // NOLINT(misc-n
   const Leaf& leaf = tree.leaves[leaf_of(slot)];
   std::vector<std::string> names = fragment_names(tree, leaf.first_fragment, leaf.fragment_count());
   std::ranges::sort(names);
-  return leaf.solid != 0 && names.empty() ? "#" : "{" + joined(names, " ") + "}";
+  return leaf.solid() && names.empty() ? "#" : "{" + joined(names, " ") + "}";
 }
 
 inline std::string notation(const TreeView& tree) { return notation(tree, tree.root()); }

@@ -33,6 +33,20 @@ std::string expect_solid_where_wound(const Mesh& mesh, int least_solid_winding, 
 
 TEST(SolidTree, OfACurvedObject) { EXPECT_EQ(expect_solid_where_wound(rippled_ring(16), 1), ""); }
 
+TEST(SolidTree, OfSlantedFlatSidesStaysSmall) {
+  EXPECT_EQ(expect_solid_where_wound(turned_cube(4), 1), "");
+  const Mesh triangles = triangulate(turned_cube(30));
+  EXPECT_LT(build_tree(triangles, {.kind = TreeKind::kSolidNode}).fragments.size(), 3 * triangles.face_count());
+}
+
+TEST(SolidTree, NamesAReversedFace) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {1, 1, 1});
+  std::reverse(mesh.corners.end() - 4, mesh.corners.end());
+  EXPECT_THAT(error_from([&] { return build_tree(mesh, {.kind = TreeKind::kSolidNode}); }),
+              HasSubstr("face 5 meets it facing the other way"));
+}
+
 TEST(SolidTree, OfAFurnishedRoomIsSolidOutside) {
   Mesh mesh;
   add_box(mesh, {-4, -4, -4}, {4, 4, 4}, true);

@@ -75,6 +75,12 @@ TEST(WalkTracer, SeesEachNodeEnteredAndPainted) {
   ASSERT_EQ(tracer.paints.size(), 10U);
   EXPECT_THAT(tracer.visits[0], FieldsAre(0, 0, true, false));
   EXPECT_THAT(tracer.paints[5], FieldsAre(0, 6, 2));
+
+  tracer.paints.clear();
+  const Tree room = build_tree(walls(kLShapedRoom), {.kind = TreeKind::kLeaf, .strategy = Strategy::kFirst});
+  walk(
+      room, {.eye = {1, 5}}, [](std::uint32_t /*fragment*/) {}, tracer);
+  EXPECT_THAT(tracer.paints, ElementsAre(FieldsAre(slot_of_leaf(1), 1, 3), FieldsAre(slot_of_leaf(0), 2, 4)));
 }
 
 }  // namespace

@@ -102,7 +102,7 @@ TEST(LShapedRoom, AsASolidNodeTree) {
   const Tree tree = build_tree(walls(kLShapedRoom), {.kind = TreeKind::kSolidNode, .strategy = Strategy::kFirst});
   EXPECT_EQ(notation(tree), "b(a(f(e1(L0, L1), L2), L3), c(d(e2(L4, L5), L6), L7))");
   EXPECT_EQ(tree.info.depth, 4U);
-  for (std::uint32_t leaf = 0; leaf < 8; ++leaf) EXPECT_EQ(tree.leaves[leaf].solid == 0, leaf == 0 || leaf == 4);
+  for (std::uint32_t leaf = 0; leaf < 8; ++leaf) EXPECT_EQ(!tree.leaves[leaf].solid(), leaf == 0 || leaf == 4);
   const std::vector<double> areas = region_areas(tree, {{-2, -2}, {10, 10}});
   EXPECT_EQ(areas[0], 32);
   EXPECT_EQ(areas[4], 16);

@@ -69,7 +69,7 @@ GltfMaterials read_materials(const GltfDocument& document, const Context& contex
     embedded += result.materials.back().texture.size();
   }
   if (embedded >= kMaxEmbeddedBytes) {
-    context.warn(describe(document.path, "", "its materials hold over 1 GiB of images; the rest are left out"));
+    context.warn(located_message(document.path, "", "its materials hold over 1 GiB of images; the rest are left out"));
   }
   return result;
 }

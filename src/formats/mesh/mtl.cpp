@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 
+#include "base/files.h"
 #include "base/paths.h"
 #include "formats/mesh/texture_paths.h"
 #include "formats/text/blocks.h"
@@ -15,6 +16,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr std::string_view kOwnFirstLine =
+    "# Written by partita, which replaces this file when it writes the model again.";
+
 // One number is a grey. Spectra and CIE colours are passed over.
 Vec3f read_color(Scanner& line, Vec3f otherwise) {
   if (is_keyword(line.peek_word(), "spectral") || is_keyword(line.peek_word(), "xyz")) return otherwise;
@@ -24,19 +28,32 @@ Vec3f read_color(Scanner& line, Vec3f otherwise) {
 }
 
 // Options such as "-s 2 2 1" come before the file's name. Each has one value, and some have more numbers.
-std::string_view read_image_name(Scanner& line) {
-  const auto is_number = [](std::string_view word) {
+std::optional<TexturePlacement> read_image_options(Scanner& line) {
+  const auto number_is_next = [&] {
+    const std::string_view word = line.peek_word();
     return !word.empty() && word.find_first_not_of("+-.0123456789eE") == std::string_view::npos;
   };
+  const auto pair = [&](float second) {
+    return Vec2f{line.number<float>(), number_is_next() ? line.number<float>() : second};
+  };
+  std::optional<TexturePlacement> placement;
   while (line.peek_word().starts_with('-')) {
-    line.word();
-    line.word();
-    while (is_number(line.peek_word())) line.word();
+    const std::string_view option = line.word();
+    if (!placement) placement.emplace();
+    if (is_keyword(option, "-s")) {
+      placement->scale = pair(1);
+    } else if (is_keyword(option, "-o")) {
+      placement->offset = pair(0);
+    } else {
+      line.word();
+    }
+    while (number_is_next()) line.word();
   }
-  return line.name();
+  return placement;
 }
 
-void read_library(const fs::path& obj_folder, const fs::path& name, std::vector<Material>& materials) {
+void read_library(const fs::path& obj_folder, const fs::path& name, MaterialLibraries& result) {
+  std::vector<Material>& materials = result.materials;
   TextFile file(obj_folder / name);
   file.join_continued_lines();
   Material before_any;
@@ -60,8 +77,10 @@ void read_library(const fs::path& obj_folder, const fs::path& name, std::vector<
     } else if (is_keyword(keyword, "tr") && !has_dissolve) {
       color.a = std::clamp(1 - line.number<float>(), 0.0F, 1.0F);
     } else if (is_keyword(keyword, "map_kd")) {
-      const std::string_view image = read_image_name(line);
-      if (image.empty()) continue;
+      const std::optional<TexturePlacement> placement = read_image_options(line);
+      const std::string_view image = line.name();
+      if (image.empty() || material == &before_any) continue;
+      if (placement) result.placements[static_cast<std::uint32_t>(materials.size() - 1)] = *placement;
       material->texture = texture_from(name.parent_path(), image);
     }
   }
@@ -99,20 +118,33 @@ MaterialLibraries read_libraries(const fs::path& obj_path, std::span<const std::
   for (const std::string_view line : lines) {
     const std::vector<fs::path> libraries = find_libraries(obj_path.parent_path(), line);
     if (libraries.empty() && std::exchange(result.all_found, false)) {
-      context.warn(describe(obj_path, "", fmt::format("{} is missing, so its materials are grey", in_quotes(line))));
+      context.warn(
+          located_message(obj_path, "", fmt::format("{} is missing, so its materials are grey", in_quotes(line))));
     }
     for (const fs::path& library : libraries) {
-      if (done.insert(library).second) read_library(obj_path.parent_path(), library, result.materials);
+      if (done.insert(library).second) read_library(obj_path.parent_path(), library, result);
     }
   }
   return result;
 }
 
+fs::path library_path_for(const fs::path& obj_path) {
+  for (int attempt = 1;; ++attempt) {
+    const std::string suffix = attempt == 1 ? "" : fmt::format("-{}", attempt);
+    fs::path path = obj_path.parent_path() / from_utf8(one_line_name(to_utf8(obj_path.stem()) + suffix + ".mtl"));
+    std::error_code ignored;
+    if (!fs::is_regular_file(path, ignored)) return path;
+    const Buffer<char> old = read_file(path);
+    if (std::string_view(old.data(), old.size()).starts_with(kOwnFirstLine)) return path;
+  }
+}
+
 std::string library_text(std::span<const Material> materials, std::span<const std::string> names) {
   Block block;
+  block.line(kOwnFirstLine);
   for (std::size_t i = 0; i < materials.size(); ++i) {
     const Material& material = materials[i];
-    block.line((i == 0 ? "newmtl " : "\nnewmtl ") + names[i]);
+    block.line("\nnewmtl " + names[i]);
     block.line("Kd", material.color.r, material.color.g, material.color.b);
     if (material.emissive != Vec3f{}) block.line("Ke", material.emissive.x, material.emissive.y, material.emissive.z);
     block.line("d", material.color.a);

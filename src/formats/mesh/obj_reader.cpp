@@ -120,6 +120,18 @@ void add_objects(Mesh& mesh, std::vector<ObjLabel> labels) {
   });
 }
 
+void place_textures(Mesh& mesh, const std::map<std::uint32_t, TexturePlacement>& placements) {
+  if (mesh.texcoords.empty() || placements.empty()) return;
+  for (std::size_t face = 0; face < mesh.face_materials.size(); ++face) {
+    const auto found = placements.find(mesh.face_materials[face]);
+    if (found == placements.end()) continue;
+    const TexturePlacement& placement = found->second;
+    for (Vec2f& place : std::span(mesh.texcoords).subspan(mesh.face_starts[face], mesh.face(face).size())) {
+      place = Vec2f{place.x * placement.scale.x, place.y * placement.scale.y} + placement.offset;
+    }
+  }
+}
+
 void add_materials(Mesh& mesh, const TextFile& file, const Chunks& chunks, const Context& context) {
   const std::vector<std::string_view> library_lines = gathered(chunks, &ObjChunk::libraries);
   MaterialLibraries libraries = read_libraries(file.path(), library_lines, context);
@@ -133,18 +145,19 @@ void add_materials(Mesh& mesh, const TextFile& file, const Chunks& chunks, const
     const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<std::uint32_t>(mesh.materials.size()));
     if (is_new) mesh.materials.push_back({std::string(name)});
     if (is_new && std::exchange(should_warn, false)) {
-      context.warn(describe(file.path(), file.place_of(name.data()),
-                            fmt::format("no library has the material {}, so it is grey", in_quotes(name))));
+      context.warn(located_message(file.path(), file.place_of(name.data()),
+                                   fmt::format("no library has the material {}, so it is grey", in_quotes(name))));
     }
     return entry->second;
   });
+  place_textures(mesh, libraries.placements);
 }
 
 void warn_of_unknown_lines(const TextFile& file, const Chunks& chunks, const Context& context) {
   const auto chunk = std::ranges::find_if(chunks, [](const ObjChunk& each) { return !each.first_unknown.empty(); });
   if (chunk == chunks.end()) return;
-  context.warn(describe(file.path(), file.place_of(chunk->first_unknown.data()),
-                        in_quotes(chunk->first_unknown) + " is not an OBJ keyword; such lines are passed over"));
+  context.warn(located_message(file.path(), file.place_of(chunk->first_unknown.data()),
+                               in_quotes(chunk->first_unknown) + " is not an OBJ keyword; such lines are passed over"));
 }
 
 }  // namespace

@@ -106,17 +106,17 @@ void write_obj(const std::filesystem::path& path, const Mesh& mesh, const Contex
   OutputFile file(path);
   std::optional<OutputFile> library;
   if (!mesh.materials.empty()) {
-    const std::string name = one_line_name(to_utf8(path.stem()) + ".mtl");
-    library.emplace(path.parent_path() / from_utf8(name));
+    const std::filesystem::path library_path = library_path_for(path);
+    library.emplace(library_path);
     library->write(library_text(mesh.materials, materials.names));
-    file.write("mtllib " + name + '\n');
+    file.write("mtllib " + to_utf8(library_path.filename()) + '\n');
   }
   write_geometry(file, mesh, objects, materials);
   if (library) library->commit();
   file.commit();
 
   if (std::ranges::any_of(mesh.materials, [](const Material& each) { return each.texture.starts_with("data:"); })) {
-    context.warn(describe(path, "", "embedded images are left out; a .glb file would keep them"));
+    context.warn(located_message(path, "", "embedded images are left out; a .glb file would keep them"));
   }
 }
 

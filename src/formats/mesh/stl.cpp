@@ -118,10 +118,10 @@ void check_fits_floats(const std::filesystem::path& path, const Mesh& mesh, cons
   }
   if (!std::isfinite(rounding)) throw Error(path, "", "a coordinate is too large for STL; write .obj or .ply");
   if (rounding > 1e-6 * length(box.size())) {
-    context.warn(describe(path, "",
-                          fmt::format("so far from the origin, STL's precision moves corners by up to {:.2g}; "
-                                      ".obj, .ply and .glb do better",
-                                      rounding)));
+    context.warn(located_message(path, "",
+                                 fmt::format("so far from the origin, STL's precision moves corners by up to {:.2g}; "
+                                             ".obj, .ply and .glb do better",
+                                             rounding)));
   }
 }
 

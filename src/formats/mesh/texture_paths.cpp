@@ -78,10 +78,11 @@ void make_textures_relative(Mesh& mesh, const fs::path& source, const Context& c
     std::string ending(ending_found_in(source.parent_path(), material.texture));
     const bool is_lost = !is_file(source.parent_path() / from_utf8(ending)) && is_file(from_utf8(material.texture));
     if (is_lost && !std::exchange(warned, true)) {
-      context.warn(describe(source, "",
-                            fmt::format("only the name of the image {} is kept; put it beside the model, or give it a "
-                                        "relative path",
-                                        in_quotes(material.texture))));
+      context.warn(
+          located_message(source, "",
+                          fmt::format("only the name of the image {} is kept; put it beside the model, or give it a "
+                                      "relative path",
+                                      in_quotes(material.texture))));
     }
     material.texture = std::move(ending);
   }

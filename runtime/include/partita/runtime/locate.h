@@ -20,7 +20,7 @@ namespace partita {
 
 /// Always false in a tree that is not of a solid kind. A point on the surface may be either.
 [[nodiscard]] inline bool is_solid(const TreeView& tree, Vec3 point) noexcept {
-  return is_solid_kind(tree.info.kind) && tree.leaves[locate_leaf(tree, point)].solid != 0;
+  return is_solid_kind(tree.info.kind) && tree.leaves[locate_leaf(tree, point)].solid();
 }
 
 }  // namespace partita

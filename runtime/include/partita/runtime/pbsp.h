@@ -70,7 +70,7 @@ struct [[nodiscard]] PbspFault {
 PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept;
 
 /// The part of `open_pbsp` that proves a tree safe to query, for arrays that did not come from a file.
-PbspFault validate(const TreeView& tree) noexcept;
+PbspFault check_structure(const TreeView& tree) noexcept;
 
 /// XXH64 with seed 0.
 [[nodiscard]] std::uint64_t pbsp_checksum(std::span<const std::byte> bytes) noexcept;

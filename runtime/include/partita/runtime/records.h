@@ -63,12 +63,15 @@ struct Node {
   [[nodiscard]] constexpr std::uint32_t fragment_count() const { return same_count + opposite_count; }
 };
 
+inline constexpr std::uint32_t kSolidContents = 1;
+
 struct Leaf {
   std::uint32_t first_fragment = 0;
   std::uint32_t inward_count = 0;   ///< Fragments with the rest of the leaf in front of them. They come first.
   std::uint32_t outward_count = 0;  ///< Fragments with the rest of the leaf behind them.
-  std::uint32_t solid = 0;          ///< 1 or 0.
+  std::uint32_t contents = 0;       ///< Flags. Only kSolidContents is defined; a reader ignores the others.
 
+  [[nodiscard]] constexpr bool solid() const { return (contents & kSolidContents) != 0; }
   [[nodiscard]] constexpr std::uint32_t fragment_count() const { return inward_count + outward_count; }
 };
 

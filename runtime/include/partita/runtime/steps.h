@@ -20,6 +20,9 @@ struct View {
   std::optional<Vec3> direction{};
   bool front_to_back = false;
   bool cull_back_faces = false;
+  /// A node's fragments that face the eye come after those that face away, so a sheet with a face for each side shows
+  /// the near one without culling. Otherwise the same-facing list always comes first.
+  bool facing_last = false;
   /// Planes that face inwards. A subtree whose bounds lie behind one is skipped. Empty switches that off.
   std::span<const Plane> frustum{};
 
@@ -36,9 +39,9 @@ struct VisitEvent {
   bool front_first;
 };
 
-/// A walk has drawn a node's fragments.
+/// `walk` has drawn the fragments of a node or a leaf.
 struct PaintEvent {
-  std::uint32_t node;
+  Slot slot;
   std::uint32_t position;  ///< From 1.
   std::uint32_t fragment_count;
 };
@@ -50,11 +53,11 @@ struct NoWalkTracer {
 };
 
 /// What a gate answers when a walk reaches a node that the frustum has not culled.
-enum class Entry { kEnter, kSkip, kEndWalk };
+enum class Descent { kEnter, kSkip, kEndWalk };
 
 /// A gate is called with the node's index, and whether its whole subtree is known to be inside the frustum.
 struct OpenGate {
-  Entry operator()(std::uint32_t /*node*/, bool /*inside_frustum*/) const { return Entry::kEnter; }
+  Descent operator()(std::uint32_t /*node*/, bool /*inside_frustum*/) const { return Descent::kEnter; }
 };
 
 /// One stop of a walk: a node between its two children, or a leaf.
@@ -151,9 +154,9 @@ bool walk_steps(const TreeView& tree, const View& view, Visitor&& visit, Tracer&
         if (!detail::wants_more(visit, Step{slot, true})) return false;
         break;
       }
-      const Entry entry = gate(static_cast<std::uint32_t>(slot), untested == 0);
-      if (entry == Entry::kEndWalk) return false;
-      if (entry == Entry::kSkip) break;
+      const Descent entry = gate(static_cast<std::uint32_t>(slot), untested == 0);
+      if (entry == Descent::kEndWalk) return false;
+      if (entry == Descent::kSkip) break;
       const Node& node = nodes[slot];
       const bool eye_in_front = eye.in_front_of(tree, node.plane);
       const Slot second = second_child(slot, eye_in_front);

@@ -8,7 +8,8 @@ namespace partita {
 /// A point in a tree's local space, or a point infinitely far away. On a plane counts as in front of it.
 class Viewpoint {
  public:
-  /// `point` is snapped to the tree's grid as the input was, so one given on a wall stays on it.
+  /// `point` is snapped to the tree's grid as the input was, so one given at a corner, or on an axis-aligned face,
+  /// stays there.
   static Viewpoint at(const TreeView& tree, Vec3 point) noexcept {
     const double step = tree.info.step;
     const double shifter = step * 0x1.8p52;  // A sum this large keeps no bit below the step.
