@@ -25,7 +25,7 @@ constexpr float kSeparatorCost = 0.5F;
 constexpr float kShrink = 0x1p-30F;
 
 /// Balance is worth little until a branch would outgrow this depth, at two levels for each halving still to come.
-constexpr float kUsualDepth = 46;
+constexpr float kUsualDepth = 38;
 
 /// Of a batch of separators. In a short list, a plane through three corners avoids a large share of the cuts.
 std::size_t axis_candidates(std::size_t parts) { return parts >= 32 ? 9 : 3; }
