@@ -29,11 +29,12 @@ Mesh ten_copies(const Mesh& mesh) {
 }
 
 /// Of the whole `partita build` process. GNU time starts it afresh, so none of this program's memory is counted.
-double peak_bytes(const Mesh& mesh) {
+double peak_bytes(const Mesh& mesh, TreeKind kind) {
   const test::ScratchFolder folder;
   write_mesh(folder / "in.obj", mesh);
-  const test::Outcome outcome = test::run_program(
-      {"time", "--format=%M", PARTITA_PROGRAM, "build", folder / "in.obj", "-o", folder / "out.pbsp", "--quiet"});
+  const test::Outcome outcome =
+      test::run_program({"time", "--format=%M", PARTITA_PROGRAM, "build", folder / "in.obj", "-o", folder / "out.pbsp",
+                         "--tree", std::string(name_of(kind)), "--quiet"});
   return 1024 * std::stod(outcome.err);
 }
 
@@ -41,21 +42,25 @@ double peak_bytes(const Mesh& mesh) {
 
 void bench_scaling() {
   const Table table("Growth", {"model", "  faces", "1 thread, ns a face", "against 1x", "peak bytes a face", "depth"});
-  const auto compare = [&](const std::string& name, const Mesh& usual, const Mesh& large) {
+  const auto compare = [&](const std::string& name, const Mesh& usual, const Mesh& large,
+                           TreeKind kind = TreeKind::kNode) {
     double usual_time = 0;
     for (const Mesh* mesh : {&usual, &large}) {
       const auto faces = static_cast<double>(mesh->face_count());
       std::uint32_t depth = 0;
-      const double time = 1e6 * milliseconds_for([&] { depth = build_tree(*mesh, {}, kOneThread).info.depth; }) / faces;
+      const double time =
+          1e6 * milliseconds_for([&] { depth = build_tree(*mesh, {.kind = kind}, kOneThread).info.depth; }) / faces;
       if (mesh == &usual) usual_time = time;
       table.row({name + (mesh == &usual ? "" : ", 10x"), std::to_string(mesh->face_count()), brief(time),
-                 brief(time / usual_time), brief(peak_bytes(*mesh) / faces), std::to_string(depth)});
+                 brief(time / usual_time), brief(peak_bytes(*mesh, kind) / faces), std::to_string(depth)});
     }
   };
   for (const test::CorpusModel& model : {test::kCorpus[0], test::kCorpus[1]}) {
     compare(std::string(model.name), mesh_of(model), ten_copies(mesh_of(model)));
   }
   compare("rippled ring", test::rippled_ring(316), test::rippled_ring(1000));
+  compare("turned cube, solid", triangulate(test::turned_cube(130)), triangulate(test::turned_cube(411)),
+          TreeKind::kSolidNode);
 }
 
 }  // namespace partita::bench

@@ -142,12 +142,22 @@ PlaneEquation Polygon::equation_of(Edge edge) const {
   return PlaneEquation::through(to_grid_point(original().ticks(index)), original_edge_normal(index));
 }
 
+// True only where that is cheap to see: the plane made the edge, or belongs to the neighbour that shares it.
+bool Polygon::lies_in(Edge edge, const GridPlane& plane) const {
+  if (!edge.is_original()) return &edge.cutter() == &plane;
+  const Polygon& whole = original();
+  const auto is_on_plane = [&](std::size_t corner) {
+    return whole.on_grid(corner) && plane.exact.value_at(to_grid_point(whole.ticks(corner))) == 0;
+  };
+  const std::size_t start = edge.original_edge();
+  return is_on_plane(start) && is_on_plane(start + 1 == whole.size() ? 0 : start + 1);
+}
+
 Side Polygon::exact_side_of_corner(std::size_t corner, const GridPlane& plane) const {
   if (on_grid(corner)) return plane.exact.side_of(to_grid_point(ticks(corner)));
   const Edge before = is_wall() ? Edge(ground_plane()) : edge_at((corner == 0 ? size() : corner) - 1);
   const Edge after = edge_at(corner);
-  const auto is_plane = [&](Edge edge) { return !edge.is_original() && &edge.cutter() == &plane; };
-  if (support_ == &plane || is_plane(before) || is_plane(after)) return Side::kOn;
+  if (support_ == &plane || lies_in(before, plane) || lies_in(after, plane)) return Side::kOn;
   return Meeting(support_->exact, equation_of(before), equation_of(after)).side_of(plane.exact);
 }
 

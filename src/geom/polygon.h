@@ -143,6 +143,7 @@ class Polygon {
 
   [[nodiscard]] GridVector original_edge_normal(std::size_t edge) const;
   [[nodiscard]] PlaneEquation equation_of(Edge edge) const;
+  [[nodiscard]] bool lies_in(Edge edge, const GridPlane& plane) const;
   [[nodiscard]] Side exact_side_of_corner(std::size_t corner, const GridPlane& plane) const;
   [[nodiscard]] Corner crossing(Edge edge, const GridPlane& plane) const;
   [[nodiscard]] Halves cut_wall(const GridPlane& plane, Arena& arena) const;

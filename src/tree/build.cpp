@@ -105,7 +105,8 @@ Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptio
   ExactTree<Polygon> tree = build_exact(input, mesh, options, context);
   if (is_solid_kind(options.kind)) {
     const bool is_room = signed_volume(input.parts) < 0;
-    if (const std::optional<Vec3> place = label_solid_leaves(tree, static_cast<int>(input.dimensions), is_room)) {
+    if (const std::optional<Vec3> place =
+            label_solid_leaves(tree, static_cast<int>(input.dimensions), is_room, context)) {
       context.warn(fmt::format("the surface crosses itself or is inside out near {}; {}", place_text(input, *place),
                                is_room ? "most of it faces inwards, so it is taken as a room with solid all around"
                                        : "where shells overlap is solid, and what is inside out is empty"));

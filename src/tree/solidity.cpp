@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "base/progress.h"
 
 namespace partita {
 namespace {
@@ -139,11 +140,13 @@ std::uint32_t outside_leaf(const ExactTree<Polygon>& tree) {
 
 }  // namespace
 
-std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions, bool is_room) {
+std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions, bool is_room, const Context& context) {
+  Progress progress(context, "finding solid leaves");
   Buffer<Link> links(tree.nodes.size());
   parallel_blocks(links.size(), 4096, [&](std::size_t begin, std::size_t end) {
     Linker linker(tree, dimensions);
     for (std::size_t node = begin; node < end; ++node) links[node] = linker.link_across(node);
+    progress.advance(static_cast<double>(end - begin) / static_cast<double>(links.size()));
   });
   Windings windings(tree.leaves.size());
   for (std::size_t node = links.size(); node-- > 0;) windings.join(links[node]);

@@ -8,12 +8,13 @@
 #include <optional>
 
 #include "geom/polygon.h"
+#include "partita/context.h"
 #include "tree/exact_tree.h"
 
 namespace partita {
 
 /// Sets every leaf's flag. The input must be closed and the tree cut exactly. If the input is a room, space outside it
 /// is solid. Returns a place, in grid steps, where the surface crosses itself or is inside out, if there is one.
-std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions, bool is_room);
+std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions, bool is_room, const Context& context);
 
 }  // namespace partita
