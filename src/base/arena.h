@@ -52,12 +52,15 @@ class Arena {
   static constexpr std::size_t kLargestBlock = std::size_t{2} << 20;
 
   void grow(std::size_t wanted) {
-    const std::size_t usual = blocks_.empty() ? kFirstBlock : std::min(4 * blocks_.back().size(), kLargestBlock);
+    // The largest blocks are huge pages, which are resident all at once, so only a large arena gets them.
+    const std::size_t usual = std::clamp(grown_ / 2, kFirstBlock, kLargestBlock);
     free_ = blocks_.emplace_back(std::max(wanted, usual));
+    grown_ += free_.size();
   }
 
   std::vector<Buffer<std::byte>> blocks_;
   std::span<std::byte> free_;
+  std::size_t grown_ = 0;
 };
 
 }  // namespace partita

@@ -96,11 +96,11 @@ ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, cons
 
 Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
   require_fitting(options, input);
+  if (is_solid_kind(options.kind)) require_closed(input);
   if (input.dropped_faces > 0) {
     context.warn(
         fmt::format("dropped {} {} of no area", input.dropped_faces, input.dropped_faces == 1 ? "face" : "faces"));
   }
-  if (is_solid_kind(options.kind)) require_closed(input);
 
   ExactTree<Polygon> tree = build_exact(input, mesh, options, context);
   if (is_solid_kind(options.kind)) {

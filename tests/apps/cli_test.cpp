@@ -94,7 +94,7 @@ TEST(Program, BadInputIsOneLineAndLeavesTheOutputWhole) {
   };
   expect_refusal(build("a.obj", "v 0 0 0\nv nan 0 0\n"), 1, "a.obj: line 2: ");
   expect_refusal(build("b.obj", "v 0 0 0\nf 1 2 3\n"), 1, "b.obj: line 2: ");
-  expect_refusal(build("c.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "solid-node"), 1,
+  expect_refusal(build("c.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 1 2\n", "solid-node"), 1,
                  "c.obj: face 0: a solid tree needs");
   expect_refusal(build("d.walls", "0 0 1 1\n2 2 2 2\n"), 1, "d.walls: line 2: ");
   expect_refusal(build("e.fbx", ""), 1, "e.fbx: the extension is unknown");

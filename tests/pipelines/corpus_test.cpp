@@ -21,7 +21,7 @@ void expect_no_faults(const OrderFaults& faults) {
 }
 
 TEST(Corpus, GivesSmallShallowSoundTreesInTheRightOrder) {
-  SKIP_WITHOUT(kMeshcheck);
+  if (*kMeshcheck == 0) GTEST_SKIP() << "../shared/checks/meshcheck.cpp is absent";
   std::mt19937 random(1);
   for (const CorpusModel& model : kCorpus) {
     SCOPED_TRACE(model.name);
@@ -38,7 +38,7 @@ TEST(Corpus, GivesSmallShallowSoundTreesInTheRightOrder) {
 }
 
 TEST(Corpus, StaysInOrderWhenScaledOrMovedFarAway) {
-  SKIP_WITHOUT(kMeshcheck);
+  if (*kMeshcheck == 0) GTEST_SKIP() << "../shared/checks/meshcheck.cpp is absent";
   const CorpusModel& house = kCorpus[2];
   const ScratchFolder folder;
   for (const Displacement& displacement : kDisplacements) {
