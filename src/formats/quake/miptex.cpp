@@ -1,0 +1,71 @@
+#include "formats/quake/miptex.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/quake/binary.h"
+#include "partita/error.h"
+
+namespace partita::quake {
+namespace {
+
+constexpr std::size_t kWidthAt = 16;
+constexpr std::size_t kHeightAt = 20;
+constexpr std::size_t kMipOffsetsAt = 24;
+constexpr std::size_t kMiptexHeaderSize = 40;
+
+}  // namespace
+
+std::string texture_key(std::string_view name) {
+  std::string key(name);
+  for (char& letter : key) {
+    if (letter >= 'A' && letter <= 'Z') letter |= 0x20;
+  }
+  return key;
+}
+
+Miptex::Miptex(std::string_view name, std::uint32_t width, std::uint32_t height) : bytes_(kMiptexHeaderSize, '\0') {
+  rename(name);
+  set_word(bytes_, kWidthAt, width);
+  set_word(bytes_, kHeightAt, height);
+}
+
+Miptex Miptex::parse(std::string_view bytes, const std::filesystem::path& path, std::string_view place) {
+  const std::string_view header = slice(bytes, 0, kMiptexHeaderSize, path, place);
+  const std::size_t width = word_at(header, kWidthAt);
+  const std::size_t height = word_at(header, kHeightAt);
+  const bool has_pixels = word_at(header, kMipOffsetsAt) != 0;
+  if (std::max(width, height) > kLongestSide || (has_pixels && width * height == 0)) {
+    throw Error(path, std::string(place),
+                fmt::format("is {} by {} pixels; a side must be from 1 to {}", width, height, kLongestSide));
+  }
+  std::size_t end = kMiptexHeaderSize;
+  for (std::size_t mip = 0; has_pixels && mip < 4; ++mip) {
+    const std::size_t offset = word_at(header, kMipOffsetsAt + 4 * mip);
+    const std::size_t size = (width >> mip) * (height >> mip);
+    if (size == 0) break;
+    if (offset < kMiptexHeaderSize) throw Error(path, std::string(place), "has pixels inside its header");
+    end = std::max(end, offset + slice(bytes, offset, size, path, place).size());
+  }
+  return Miptex(bytes.substr(0, end));
+}
+
+std::string_view Miptex::name() const { return before_zero(bytes().substr(0, kWidthAt)); }
+
+void Miptex::rename(std::string_view name) {
+  std::string field(name.substr(0, kLongestName));
+  field.resize(kWidthAt);
+  bytes_.replace(0, kWidthAt, field);
+}
+
+std::uint32_t Miptex::width() const { return word_at(bytes_, kWidthAt); }
+
+std::uint32_t Miptex::height() const { return word_at(bytes_, kHeightAt); }
+
+std::string_view Miptex::pixels() const {
+  const std::size_t offset = word_at(bytes_, kMipOffsetsAt);
+  return bytes().substr(offset, offset == 0 ? 0 : std::size_t{width()} * height());
+}
+
+}  // namespace partita::quake
