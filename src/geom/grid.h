@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "base/decimal.h"
 #include "partita/runtime/math.h"
 
 namespace partita {
@@ -11,9 +12,6 @@ using GridPoint = Vector3<std::int32_t>;
 
 /// Every grid coordinate is smaller than this in size. It keeps the largest predicate within 256 bits.
 inline constexpr std::int32_t kGridLimit = 1 << 26;
-
-/// To the nearest integer, ties to even, for a value below 2^51 in size; with no call to the maths library.
-constexpr double round_to_integer(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
 
 constexpr GridPoint round_to_integers(Vec3 point) {
   return Vec3{round_to_integer(point.x), round_to_integer(point.y), round_to_integer(point.z)}.as<std::int32_t>();

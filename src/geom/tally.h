@@ -28,6 +28,11 @@ struct PlaneBatch {
 /// For each plane of a batch. The polygons that are not counted are on it.
 struct Tally {
   alignas(64) std::array<std::int32_t, PlaneBatch::kCapacity> front, back, cut;
+
+  /// For the plane of one of `total` polygons: how many others are on it.
+  [[nodiscard]] std::int32_t others_on_plane(std::size_t lane, std::size_t total) const {
+    return static_cast<std::int32_t>(total) - front[lane] - back[lane] - cut[lane] - 1;
+  }
 };
 
 /// Copies of some polygons' corners, in ticks from a point among them so that floats keep their detail.

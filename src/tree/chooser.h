@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <vector>
 
 #include "geom/classify.h"
 #include "partita/build.h"
@@ -27,6 +28,14 @@ inline Splitter first_unused(PolygonList parts) {
   const auto first = std::ranges::find(parts, false, &PolygonPart::used);
   const auto unused = std::ranges::count(first, parts.end(), false, &PolygonPart::used);
   return splitter_from(parts, static_cast<std::size_t>(first - parts.begin()), static_cast<std::size_t>(unused));
+}
+
+/// Replaces `indices` by those of the unused parts.
+inline void list_unused(PolygonList parts, std::vector<std::uint32_t>& indices) {
+  indices.clear();
+  for (std::uint32_t i = 0; i < parts.size(); ++i) {
+    if (!parts[i].used()) indices.push_back(i);
+  }
 }
 
 class KindRules;

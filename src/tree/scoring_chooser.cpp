@@ -42,10 +42,7 @@ class ScoringChooser final : public Chooser {
 
  private:
   void list_candidates(PolygonList parts) {
-    candidates_.clear();
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      if (!parts[i].used()) candidates_.push_back(i);
-    }
+    list_unused(parts, candidates_);
     const std::size_t unused = candidates_.size();
     if (max_candidates_ == 0 || unused <= max_candidates_) return;
     for (std::size_t i = 0; i < max_candidates_; ++i) candidates_[i] = candidates_[i * unused / max_candidates_];
@@ -53,17 +50,14 @@ class ScoringChooser final : public Chooser {
   }
 
   [[nodiscard]] double score_of(std::size_t lane) const {
-    const std::int32_t front = tally_.front[lane];
-    const std::int32_t back = tally_.back[lane];
-    const std::int32_t cut = tally_.cut[lane];
-    const std::int32_t others_on_plane = static_cast<std::int32_t>(sample_.size()) - front - back - cut - 1;
-    return weights_.balance * std::abs(front - back) + weights_.cuts * cut + weights_.coplanar * others_on_plane;
+    return weights_.balance * std::abs(tally_.front[lane] - tally_.back[lane]) + weights_.cuts * tally_.cut[lane] +
+           weights_.coplanar * tally_.others_on_plane(lane, sample_.size());
   }
 
   Weights weights_;
   std::uint32_t max_candidates_;
   double slack_;
-  std::vector<std::size_t> candidates_;
+  std::vector<std::uint32_t> candidates_;
   PolygonSample sample_;
   Tally tally_{};
 };

@@ -82,10 +82,7 @@ class TunedChooser final : public Chooser {
   std::size_t draw_sample(PolygonList parts) {
     std::size_t count = parts.size();
     if (lists_hold_used_parts_) {
-      indices_.clear();
-      for (std::uint32_t i = 0; i < parts.size(); ++i) {
-        if (!parts[i].used()) indices_.push_back(i);
-      }
+      list_unused(parts, indices_);
       count = indices_.size();
     }
     const std::size_t size =
@@ -131,10 +128,6 @@ class TunedChooser final : public Chooser {
     return static_cast<std::uint32_t>(largest);
   }
 
-  [[nodiscard]] std::int32_t others_on_plane(std::size_t lane) const {
-    return static_cast<std::int32_t>(polygons_.size()) - tally_.front[lane] - tally_.back[lane] - tally_.cut[lane] - 1;
-  }
-
   /// Replaces a face's counts by exact ones, and returns how many more cuts that shows.
   std::int32_t recount(std::size_t lane) {
     sides_.resize(polygons_.size());
@@ -149,13 +142,13 @@ class TunedChooser final : public Chooser {
   /// Snapping roughens a slanted flat surface: floats see its faces as coplanar, but an exact tree cuts them. If that
   /// is why the best face looked cheap, this corrects the whole tally.
   bool correct_for_roughness(std::size_t best_lane) {
-    if (slack_ > 0 || others_on_plane(best_lane) <= 0 || recount(best_lane) <= 0) return false;
+    if (slack_ > 0 || tally_.others_on_plane(best_lane, sample_.size()) <= 0 || recount(best_lane) <= 0) return false;
     for (std::size_t lane = 0; lane < batch_.size; ++lane) {
-      if (lane == best_lane || others_on_plane(lane) <= 0) continue;
+      if (lane == best_lane || tally_.others_on_plane(lane, sample_.size()) <= 0) continue;
       if (polygons_.size() <= kBatch) {
         recount(lane);
       } else {
-        tally_.cut[lane] += others_on_plane(lane);
+        tally_.cut[lane] += tally_.others_on_plane(lane, sample_.size());
       }
     }
     return true;
