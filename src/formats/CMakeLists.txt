@@ -4,7 +4,7 @@ target_sources(partita PRIVATE
   mesh/mesh_files.cpp mesh/mtl.cpp mesh/obj_chunk.cpp mesh/obj_reader.cpp mesh/obj_writer.cpp mesh/off_reader.cpp
   mesh/ply_header.cpp mesh/ply_reader.cpp mesh/ply_writer.cpp mesh/stl.cpp mesh/texture_paths.cpp
   quake/binary.cpp quake/bsp_reader.cpp quake/bsp_validate.cpp quake/bsp_writer.cpp quake/lexer.cpp quake/map.cpp
-  quake/miptex.cpp quake/portals.cpp quake/wad.cpp
+  quake/brush_list.cpp quake/face_keys.cpp quake/miptex.cpp quake/portals.cpp quake/wad.cpp
   text/blocks.cpp text/names.cpp text/scanner.cpp
   walls/walls_file.cpp)
 

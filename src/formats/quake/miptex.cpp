@@ -31,6 +31,18 @@ Miptex::Miptex(std::string_view name, std::uint32_t width, std::uint32_t height)
   set_word(bytes_, kHeightAt, height);
 }
 
+Miptex::Miptex(std::string_view name, std::uint32_t width, std::uint32_t height, std::string_view pixels)
+    : Miptex(name, width, height) {
+  set_word(bytes_, kMipOffsetsAt, bytes_.size());
+  bytes_ += pixels;
+  for (std::size_t mip = 1; mip < 4; ++mip) {
+    set_word(bytes_, kMipOffsetsAt + 4 * mip, bytes_.size());
+    for (std::size_t y = 0; y < height >> mip; ++y) {
+      for (std::size_t x = 0; x < width >> mip; ++x) bytes_ += pixels[(y * width + x) << mip];
+    }
+  }
+}
+
 Miptex Miptex::parse(std::string_view bytes, const std::filesystem::path& path, std::string_view place) {
   const std::string_view header = slice(bytes, 0, kMiptexHeaderSize, path, place);
   const std::size_t width = word_at(header, kWidthAt);

@@ -17,8 +17,10 @@ class Miptex {
   static constexpr std::size_t kLongestName = 15;
   static constexpr std::uint32_t kLongestSide = 1 << 15;
 
-  /// Only a header, which keeps the name of a texture that was not found.
+  /// Only a header.
   Miptex(std::string_view name, std::uint32_t width, std::uint32_t height);
+  /// `pixels` is the largest size, row by row. The others are picked from it, which needs no palette.
+  Miptex(std::string_view name, std::uint32_t width, std::uint32_t height, std::string_view pixels);
 
   /// Copies the texture at the start of `bytes`. Throws an `Error` with `path` and `place`.
   [[nodiscard]] static Miptex parse(std::string_view bytes, const std::filesystem::path& path, std::string_view place);

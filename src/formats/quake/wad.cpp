@@ -1,56 +1,86 @@
 #include "formats/quake/wad.h"
 
-#include "base/files.h"
+#include <algorithm>
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+
 #include "formats/quake/binary.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
 
 namespace partita::quake {
-namespace {
 
-struct WadEntry {
-  static constexpr std::size_t kSize = 32;
+Wad::Wad(std::filesystem::path path) : path_(std::move(path)) {
+  std::error_code error;
+  size_ = std::filesystem::file_size(path_, error);
+  if (!error) {
+    stream_ = std::make_unique<std::ifstream>(path_, std::ios::binary);
+    if (!*stream_) error.assign(errno != 0 ? errno : EIO, std::generic_category());
+  }
+  if (error) throw Error(path_, "", "cannot be read: " + error.message());
+  read_directory();
+}
 
-  std::string_view record;
+Wad::Wad(std::filesystem::path path, const Buffer<char>& bytes)
+    : path_(std::move(path)),
+      stream_(std::make_unique<std::istringstream>(std::string(std::string_view(bytes.data(), bytes.size())))),
+      size_(bytes.size()) {
+  read_directory();
+}
 
-  [[nodiscard]] std::uint32_t offset() const { return word_at(record, 0); }
-  [[nodiscard]] std::uint32_t size() const { return word_at(record, 4); }
-  [[nodiscard]] bool is_texture() const { return record[12] == 'D'; }
-  [[nodiscard]] bool is_compressed() const { return record[13] != 0; }
-  [[nodiscard]] std::string_view name() const { return before_zero(record.substr(16)); }
-};
-
-}  // namespace
-
-Wad::Wad(const std::filesystem::path& path) : Wad(path, read_file(path)) {}
-
-Wad::Wad(std::filesystem::path path, Buffer<char> bytes) : path_(std::move(path)), bytes_(std::move(bytes)) {
-  const std::string_view file(bytes_.data(), bytes_.size());
-  if (file.starts_with("WAD3")) throw Error(path_, "", "is a Half-Life WAD3 file; convert it to Quake's WAD2");
-  if (!file.starts_with("WAD2")) throw Error(path_, "", "is not a Quake texture file: it does not start with WAD2");
-  const std::string_view header = slice(file, 0, 12, path_, "header");
-  const std::string_view directory =
-      slice(file, word_at(header, 8), std::uint64_t{word_at(header, 4)} * WadEntry::kSize, path_, "directory");
-  for (std::size_t at = 0; at < directory.size(); at += WadEntry::kSize) {
-    const WadEntry entry{directory.substr(at, WadEntry::kSize)};
-    if (entry.is_texture() && entries_.try_emplace(texture_key(entry.name()), entry.record).second) {
-      names_.emplace_back(entry.name());
+void Wad::read_directory() {
+  constexpr std::size_t kRecordSize = 32;
+  const std::string magic = read(0, std::min<std::uint64_t>(size_, 4), "header");
+  if (magic == "WAD3") throw Error(path_, "", "is a Half-Life WAD3 file; convert it to Quake's WAD2");
+  if (magic != "WAD2") throw Error(path_, "", "is not a Quake texture file: it does not start with WAD2");
+  const std::string header = read(0, 12, "header");
+  const std::string directory = read(word_at(header, 8), std::uint64_t{word_at(header, 4)} * kRecordSize, "directory");
+  entries_.reserve(directory.size() / kRecordSize);
+  for (std::size_t at = 0; at < directory.size(); at += kRecordSize) {
+    const std::string_view record = std::string_view(directory).substr(at, kRecordSize);
+    if (record[12] != 'D') continue;
+    const std::string_view name = before_zero(record.substr(16));
+    const auto [place, is_new] = entries_.try_emplace(texture_key(name));
+    Entry& entry = place->second;
+    if (is_new) {
+      entry.name = static_cast<std::uint32_t>(names_.size());
+      names_.emplace_back(name);
     }
+    entry.offset = word_at(record, 0);
+    entry.size = word_at(record, 4);
+    entry.is_compressed = record[13] != 0;
   }
 }
 
-std::optional<Miptex> Wad::find(std::string_view name) const {
+std::string Wad::read(std::uint64_t offset, std::uint64_t size, std::string_view place) const {
+  require_bytes(size_, offset, size, path_, place);
+  std::string bytes(size, '\0');
+  if (size == 0) return bytes;
+  stream_->clear();
+  if (!stream_->seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), static_cast<std::streamsize>(size))) {
+    throw Error(path_, std::string(place), "cannot be read");
+  }
+  return bytes;
+}
+
+const Wad::Entry* Wad::entry_of(std::string_view name) const {
   auto found = entries_.find(texture_key(name));
   if (found == entries_.end()) found = entries_.find(texture_key(name.substr(0, Miptex::kLongestName)));
-  if (found == entries_.end()) return std::nullopt;
+  return found == entries_.end() ? nullptr : &found->second;
+}
 
-  const WadEntry entry{found->second};
-  const std::string place = "texture " + in_quotes(entry.name());
-  if (entry.is_compressed()) throw Error(path_, place, "is compressed, which Quake does not support");
-  const std::string_view stored = slice({bytes_.data(), bytes_.size()}, entry.offset(), entry.size(), path_, place);
-  Miptex texture = Miptex::parse(stored, path_, place);
+std::optional<Miptex> Wad::find(std::string_view name) const {
+  const Entry* entry = entry_of(name);
+  if (entry == nullptr) return std::nullopt;
+
+  const std::string& listed_name = names_[entry->name];
+  const std::string place = "texture " + in_quotes(listed_name);
+  if (entry->is_compressed) throw Error(path_, place, "is compressed, which Quake does not support");
+  Miptex texture = Miptex::parse(read(entry->offset, entry->size, place), path_, place);
   if (texture.pixels().empty()) throw Error(path_, place, "has no pixels");
-  if (texture.name() != entry.name()) texture.rename(entry.name());
+  // id's tools list every name in upper case, and engines go by the header.
+  if (texture_key(texture.name()) != texture_key(listed_name)) texture.rename(listed_name);
   return texture;
 }
 

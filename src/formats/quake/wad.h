@@ -2,6 +2,8 @@
 #pragma once
 
 #include <filesystem>
+#include <istream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,27 +15,43 @@
 
 namespace partita::quake {
 
-/// Opening checks the directory, and `find` checks a texture, so that a damaged one that nobody uses does no harm.
-/// Both throw an `Error` with the place.
+/// Opening reads the directory, and `find` reads one texture, so that those that nobody uses cost nothing and may be
+/// damaged. Both throw an `Error` with the place. For one thread at a time.
 class Wad {
  public:
-  explicit Wad(const std::filesystem::path& path);
+  explicit Wad(std::filesystem::path path);
   /// `path` is only for messages.
-  Wad(std::filesystem::path path, Buffer<char> bytes);
+  Wad(std::filesystem::path path, const Buffer<char>& bytes);
 
   /// Of the textures, in file order. Palettes and pictures are left out.
   [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
-  /// The first texture called `name` in any letter case or, failing that, called as much of it as a level can hold.
-  /// It has pixels, and bears its name in the directory, whatever its own header said.
+  /// Whether `find` would read a texture.
+  [[nodiscard]] bool holds(std::string_view name) const { return entry_of(name) != nullptr; }
+
+  /// The last texture called `name` in any letter case or, failing that, called as much of it as a level can hold.
+  /// It has pixels, and bears its name in the directory unless its own header differs only in letter case.
   [[nodiscard]] std::optional<Miptex> find(std::string_view name) const;
 
  private:
+  struct Entry {
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+    /// An index into `names_`.
+    std::uint32_t name = 0;
+    bool is_compressed = false;
+  };
+
+  void read_directory();
+  [[nodiscard]] std::string read(std::uint64_t offset, std::uint64_t size, std::string_view place) const;
+  [[nodiscard]] const Entry* entry_of(std::string_view name) const;
+
   std::filesystem::path path_;
-  Buffer<char> bytes_;
+  std::unique_ptr<std::istream> stream_;
+  std::uint64_t size_ = 0;
   std::vector<std::string> names_;
-  /// From `texture_key` to a record of the directory, in `bytes_`.
-  std::unordered_map<std::string, std::string_view> entries_;
+  /// By `texture_key`.
+  std::unordered_map<std::string, Entry> entries_;
 };
 
 }  // namespace partita::quake

@@ -10,12 +10,12 @@ std::string small_wad() {
     return words({offset, size, size, type}) + padded(name, 16);
   };
   return "WAD2" + words({7, 772}) + miptex_bytes("Brick", 'a') + miptex_bytes("other", 'b') +
-         entry(12, 380, 'D', "Brick") + entry(392, 380, 'D', "BRICK") + entry(392, 380, 'D', "fifteen_letters") +
+         entry(392, 380, 'D', "BRICK") + entry(12, 380, 'D', "BRICK") + entry(392, 380, 'D', "fifteen_letters") +
          entry(12, 380, '@', "palette") + entry(12, 379, 'D', "short") + entry(12, 380, 'D' + 256, "packed") +
          entry(900, 380, 'D', "far");
 }
 
-TEST(QuakeWad, FindsTheFirstTextureOfANameInAnyLetterCase) {
+TEST(QuakeWad, FindsTheLastTextureOfANameInAnyLetterCase) {
   const Wad wad("a.wad", buffer_of(small_wad()));
   EXPECT_EQ(wad.find("bRICK").value().bytes(), miptex_bytes("Brick", 'a'));
   EXPECT_EQ(wad.find("brick").value().pixels(), std::string(256, 'a'));
@@ -37,8 +37,8 @@ TEST(QuakeWad, NamesTheTextureOrPartAtFault) {
 }
 
 TEST(QuakeWad, GivesOnlyErrorsForDamagedBytes) {
-  expect_only_errors_from_damage(small_wad(), [](Buffer<char> bytes) {
-    if (const std::optional<Miptex> texture = Wad("a.wad", std::move(bytes)).find("brick")) {
+  expect_only_errors_from_damage(small_wad(), [](const Buffer<char>& bytes) {
+    if (const std::optional<Miptex> texture = Wad("a.wad", bytes).find("brick")) {
       EXPECT_EQ(texture->pixels().size(), texture->width() * texture->height());
     }
   });
