@@ -1,6 +1,7 @@
 #include "base/paths.h"
 #include "partita/error.h"
 #include "partita/inspect.h"
+#include "partita/quake_level.h"
 #include "partita/tree_files.h"
 #include "tree_input.h"
 
@@ -12,30 +13,35 @@ constexpr std::size_t kMaxFaults = 20;
 class CheckCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"check", "Prove a tree sound, or list its faults and exit 1",
+    return {"check", "Prove a tree or a Quake level sound, or list its faults and exit 1",
             "  partita check house.pbsp\n"
+            "  partita check maps/start.bsp\n"
             "  partita check part.stl --tree solid-node"};
   }
 
   void declare(Arguments& arguments) override { input_.declare(arguments); }
 
   void run(const Context& context, Report& report) override {
+    if (input_.is_level_as_built()) return conclude(quake::level_faults(input_.path(), kMaxFaults), "", report);
     const Tree tree = input_.load(context, report);
     std::vector<std::string> faults = find_faults(tree, kMaxFaults, context);
     if (const std::optional<Tree> collision = collision_tree_of(tree)) {
       for (const std::string& fault : find_faults(*collision, kMaxFaults, context))
         faults.push_back("collision tree, " + fault);
     }
-    report.finished(Stage::kWork);
+    conclude(faults, ": " + summary_of(tree), report);
+  }
 
+ private:
+  void conclude(const std::vector<std::string>& faults, const std::string& summary, Report& report) const {
+    report.finished(Stage::kWork);
     report.set("sound", faults.empty());
     report.set("faults", faults);
     for (const std::string& fault : faults) report.answer(located_message(input_.path(), "", fault));
     if (!faults.empty()) return report.fail();
-    report.say(to_utf8(input_.path()) + " is sound: " + summary_of(tree));
+    report.say(to_utf8(input_.path()) + " is sound" + summary);
   }
 
- private:
   TreeInput input_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "partita/inspect.h"
+#include "partita/quake_level.h"
 #include "partita/tree_files.h"
 #include "tree_input.h"
 
@@ -18,17 +19,40 @@ std::vector<double> coordinates(const TreeView& tree, Vec3f local) {
   return numbers;
 }
 
+void report_level(const quake::LevelInfo& level, Report& report) {
+  report.finished(Stage::kRead);
+  report.set("format", std::string(level.is_bsp2 ? "BSP2" : "BSP29"));
+  report.count("models", level.models);
+  report.count("faces", level.faces);
+  report.count("nodes", level.nodes);
+  report.count("leaves", level.leaves);
+  report.count("clipnodes", level.clipnodes);
+  report.count("planes", level.planes);
+  report.count("vertices", level.vertices);
+  report.count("marksurfaces", level.marksurfaces);
+  report.count("textures", level.textures);
+  report.count("missing_textures", level.missing_textures);
+  report.count("entities", level.entities);
+  report.set("has_visibility", level.has_visibility);
+  report.set("has_light", level.has_light);
+  report.set("bspx_lumps", level.bspx_lumps);
+  report.set("over_limits", level.over_limits);
+  report.answer_with_fields();
+}
+
 class InfoCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"info", "Print a tree's counts",
+    return {"info", "Print the counts of a tree or a Quake level",
             "  partita info house.pbsp\n"
+            "  partita info maps/start.bsp\n"
             "  partita info lesson.walls --strategy fewest --json"};
   }
 
   void declare(Arguments& arguments) override { input_.declare(arguments); }
 
   void run(const Context& context, Report& report) override {
+    if (input_.is_level_as_built()) return report_level(quake::level_info(input_.path()), report);
     const Tree tree = input_.load(context, report);
     const TreeStatistics statistics = statistics_of(tree);
     report.set("mean_depth", to_three_places(statistics.mean_leaf_depth));

@@ -4,6 +4,7 @@
 #include "base/paths.h"
 #include "partita/draw.h"
 #include "partita/error.h"
+#include "partita/quake_level.h"
 #include "partita/svg.h"
 #include "tree_input.h"
 
@@ -21,9 +22,10 @@ std::vector<double> coordinates(Vec3 point) { return {point.x, point.y, point.z}
 class RenderCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"render", "Draw a mesh to PNG with no depth buffer, or walls and small trees to SVG",
+    return {"render", "Draw a mesh or a Quake level to PNG with no depth buffer, or walls and small trees to SVG",
             "  partita render house.obj -o house.png\n"
             "  partita render house.obj -o both.png --compare\n"
+            "  partita render maps/start.bsp -o start.png --palette id1/pak0.pak\n"
             "  partita render house.pbsp -o cuts.png --eye 20,10,12 --target 0,1,0 --color fragment\n"
             "  partita render lesson.walls -o lesson.svg --eye 1,5 --strategy first\n"
             "  partita render planks.obj -o tree.svg --diagram"};
@@ -44,7 +46,9 @@ class RenderCommand final : public Command {
 
   void run(const Context& context, Report& report) override {
     require_extension(output_, {".png", ".svg"});
-    const Source source = input_.read(context, report);
+    const bool is_level = quake::is_level_file(input_.path());
+    if (!is_level && !palette_.empty()) throw UsageError("--palette is only for a Quake level");
+    const Source source = is_level && !diagram_ ? read_level(context, report) : input_.read(context, report);
     const Tree tree = input_.build(source, context, report);
     const bool is_drawing = diagram_ || tree.info.dimensions == 2;
     require_fitting_options(tree, is_drawing);
@@ -53,6 +57,22 @@ class RenderCommand final : public Command {
   }
 
  private:
+  Source read_level(const Context& context, Report& report) {
+    quake::LevelScene scene = quake::level_scene(input_.path(), palette_, context);
+    report.finished(Stage::kRead);
+    textures_ = std::move(scene.textures);
+    options_.textures = textures_;
+    options_.cull_back_faces = true;
+    Camera& camera = options_.camera;
+    camera.up = scene.camera.up;
+    if (!eye_.given() && !target_.given() && !camera.orthographic) {
+      camera.eye = scene.camera.eye;
+      camera.target = scene.camera.target;
+      if (!camera.field_of_view) camera.field_of_view = scene.camera.field_of_view;
+    }
+    return {input_.path(), std::move(scene.mesh)};
+  }
+
   void require_fitting_options(const Tree& tree, bool is_drawing) const {
     if (is_drawing != (extension_of(output_) == ".svg")) {
       throw UsageError(is_drawing ? "walls and diagrams are drawn to .svg"
@@ -78,7 +98,7 @@ class RenderCommand final : public Command {
     arguments.point("--target", target_, "What it looks at");
     arguments.option("--fov", "DEGREES", set_field, "The vertical field of view");
     arguments.option(
-        "--up", "AXIS", [&camera](const std::string& text) { camera.up = parse_up(text); }, "y (default) or z");
+        "--up", "AXIS", [this](const std::string& text) { up_ = parse_up(text); }, "y or z (y; for a Quake level, z)");
     arguments.flag("--orthographic", camera.orthographic, "Parallel rays");
   }
 
@@ -100,6 +120,9 @@ class RenderCommand final : public Command {
     arguments.flag(
         "--no-frustum-culling", [this] { options_.cull_to_frustum = false; },
         "Walk the whole tree; the picture is the same");
+    arguments.option(
+        "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
+        "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
     arguments.flag("--compare", compare_, "Put depth sort, on the left, beside the tree's order");
   }
 
@@ -119,8 +142,9 @@ class RenderCommand final : public Command {
   }
 
   void write_picture(const Source& source, const Tree& tree, const Context& context, Report& report) {
-    options_.camera.eye = eye_.in(3);
-    options_.camera.target = target_.in(3);
+    if (eye_.given()) options_.camera.eye = eye_.in(3);
+    if (target_.given()) options_.camera.target = target_.in(3);
+    options_.camera.up = up_.value_or(options_.camera.up);
     Picture picture = options_.method == RenderMethod::kDepthSort ? depth_sorted(source, tree, options_, context)
                                                                   : render(tree, options_, context);
     if (compare_) {
@@ -148,6 +172,9 @@ class RenderCommand final : public Command {
   std::filesystem::path output_;
   PointArgument eye_;
   PointArgument target_;
+  std::optional<UpAxis> up_;
+  std::filesystem::path palette_;
+  std::vector<Texture> textures_;
   RenderOptions options_;
   MapOptions map_;
   std::string picture_option_;

@@ -6,6 +6,7 @@
 
 #include "base/paths.h"
 #include "partita/error.h"
+#include "partita/quake_level.h"
 #include "partita/tree_files.h"
 
 namespace partita::cli {
@@ -28,8 +29,9 @@ BoundsKind parse_bounds(const std::string& text) {
 }  // namespace
 
 void TreeInput::declare(Arguments& arguments) {
-  arguments.required_path("IN", path_,
-                          "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt) or a tree (.pbsp)");
+  arguments.required_path(
+      "IN", path_,
+      "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt), a tree (.pbsp) or a Quake level (.bsp)");
   Arguments building = arguments.under("Building", &building_option_);
   const auto set_kind = [this](const std::string& text) { options_.kind = tree_kind_named(text); };
   building.option("--tree", "KIND", set_kind, "node (default), solid-node, leaf or solid-leaf");
@@ -65,6 +67,13 @@ void TreeInput::declare_variants(Arguments& arguments) {
                  "Leaf trees: a convex object is a leaf too, not only a convex room");
   arguments.flag("--convex-side", options_.splitter_to_convex_side,
                  "Leaf trees: send a splitter to the side that it leaves convex");
+}
+
+bool TreeInput::is_level_as_built() const {
+  if (!quake::is_level_file(path_)) return false;
+  if (!building_option_.empty())
+    throw UsageError(building_option_ + " is for build, order and render; this command reads a level as it is");
+  return true;
 }
 
 BuildOptions TreeInput::checked_options() const {

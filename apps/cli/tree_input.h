@@ -12,6 +12,9 @@ class TreeInput {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
+  /// For a command that takes a Quake level's own tree: whether this is one. Throws `UsageError` for building options.
+  [[nodiscard]] bool is_level_as_built() const;
+
   [[nodiscard]] Source read(const Context& context, Report& report) const;
   /// Adds the tree's main counts to the report.
   [[nodiscard]] Tree build(const Source& source, const Context& context, Report& report) const;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "partita/context.h"
@@ -34,7 +35,7 @@ enum class RenderMethod {
 };
 
 enum class ColorBy {
-  kMaterial,  ///< With vertex colours, emission and translucency. Textures are not drawn.
+  kMaterial,  ///< With vertex colours, emission, translucency and `RenderOptions::textures`.
   kFragment,  ///< For a mesh, by face.
   kLeaf,      ///< Trees only: the leaf that holds the fragment or, in a node tree, that its middle faces.
   kRank,      ///< Trees only: from blue for the farthest to yellow for the nearest.
@@ -59,6 +60,9 @@ struct RenderOptions {
   bool cull_back_faces = false;
   /// Skip subtrees that are out of view and, with spans, those that are hidden. It never changes the picture.
   bool cull_to_frustum = true;
+  /// One for each material, in order; one that is empty or left out is not used. It repeats over the texture
+  /// coordinates, and multiplies the material's colour, emission and alpha.
+  std::span<const Texture> textures{};
 };
 
 struct Picture {

@@ -1,4 +1,4 @@
-// A tree from any file: a mesh, walls, or a saved tree.
+// A tree from any file: a mesh, walls, a Quake level, or a saved tree.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
 target_sources(partita PRIVATE
-  band.cpp camera.cpp canvas.cpp develop.cpp framing.cpp glance.cpp image.cpp kernels.cpp outlines.cpp polygons.cpp projection.cpp
-  render.cpp shading.cpp stand_in.cpp svg_diagram.cpp svg_map.cpp svg_text.cpp tints.cpp)
+  band.cpp camera.cpp canvas.cpp develop.cpp framing.cpp glance.cpp image.cpp kernels.cpp mipmap.cpp outlines.cpp
+  polygons.cpp projection.cpp render.cpp shading.cpp stand_in.cpp svg_diagram.cpp svg_map.cpp svg_text.cpp tints.cpp)
 target_link_libraries(partita PRIVATE PNG::PNG utf8cpp)

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/srgb.h"
+
 namespace partita::draw {
 namespace {
 
@@ -14,8 +16,7 @@ const SrgbTable& srgb_table() {
   static const SrgbTable table = [] {
     SrgbTable bytes{};
     for (int level = 0; level <= kLinearLevels; ++level) {
-      const double linear = static_cast<double>(level) / kLinearLevels;
-      const double coded = linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
+      const double coded = srgb_from_linear(static_cast<double>(level) / kLinearLevels);
       bytes[level] = static_cast<std::uint8_t>(std::lround(coded * 255));
     }
     return bytes;

@@ -67,6 +67,48 @@ void shade_flat(const FlatShade& given, int y, Interval columns, ColorRow& row) 
   }
 }
 
+void apply_texture(const TextureField& given, int y, Interval columns, ColorRow& row) {
+  const Floats tag;
+  const hn::RebindToSigned<Floats> int_tag;
+  const TextureField field = given;
+  const Mipmap& image = *field.image;
+  const std::array channels{row.channel(0), row.channel(1), row.channel(2), row.channel(3)};
+  const auto all = [&](double value) { return hn::Set(tag, static_cast<float>(value)); };
+  const auto square = [](auto value) { return hn::Mul(value, value); };
+  const auto width = all(image.widths[0]);
+  const auto height = all(image.heights[0]);
+  const auto last_level = hn::Set(int_tag, static_cast<int>(image.starts.size()) - 1);
+  for (int x = columns.begin; x < columns.end; x += static_cast<int>(hn::Lanes(tag))) {
+    const auto xs = hn::Add(hn::Iota(tag, 0), all(x));
+    const auto scale = hn::Div(all(1), ramp_at(tag, field.divisor, xs, y));
+    const auto across = hn::Mul(ramp_at(tag, field.across, xs, y), scale);
+    const auto down = hn::Mul(ramp_at(tag, field.down, xs, y), scale);
+
+    // The squared step in texels to the next sample has twice the level as its exponent. Not a number gives the last.
+    const auto level_for = [&](double Ramp::*way) {
+      const auto change = [&](const Ramp& ramp, auto value, auto size) {
+        return hn::Mul(hn::Sub(all(ramp.*way), hn::Mul(value, all(field.divisor.*way))), hn::Mul(scale, size));
+      };
+      const auto step = hn::Add(square(change(field.across, across, width)), square(change(field.down, down, height)));
+      const auto exponent = hn::ShiftRight<23>(hn::BitCast(int_tag, hn::Abs(step)));
+      return hn::Max(hn::ShiftRight<1>(hn::Sub(exponent, hn::Set(int_tag, 125))), hn::Zero(int_tag));
+    };
+    const auto level = hn::Min(hn::Max(level_for(&Ramp::per_x), level_for(&Ramp::per_y)), last_level);
+    const auto of_level = [&](const auto& values) { return hn::GatherIndex(int_tag, values.data(), level); };
+    const auto place = [&](auto share, auto size) {
+      const auto texels = hn::Mul(within_unit(hn::Sub(share, hn::Floor(share))), hn::ConvertTo(tag, size));
+      return hn::Min(hn::ConvertTo(int_tag, texels), hn::Sub(size, hn::Set(int_tag, 1)));
+    };
+    const auto stride = of_level(image.widths);
+    const auto index = hn::Add(hn::Mul(place(down, of_level(image.heights)), stride), place(across, stride));
+    auto texel = hn::GatherIndex(int_tag, image.texels.data(), hn::Add(of_level(image.starts), index));
+    for (int i = 0; i < 4; ++i, texel = hn::ShiftRight<8>(texel)) {
+      const auto stored = hn::Mul(hn::ConvertTo(tag, hn::And(texel, hn::Set(int_tag, 255))), all(1 / 255.0));
+      hn::StoreU(hn::Mul(hn::LoadU(tag, channels[i] + x), i < 3 ? square(stored) : stored), tag, channels[i] + x);
+    }
+  }
+}
+
 void find_runs(std::span<const std::uint32_t> row, std::vector<int>& starts) {
   const hn::ScalableTag<std::uint32_t> tag;
   const hn::RebindToSigned<decltype(tag)> index_tag;
@@ -140,6 +182,7 @@ namespace partita::draw {
 
 HWY_EXPORT(find_spans);
 HWY_EXPORT(shade_flat);
+HWY_EXPORT(apply_texture);
 HWY_EXPORT(find_runs);
 HWY_EXPORT(accumulate);
 HWY_EXPORT(write_where_nearer);
@@ -151,6 +194,10 @@ void find_spans(std::span<const Vec2> points, Interval rows, int width, std::spa
 
 void shade_flat(const FlatShade& shade, int y, Interval columns, ColorRow& row) {
   HWY_DYNAMIC_DISPATCH(shade_flat)(shade, y, columns, row);
+}
+
+void apply_texture(const TextureField& field, int y, Interval columns, ColorRow& row) {
+  HWY_DYNAMIC_DISPATCH(apply_texture)(field, y, columns, row);
 }
 
 void find_runs(std::span<const std::uint32_t> row, std::vector<int>& starts) {

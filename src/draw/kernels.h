@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "draw/mipmap.h"
 #include "draw/projection.h"
 
 namespace partita::draw {
@@ -52,6 +53,14 @@ struct FlatShade {
   Ramp dimming{0, 0, 1};
 };
 
+/// A sample lies `across / divisor` of the way along the image and `down / divisor` down it; the image repeats.
+struct TextureField {
+  const Mipmap* image = nullptr;
+  Ramp across;
+  Ramp down;
+  Ramp divisor;
+};
+
 /// The columns, of the first `width`, that a convex polygon covers in each of `rows`. This is the fill rule: a sample
 /// on an edge belongs to the polygon to its right, or below it.
 void find_spans(std::span<const Vec2> points, Interval rows, int width, std::span<int, kMaxBandRows> begins,
@@ -59,6 +68,10 @@ void find_spans(std::span<const Vec2> points, Interval rows, int width, std::spa
 
 /// May also write over the samples to the right of `columns`.
 void shade_flat(const FlatShade& shade, int y, Interval columns, ColorRow& row);
+
+/// Multiplies each sample by its texel, from the largest level whose texels are no smaller than a sample. May also
+/// change the samples to the right of `columns`.
+void apply_texture(const TextureField& field, int y, Interval columns, ColorRow& row);
 
 /// Replaces `starts` by the index of each run of equal values, and then the row's size.
 void find_runs(std::span<const std::uint32_t> row, std::vector<int>& starts);

@@ -4,21 +4,10 @@
 
 #include <numeric>
 
+#include "base/parallel.h"
+
 namespace partita::draw {
 namespace {
-
-template <class Source, class Materials>
-Look look_of(const Source& source, const Materials& materials, std::uint32_t material, std::size_t first_corner,
-             std::size_t corner_count) {
-  Look look;
-  if (material != kNone) {
-    const auto& chosen = materials[material];
-    look = {chosen.color, chosen.emissive, static_cast<bool>(chosen.double_sided)};
-  }
-  if (!source.normals.empty()) look.normals = std::span(source.normals).subspan(first_corner, corner_count);
-  if (!source.colors.empty()) look.colors = std::span(source.colors).subspan(first_corner, corner_count);
-  return look;
-}
 
 bool is_all_triangles(const Mesh& mesh) {
   const auto not_three_apart = [](std::uint32_t start, std::uint32_t end) { return end - start != 3; };
@@ -34,6 +23,28 @@ Mesh with_numbered_faces(Mesh mesh) {
 }
 
 }  // namespace
+
+template <class Source>
+Look Polygons::look_of(const Source& source, std::uint32_t material, std::size_t first_corner,
+                       std::size_t corner_count) const {
+  Look look;
+  if (material != kNone) {
+    const auto& chosen = source.materials[material];
+    look = {chosen.color, chosen.emissive, static_cast<bool>(chosen.double_sided)};
+  }
+  if (!source.normals.empty()) look.normals = std::span(source.normals).subspan(first_corner, corner_count);
+  if (!source.colors.empty()) look.colors = std::span(source.colors).subspan(first_corner, corner_count);
+  if (material < mipmaps_.size() && !mipmaps_[material].texels.empty() && !source.texcoords.empty()) {
+    look.texture = &mipmaps_[material];
+    look.texcoords = &source.texcoords[first_corner];
+  }
+  return look;
+}
+
+void Polygons::set_textures(std::span<const Texture> textures) {
+  mipmaps_.resize(textures.size());
+  parallel_each(textures.size(), 1, [&](std::size_t i) { mipmaps_[i] = Mipmap(textures[i]); });
+}
 
 Look Polygons::look(std::uint32_t index) const {
   const Look own = own_look(index);
@@ -66,8 +77,7 @@ void TreePolygons::prefetch(std::span<const std::uint32_t> indices) const {
 
 Look TreePolygons::own_look(std::uint32_t index) const {
   const Fragment& fragment = tree_.fragments[index];
-  return look_of(tree_, tree_.materials, tree_.face_of(fragment).material, fragment.first_vertex,
-                 fragment.vertex_count);
+  return look_of(tree_, tree_.face_of(fragment).material, fragment.first_vertex, fragment.vertex_count);
 }
 
 MeshPolygons::MeshPolygons(const Mesh& mesh) : triangles_(&mesh) {
@@ -95,7 +105,7 @@ Vec3 MeshPolygons::normal(std::uint32_t index) const {
 Look MeshPolygons::own_look(std::uint32_t index) const {
   const Mesh& mesh = *triangles_;
   const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[index];
-  return look_of(mesh, mesh.materials, material, mesh.face_starts[index], 3);
+  return look_of(mesh, material, mesh.face_starts[index], 3);
 }
 
 }  // namespace partita::draw

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "draw/mipmap.h"
 #include "draw/projection.h"
 
 namespace partita::draw {
@@ -15,6 +16,8 @@ struct Look {
   bool double_sided = false;
   std::span<const Vec3f> normals{};  ///< Empty, or one a corner.
   std::span<const Color> colors{};   ///< Empty, or one a corner.
+  const Mipmap* texture = nullptr;
+  const Vec2f* texcoords = nullptr;  ///< With a texture, one a corner.
 };
 
 class Polygons {
@@ -34,11 +37,20 @@ class Polygons {
   [[nodiscard]] Look look(std::uint32_t index) const;
   /// One colour a polygon, in place of materials and vertex colours.
   void set_tints(std::vector<Color> tints) { tints_ = std::move(tints); }
+  /// One a material, as in `RenderOptions`.
+  void set_textures(std::span<const Texture> textures);
+
+ protected:
+  /// `source` is a mesh or a tree.
+  template <class Source>
+  [[nodiscard]] Look look_of(const Source& source, std::uint32_t material, std::size_t first_corner,
+                             std::size_t corner_count) const;
 
  private:
   [[nodiscard]] virtual Look own_look(std::uint32_t index) const = 0;
 
   std::vector<Color> tints_;
+  std::vector<Mipmap> mipmaps_;
 };
 
 /// A tree's fragments.

@@ -44,12 +44,13 @@ Overlap overlap_of(RenderMethod method) {
 
 /// `add_polygons(projection, canvas)` gives the order.
 template <class AddPolygons>
-Picture render_polygons(const Polygons& polygons, const RenderOptions& options, const Context& context,
+Picture render_polygons(Polygons& polygons, const RenderOptions& options, const Context& context,
                         AddPolygons add_polygons) {
   return with_threads(context, [&] {
     Progress progress(context, "drawing");
     Picture picture;
     picture.camera = complete_camera(polygons, options.camera, static_cast<double>(options.width) / options.height);
+    if (options.color_by == ColorBy::kMaterial) polygons.set_textures(options.textures);
     progress.advance(0.25);
 
     const Projection projection(picture.camera, polygons.box(), options.width * options.supersampling,

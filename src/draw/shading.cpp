@@ -66,13 +66,23 @@ Surface::Surface(const Polygons& polygons, Piece piece, const Projection& projec
   }
   if (uniform_) {
     flat_.lit = times(colors_[0], lighting.light_on(normalized(normals_[0])));
-    return;
+    if (look.texture == nullptr) return;
   }
   // In homogeneous coordinates a corner's weight is right in perspective, and needs no clipping.
   for (std::size_t i = 0; i < 3; ++i) {
     const Vec3 line = cross(projection.to_homogeneous(corners[fan[(i + 1) % 3]]),
                             projection.to_homogeneous(corners[fan[(i + 2) % 3]]));
     weights_[i] = {line.x, line.y, line.z};
+  }
+  if (look.texture == nullptr) return;
+  texture_.image = look.texture;
+  // Whole repeats are taken off, to leave the precision of floats for the place within one.
+  const Vec2f first = look.texcoords[0];
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Vec2f place = look.texcoords[fan[i]];
+    texture_.across = texture_.across + weights_[i] * (double{place.x} - std::floor(first.x));
+    texture_.down = texture_.down + weights_[i] * (std::floor(first.y) - double{place.y});
+    texture_.divisor = texture_.divisor + weights_[i];
   }
 }
 
@@ -82,6 +92,7 @@ void Surface::shade(int y, Interval columns, ColorRow& row) const {
   } else {
     shade_blended(y, columns, row);
   }
+  if (texture_.image != nullptr) apply_texture(texture_, y, columns, row);
 }
 
 void Surface::shade_blended(int y, Interval columns, ColorRow& row) const {

@@ -41,6 +41,7 @@ class Surface {
 
   const Lighting* lighting_;
   FlatShade flat_;
+  TextureField texture_;
   bool uniform_;
   // Otherwise these, one for each corner, take the place of `flat_.lit`.
   std::array<Ramp, 3> weights_;

@@ -2,6 +2,7 @@
 
 #include "partita/error.h"
 #include "partita/mesh_files.h"
+#include "partita/quake_level.h"
 #include "partita/tree_files.h"
 
 namespace partita {
@@ -10,7 +11,9 @@ Source read_source(const std::filesystem::path& path, const Context& context) {
   if (is_tree_file(path)) return {path, read_tree(path)};
   if (is_walls_file(path)) return {path, read_walls(path)};
   if (is_readable_mesh(path)) return {path, read_mesh(path, context)};
-  throw Error(path, "", "the extension is unknown; use .obj, .stl, .ply, .off, .gltf, .glb, .walls, .txt or .pbsp");
+  if (quake::is_level_file(path)) return {path, quake::level_mesh(path)};
+  throw Error(path, "",
+              "the extension is unknown; use .obj, .stl, .ply, .off, .gltf, .glb, .walls, .txt, .bsp or .pbsp");
 }
 
 Tree tree_of(const Source& source, const BuildOptions& options, const Context& context) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/parallel.h"
+#include "base/srgb.h"
 #include "partita/runtime/math.h"
 
 namespace partita {
@@ -21,10 +22,7 @@ inline constexpr StoredColor kNoColor{HUGE_VAL, HUGE_VAL, HUGE_VAL, HUGE_VAL};
 /// `full` is what the file writes for full brightness: 1 or 255.
 inline Color from_srgb(const StoredColor& stored, double full) {
   const auto share = [&](double value) { return std::clamp(value / full, 0.0, 1.0); };
-  const auto linear = [&](double value) {
-    const double coded = share(value);
-    return static_cast<float>(coded <= 0.04045 ? coded / 12.92 : std::pow((coded + 0.055) / 1.055, 2.4));
-  };
+  const auto linear = [&](double value) { return static_cast<float>(linear_from_srgb(share(value))); };
   return {linear(stored[0]), linear(stored[1]), linear(stored[2]), static_cast<float>(share(stored[3]))};
 }
 
@@ -40,9 +38,7 @@ inline std::vector<Color> from_srgb(std::span<const StoredColor> stored) {
 
 /// From 0 to 1.
 inline StoredColor to_srgb(Color color) {
-  const auto coded = [](double linear) {
-    return std::clamp(linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055, 0.0, 1.0);
-  };
+  const auto coded = [](double linear) { return std::clamp(srgb_from_linear(linear), 0.0, 1.0); };
   return {coded(color.r), coded(color.g), coded(color.b), std::clamp<double>(color.a, 0, 1)};
 }
 

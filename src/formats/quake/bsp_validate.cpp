@@ -24,7 +24,7 @@ class BspValidator {
       }
       // Engines use only the world's count.
       if (record_ == 0) range("leaves", {1, model.leaf_count}, bsp_.leaves);
-      range("faces", model.faces, bsp_.faces);
+      shared_range("faces", model.faces, bsp_.faces);
     });
   }
 
@@ -47,7 +47,7 @@ class BspValidator {
     each("surfedges", bsp_.surfedges, [&](std::int64_t edge) { index("edge", std::abs(edge), bsp_.edges); });
     each("faces", bsp_.faces, [&](const BspFace& face) {
       index("plane", face.plane, bsp_.planes);
-      range("surfedges", face.surfedges, bsp_.surfedges);
+      shared_range("surfedges", face.surfedges, bsp_.surfedges);
       index("texinfo", face.texinfo, bsp_.texinfos);
       offset("lighting byte", face.light_offset, bsp_.lighting);
     });
@@ -63,7 +63,7 @@ class BspValidator {
     std::vector<bool> has_parent(bsp_.nodes.size());
     each("nodes", bsp_.nodes, [&](const BspNode& node) {
       index("plane", node.plane, bsp_.planes);
-      range("faces", node.faces, bsp_.faces);
+      shared_range("faces", node.faces, bsp_.faces);
       for (const std::int32_t child : node.children) {
         node_child(child);
         if (child < 0) continue;
@@ -108,6 +108,7 @@ class BspValidator {
   template <class Record, class Check>
   void each(const char* lump, const std::vector<Record>& records, Check&& check) {
     lump_ = lump;
+    covered_ = 0;
     for (record_ = 0; record_ < records.size(); ++record_) check(records[record_]);
   }
 
@@ -121,6 +122,13 @@ class BspValidator {
     if (std::uint64_t{run.first} + run.count > lump.size()) {
       fail(fmt::format("refers to {} {} from number {}, but there are {}", run.count, what, run.first, lump.size()));
     }
+  }
+
+  // Runs may overlap, so without a limit a small file could ask for endless work.
+  void shared_range(const char* what, BspRange run, const auto& lump) {
+    range(what, run, lump);
+    covered_ += run.count;
+    if (covered_ > 16 * lump.size() + (1 << 22)) fail(fmt::format("its {} overlap too many others", what));
   }
 
   void offset(const char* what, std::int32_t value, const std::vector<std::uint8_t>& lump) const {
@@ -153,6 +161,7 @@ class BspValidator {
   const Bsp& bsp_;
   const char* lump_ = "";
   std::size_t record_ = 0;
+  std::uint64_t covered_ = 0;
 };
 
 }  // namespace

@@ -1,0 +1,30 @@
+// What checking a level and drawing it both need to know.
+#pragma once
+
+#include <charconv>
+#include <cstdlib>
+
+#include "formats/quake/bsp.h"
+#include "formats/quake/map.h"
+
+namespace partita::quake {
+
+/// Corners run clockwise, seen from the front. The level must be valid.
+inline Vec3 corner_of(const Bsp& bsp, const BspFace& face, std::uint32_t corner) {
+  const std::int32_t edge = bsp.surfedges[face.surfedges.first + corner];
+  return bsp.vertices[bsp.edges[std::abs(edge)].vertices[edge < 0 ? 1 : 0]].as<double>();
+}
+
+inline double texel_at(const BspTexinfo::Axis& axis, Vec3 point) {
+  return dot(point, axis.direction.as<double>()) + axis.offset;
+}
+
+/// The N of an entity's "model" "*N", or 0 if that is not one of the level's brush models.
+inline std::size_t brush_model_of(const Bsp& bsp, const Entity& entity) {
+  const std::string_view name = entity.value_of("model");
+  std::size_t number = 0;
+  if (name.starts_with('*')) std::from_chars(name.data() + 1, name.data() + name.size(), number);
+  return number < bsp.models.size() ? number : 0;
+}
+
+}  // namespace partita::quake
