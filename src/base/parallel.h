@@ -6,7 +6,10 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
+#include <iterator>
+#include <vector>
 
 #include "partita/context.h"
 
@@ -52,6 +55,26 @@ void parallel_each(std::size_t count, std::size_t block_size, Body&& body) {
   parallel_blocks(count, block_size, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) body(i);
   });
+}
+
+/// Calls `body(index)` for each index of [0, count), starting them in order: for a few long jobs before many short
+/// ones.
+template <class Body>
+void parallel_in_order(std::size_t count, Body&& body) {
+  std::atomic<std::size_t> next = 0;
+  parallel_each(count, 1, [&](std::size_t /*turn*/) { body(next++); });
+}
+
+/// What each block of a loop made, as one list.
+template <class T>
+std::vector<T> joined(std::vector<std::vector<T>> blocks) {
+  std::size_t size = 0;
+  for (const std::vector<T>& block : blocks) size += block.size();
+  std::vector<T> all;
+  all.reserve(size);
+  for (std::vector<T>& block : blocks)
+    all.insert(all.end(), std::make_move_iterator(block.begin()), std::make_move_iterator(block.end()));
+  return all;
 }
 
 }  // namespace partita

@@ -27,6 +27,14 @@ class Progress {
     if (!tbb::this_task_arena::isolate([&] { return context_.on_progress(stage_, done_); })) throw Cancelled();
   }
 
+  /// For the parts of this stage, which may run at once: they can be cancelled, but report nothing of their own.
+  [[nodiscard]] Context for_parts() {
+    return {.on_progress = [this](std::string_view /*stage*/, double /*done*/) {
+      advance(0);
+      return true;
+    }};
+  }
+
  private:
   const Context& context_;
   std::string_view stage_;

@@ -1,6 +1,7 @@
 target_sources(
   partita
-  PRIVATE classify.cpp
+  PRIVATE box_index.cpp
+          classify.cpp
           ear_clipping.cpp
           face_splitter.cpp
           grid.cpp
@@ -8,4 +9,5 @@ target_sources(
           open_edges.cpp
           plane.cpp
           polygon.cpp
+          polytope.cpp
           tally.cpp)

@@ -9,12 +9,23 @@
 namespace partita {
 
 using GridPoint = Vector3<std::int32_t>;
+using GridBox = BasicBox<std::int32_t>;
 
 /// Every grid coordinate is smaller than this in size. It keeps the largest predicate within 256 bits.
 inline constexpr std::int32_t kGridLimit = 1 << 26;
 
 constexpr GridPoint round_to_integers(Vec3 point) {
   return Vec3{round_to_integer(point.x), round_to_integer(point.y), round_to_integer(point.z)}.as<std::int32_t>();
+}
+
+constexpr GridBox padded(const GridBox& box, std::int32_t margin) {
+  return {box.min - GridPoint{margin, margin, margin}, box.max + GridPoint{margin, margin, margin}};
+}
+
+/// Touching counts.
+constexpr bool overlap(const GridBox& a, const GridBox& b) {
+  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x && b.min.y <= a.max.y &&
+         b.min.z <= a.max.z;
 }
 
 class Grid {

@@ -10,6 +10,7 @@ enum class Mark : std::uint8_t {
   kUnused = 0,
   kInward = 1,   ///< It went to the side that it faces, so it bounds its cell and faces into it.
   kOutward = 2,  ///< It bounds its cell and faces out of it.
+  kDetail = 3,   ///< Set by the caller: it may split a cell only when no unused part is left there.
 };
 
 /// A shape and its mark, in one word, because lists of these are copied at every level of the tree.

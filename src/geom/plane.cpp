@@ -26,9 +26,14 @@ GridPlane::GridPlane(const PlaneEquation& equation) : exact(equation) {
 }
 
 GridPlane GridPlane::across_axis(int axis, std::int32_t position) {
-  GridVector normal;
-  normal[axis] = 1;
-  return GridPlane(PlaneEquation{-position, normal});
+  GridPlane plane;
+  plane.exact.normal[axis] = 1;
+  plane.exact.offset = -position;
+  plane.unit.normal[axis] = 1;
+  plane.unit.offset = -position;
+  plane.axis_ = axis;
+  plane.position_ = position;
+  return plane;
 }
 
 GridPlane GridPlane::nearest_to(const Plane& plane) {

@@ -67,6 +67,19 @@ struct GridPlane {
 
   [[nodiscard]] bool faces_as(const GridPlane& other) const { return dot(unit.normal, other.unit.normal) > 0; }
 
+  [[nodiscard]] GridPlane flipped() const {
+    GridPlane other = *this;
+    other.unit = unit.flipped();
+    other.exact = {-exact.offset, -exact.normal};
+    return other;
+  }
+
+  /// For a plane made by `across_axis`, or the flip of one: its axis. Else kSlanted.
+  [[nodiscard]] int axis() const { return axis_; }
+  /// Where such a plane crosses its axis.
+  [[nodiscard]] std::int32_t position() const { return position_; }
+  static constexpr int kSlanted = -1;
+
   /// Exact. The two may face either way.
   [[nodiscard]] bool coincides_with(const GridPlane& other) const;
 
@@ -74,6 +87,12 @@ struct GridPlane {
   /// normal needs more than 53 bits.
   Plane unit;
   PlaneEquation exact;
+
+ private:
+  GridPlane() = default;
+
+  int axis_ = kSlanted;
+  std::int32_t position_ = 0;
 };
 
 /// Where three planes meet, as exact ratios. They must meet in one point.

@@ -2,7 +2,7 @@
 
 #include <cassert>
 #include <cmath>
-#include <vector>
+#include <cstring>
 
 namespace partita {
 namespace {
@@ -42,6 +42,15 @@ class Polygon::Writer {
   void add(Corner corner, Edge edge) {
     tail<Edge>()[written_ + 1] = edge;
     add(corner);
+  }
+
+  static const Polygon* copy(Arena& arena, const Polygon& source, std::uint32_t face) {
+    const std::size_t size = source.size();
+    const std::size_t bytes =
+        bytes_for(size, source.is_piece_ ? (size + 1) * sizeof(Edge) : size * sizeof(std::uint32_t));
+    auto* copy = static_cast<Polygon*>(std::memcpy(arena.allocate(bytes), &source, bytes));
+    copy->face_ = face;
+    return copy;
   }
 
   const Polygon* finish() {
@@ -94,26 +103,55 @@ const Polygon* Polygon::from_points(Arena& arena, const GridPlane& support, std:
       const double shift = support.unit.distance(points[i].as<double>()) / support.unit.normal[axis];
       corner.ticks[axis] -= static_cast<std::int32_t>(round_to_integer(shift * kTicksPerStep));
     }
-    writer.add_labelled(corner, labels[i]);
+    writer.add_labelled(corner, labels.empty() ? 0 : labels[i]);
   }
   return writer.finish();
 }
 
 const Polygon* Polygon::covering(Arena& arena, const GridPlane& plane, int dimensions) {
+  if (dimensions == 3) return across(arena, plane, padded({{}, {}}, kGridLimit));
   const int axis = dominant_axis(plane.exact.normal);
   const std::int32_t reach = plane.exact.normal[axis] > 0 ? kGridLimit : -kGridLimit;
+  std::array<GridPoint, 2> points{};
+  points[0][1 - axis] = axis == 0 ? reach : -reach;
+  points[1] = -points[0];
+  return from_points(arena, plane, kNone, points);
+}
+
+const Polygon* Polygon::across(Arena& arena, const GridPlane& plane, const GridBox& box, std::uint32_t face) {
+  const int axis = dominant_axis(plane.exact.normal);
+  const int right = (axis + 1) % 3;
+  const int up = (axis + 2) % 3;
+  const bool mirrored = plane.exact.normal[axis] < 0;
   std::array<GridPoint, 4> points{};
-  if (dimensions == 2) {
-    points[0][1 - axis] = axis == 0 ? reach : -reach;
-    points[1] = -points[0];
-  } else {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      points[i][(axis + 1) % 3] = i == 1 || i == 2 ? reach : -reach;
-      points[i][(axis + 2) % 3] = i >= 2 ? kGridLimit : -kGridLimit;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    points[i][axis] = plane.position();
+    points[i][right] = (i == 1 || i == 2) != mirrored ? box.max[right] : box.min[right];
+    points[i][up] = i >= 2 ? box.max[up] : box.min[up];
+  }
+  return from_points(arena, plane, face, points);
+}
+
+const Polygon* Polygon::with_face(std::uint32_t face, Arena& arena) const { return Writer::copy(arena, *this, face); }
+
+double Polygon::area() const {
+  Vec3 sum;
+  for (std::size_t i = 2; i < size(); ++i) sum = sum + cross(position(i - 1) - position(0), position(i) - position(0));
+  return length(sum) / 2;
+}
+
+GridBox Polygon::bounds() const {
+  GridBox box;
+  for (const CornerBlock& block : blocks()) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto& lanes = block.axes[static_cast<std::size_t>(axis)];
+      box.min[axis] = std::min({box.min[axis], lanes[0], lanes[1], lanes[2], lanes[3]});
+      box.max[axis] = std::max({box.max[axis], lanes[0], lanes[1], lanes[2], lanes[3]});
     }
   }
-  constexpr std::array<std::uint32_t, 4> kLabels{};
-  return from_points(arena, plane, kNone, std::span(points).first(dimensions == 2 ? 2 : 4), kLabels);
+  static_assert(kTicksPerStep == 4);
+  return {{box.min.x >> 2, box.min.y >> 2, box.min.z >> 2},
+          {(box.max.x + 3) >> 2, (box.max.y + 3) >> 2, (box.max.z + 3) >> 2}};
 }
 
 Vec3 Polygon::center() const {
@@ -198,6 +236,18 @@ Polygon::Corner Polygon::crossing(Edge edge, const GridPlane& plane) const {
   return corner;
 }
 
+Polygon::Corner Polygon::crossing_after(std::size_t corner, const GridPlane& plane) const {
+  // Levels are mostly boxes, where an edge runs along the cutter's axis.
+  const std::size_t next = corner + 1 == size() ? 0 : corner + 1;
+  if (plane.axis() != GridPlane::kSlanted && on_grid(corner) && on_grid(next)) {
+    GridPoint from = ticks(corner);
+    GridPoint to = ticks(next);
+    from[plane.axis()] = to[plane.axis()] = plane.position() * kTicksPerStep;
+    if (from == to) return {from, true};
+  }
+  return crossing(edge_at(corner), plane);
+}
+
 Halves Polygon::cut_wall(const GridPlane& plane, Arena& arena) const {
   const Corner middle = crossing(Edge(ground_plane()), plane);
   Writer start(arena, *this, 2);
@@ -210,7 +260,14 @@ Halves Polygon::cut_wall(const GridPlane& plane, Arena& arena) const {
   return {end.finish(), start.finish()};
 }
 
-Halves Polygon::cut(const GridPlane& plane, Arena& arena) const {
+Halves Polygon::cut(const GridPlane& plane, Arena& arena) const { return cut(plane, Side::kSpanning, arena); }
+
+const Polygon* Polygon::half(Side side, const GridPlane& plane, Arena& arena) const {
+  const Halves halves = cut(plane, side, arena);
+  return side == Side::kFront ? halves.front : halves.back;
+}
+
+Halves Polygon::cut(const GridPlane& plane, Side wanted, Arena& arena) const {
   if (is_wall()) return cut_wall(plane, arena);
   const std::size_t count = size();
   const auto next = [count](std::size_t corner) { return corner + 1 == count ? 0 : corner + 1; };
@@ -241,10 +298,10 @@ Halves Polygon::cut(const GridPlane& plane, Arena& arena) const {
   const auto join = [&](Run from, Run to) {
     const std::size_t unwrapped = from.first + from.size - 1;
     const std::size_t last = unwrapped < count ? unwrapped : unwrapped - count;
-    if (next(last) == to.first) return Join{crossing(edge_at(last), plane), edge_at(last)};
+    if (next(last) == to.first) return Join{crossing_after(last, plane), edge_at(last)};
     return Join{corner_at(next(last)), edge_at(next(last))};
   };
-  const auto half = [&](Join entry, Run run, Join exit) {
+  const auto piece = [&](Join entry, Run run, Join exit) {
     Writer writer(arena, *this, run.size + 2);
     writer.add(entry.corner, entry.onward);
     for (std::size_t i = 0, corner = run.first; i < run.size; ++i, corner = next(corner)) {
@@ -255,7 +312,8 @@ Halves Polygon::cut(const GridPlane& plane, Arena& arena) const {
   };
   const Join into_back = join(front, back);
   const Join into_front = join(back, front);
-  return {half(into_front, front, into_back), half(into_back, back, into_front)};
+  return {wanted != Side::kBack ? piece(into_front, front, into_back) : nullptr,
+          wanted != Side::kFront ? piece(into_back, back, into_front) : nullptr};
 }
 
 }  // namespace partita

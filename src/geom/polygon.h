@@ -18,6 +18,7 @@
 
 #include "base/arena.h"
 #include "geom/plane.h"
+#include "partita/runtime/records.h"
 
 namespace partita {
 
@@ -40,12 +41,19 @@ using Halves = BothSides<const Polygon*>;
 class Polygon {
  public:
   /// `points` turn left at every corner, seen from the front of `support`; those not on it are moved onto it along its
-  /// dominant axis. Two points at z = 0 make a wall. `labels` has a number for each point, kept for the caller.
+  /// dominant axis. Two points at z = 0 make a wall. `labels` is empty, or has a number for each point, kept for the
+  /// caller.
   static const Polygon* from_points(Arena& arena, const GridPlane& support, std::uint32_t face,
-                                    std::span<const GridPoint> points, std::span<const std::uint32_t> labels);
+                                    std::span<const GridPoint> points, std::span<const std::uint32_t> labels = {});
 
   /// A polygon, or in 2D a wall, that covers all of `plane` inside the grid's cube.
   static const Polygon* covering(Arena& arena, const GridPlane& plane, int dimensions);
+
+  /// The part of `plane` that hides `box`, seen along the plane's dominant axis. It may leave the box along that axis.
+  static const Polygon* across(Arena& arena, const GridPlane& plane, const GridBox& box, std::uint32_t face = kNone);
+
+  /// A copy that belongs to another face.
+  [[nodiscard]] const Polygon* with_face(std::uint32_t face, Arena& arena) const;
 
   Polygon(const Polygon&) = delete;
   Polygon& operator=(const Polygon&) = delete;
@@ -74,6 +82,21 @@ class Polygon {
   /// In grid steps, within kCornerError.
   [[nodiscard]] Vec3 position(std::size_t corner) const { return ticks(corner).as<double>() * (1.0 / kTicksPerStep); }
   [[nodiscard]] Vec3 center() const;
+  /// In square grid steps.
+  [[nodiscard]] double area() const;
+  /// Around the rounded corners.
+  [[nodiscard]] GridBox bounds() const;
+
+  /// The least and the greatest distance of a rounded corner in front of `plane`.
+  struct Heights {
+    double low;
+    double high;
+
+    [[nodiscard]] Side side(double slack) const {
+      return static_cast<Side>(static_cast<int>(high > slack) + 2 * static_cast<int>(low < -slack));
+    }
+  };
+  [[nodiscard]] Heights heights_over(const GridPlane& plane) const;
 
   /// The polygon that this was cut from in the first place, or else itself.
   [[nodiscard]] const Polygon& original() const { return is_piece_ ? **tail<const Polygon*>() : *this; }
@@ -91,6 +114,24 @@ class Polygon {
 
   /// Exact. Touching the plane is not spanning it.
   [[nodiscard]] Side side_of(const GridPlane& plane) const;
+
+  /// A corner within `slack` grid steps counts as on the plane. `slack` is 0, which is exact, or at least 1.
+  [[nodiscard]] Side side_of(const GridPlane& plane, double slack) const {
+    const Heights heights = heights_over(plane);
+    if (slack > 0) return heights.side(slack);
+    const Side sure = heights.side(kCornerError);
+    const bool is_clear = sure == Side::kSpanning || heights.low > kCornerError || heights.high < -kCornerError;
+    return is_clear || (plane.axis() != GridPlane::kSlanted && is_on_grid()) ? sure : side_of(plane);
+  }
+
+  /// The part on one `side` of the plane, or null if there is none. A polygon on the plane is on neither side.
+  [[nodiscard]] const Polygon* clipped(Side side, const GridPlane& plane, double slack, Arena& arena) const {
+    const Side found = side_of(plane, slack);
+    if (found == Side::kSpanning) return half(side, plane, arena);
+    return found == side ? this : nullptr;
+  }
+  /// One half of `cut`.
+  [[nodiscard]] const Polygon* half(Side side, const GridPlane& plane, Arena& arena) const;
 
   /// Exact. The polygon must span `plane`. Corners on the plane go to both halves.
   [[nodiscard]] Halves cut(const GridPlane& plane, Arena& arena) const;
@@ -139,6 +180,7 @@ class Polygon {
   [[nodiscard]] bool on_grid(std::size_t corner) const {
     return corner < kFlaggedCorners && (on_grid_ >> corner) % 2 != 0;
   }
+  [[nodiscard]] bool is_on_grid() const { return size_ <= kFlaggedCorners && on_grid_ + 1U == 1U << size_; }
   [[nodiscard]] Corner corner_at(std::size_t corner) const { return {ticks(corner), on_grid(corner)}; }
 
   [[nodiscard]] GridVector original_edge_normal(std::size_t edge) const;
@@ -146,6 +188,9 @@ class Polygon {
   [[nodiscard]] bool lies_in(Edge edge, const GridPlane& plane) const;
   [[nodiscard]] Side exact_side_of_corner(std::size_t corner, const GridPlane& plane) const;
   [[nodiscard]] Corner crossing(Edge edge, const GridPlane& plane) const;
+  [[nodiscard]] Corner crossing_after(std::size_t corner, const GridPlane& plane) const;
+  /// Makes only the halves that are `wanted`.
+  [[nodiscard]] Halves cut(const GridPlane& plane, Side wanted, Arena& arena) const;
   [[nodiscard]] Halves cut_wall(const GridPlane& plane, Arena& arena) const;
 
   const GridPlane* support_;
@@ -155,5 +200,33 @@ class Polygon {
   /// A bit for each early corner that is exactly a grid point, which makes its close calls cheap.
   std::uint32_t on_grid_ : kFlaggedCorners = 0;
 };
+
+inline Polygon::Heights Polygon::heights_over(const GridPlane& plane) const {
+  const Vec3 normal = plane.unit.normal;
+  double low = Box::kFar;
+  double high = -Box::kFar;
+  if (plane.axis() != GridPlane::kSlanted) {
+    GridPoint range{GridBox::kFar, -GridBox::kFar, 0};
+    for (const CornerBlock& block : blocks()) {
+      const auto& lanes = block.axes[static_cast<std::size_t>(plane.axis())];
+      range.x = std::min({range.x, lanes[0], lanes[1], lanes[2], lanes[3]});
+      range.y = std::max({range.y, lanes[0], lanes[1], lanes[2], lanes[3]});
+    }
+    const double sign = normal.x + normal.y + normal.z;
+    low = std::min(range.x * sign, range.y * sign);
+    high = std::max(range.x * sign, range.y * sign);
+  } else {
+    for (const CornerBlock& block : blocks()) {
+      std::array<double, CornerBlock::kSize> heights{};
+      for (std::size_t lane = 0; lane < CornerBlock::kSize; ++lane) {
+        heights[lane] =
+            block.axes[0][lane] * normal.x + block.axes[1][lane] * normal.y + block.axes[2][lane] * normal.z;
+      }
+      low = std::min(low, std::min(std::min(heights[0], heights[2]), std::min(heights[1], heights[3])));
+      high = std::max(high, std::max(std::max(heights[0], heights[2]), std::max(heights[1], heights[3])));
+    }
+  }
+  return {low * (1.0 / kTicksPerStep) + plane.unit.offset, high * (1.0 / kTicksPerStep) + plane.unit.offset};
+}
 
 }  // namespace partita

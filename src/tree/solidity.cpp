@@ -48,8 +48,7 @@ class Linker {
   Side prefer(Side side, const GridPlane& plane) {
     const Side found = patch_->side_of(plane);
     if (found != Side::kSpanning) return found;
-    const Halves halves = patch_->cut(plane, scratch_);
-    patch_ = side == Side::kFront ? halves.front : halves.back;
+    patch_ = patch_->half(side, plane, scratch_);
     return side;
   }
 

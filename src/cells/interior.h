@@ -1,0 +1,49 @@
+// The space that some walls enclose around some points: what a level keeps when its outside is filled.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cells/cell_graph.h"
+#include "cells/leaks.h"
+
+namespace partita {
+
+/// Hairline cracks are closed on purpose, by growing every wall by half of `hairline`. All else is exact, so no
+/// rounding can open a leak.
+class Interior {
+ public:
+  /// Lengths are in grid steps. A seed that is in a wall counts for nothing.
+  Interior(std::span<const Polytope> walls, std::span<const Vec3> seeds, std::int32_t hairline, const Context& context);
+
+  [[nodiscard]] bool has_seed() const { return !seeds_.empty(); }
+  [[nodiscard]] bool leaks() const { return reached_.back(); }
+
+  /// For a point that is in no wall.
+  [[nodiscard]] bool holds(Vec3 point) const;
+  /// Whether any of it lies just in front of `polygon`.
+  [[nodiscard]] bool is_in_front_of(const Polygon& polygon) const;
+
+  /// At most `most` ways out, each through another hole. Their brushes are places in `walls`.
+  [[nodiscard]] std::vector<WayOut> ways_out(std::span<const Polytope> walls, std::size_t most) const;
+
+ private:
+  enum Reach : std::uint8_t { kSome = 1, kNotAll = 2 };
+  [[nodiscard]] std::uint8_t reach_of(Slot slot) const;
+
+  std::int32_t hairline_;
+  std::vector<Arena> storage_;
+  Boundary boundary_;
+  CellTree tree_;
+  CellGraph graph_;
+  std::vector<std::uint32_t> is_wall_;
+  std::vector<Seed> seeds_;
+  std::vector<bool> reached_;
+  std::vector<std::uint8_t> node_reach_;
+};
+
+/// Each solid, grown as `PolytopeMaker::grown` does. The results are in `storage`.
+SolidSet grow_all(std::span<const Polytope> solids, const GridBox& box, double slack, bool bevel_all,
+                  std::vector<Arena>& storage);
+
+}  // namespace partita

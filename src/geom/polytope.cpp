@@ -1,0 +1,130 @@
+#include "geom/polytope.h"
+
+#include <cmath>
+
+namespace partita {
+namespace {
+
+bool is_axial(const GridPlane& plane) { return plane.axis() != GridPlane::kSlanted; }
+bool faces_up_its_axis(const GridPlane& plane) { return plane.unit.normal[plane.axis()] > 0; }
+
+/// The corner of `box` that is farthest along `normal`.
+GridPoint farthest_corner(const GridBox& box, Vec3 normal) {
+  return {normal.x > 0 ? box.max.x : box.min.x, normal.y > 0 ? box.max.y : box.min.y, normal.z > 0 ? box.max.z : box.min.z};
+}
+
+}  // namespace
+
+bool Polytope::is_sharp() const {
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const double cosine = dot(planes[i].unit.normal, planes[j].unit.normal);
+      if (cosine < -0.45 && cosine > -1 + 1e-9) return true;
+    }
+  }
+  return false;
+}
+
+const Polygon* PolytopeMaker::face_on(std::span<const GridPlane> planes, std::size_t index, const GridBox& box,
+                                      std::uint32_t face) {
+  const GridPlane& own = planes[index];
+  const int axis = dominant_axis(own.exact.normal);
+  const Polygon* polygon = Polygon::across(arena_, own, box, face);
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    if (i == index || (is_axial(planes[i]) && planes[i].axis() != axis)) continue;
+    const Side side = polygon->side_of(planes[i], slack_);
+    if (side == Side::kFront) return nullptr;
+    if (side == Side::kOn && (i < index || dot(own.unit.normal, planes[i].unit.normal) < 0.5)) return nullptr;
+    if (side == Side::kSpanning) polygon = polygon->half(Side::kBack, planes[i], arena_);
+  }
+  return polygon;
+}
+
+Polytope PolytopeMaker::from_planes(std::span<const GridPlane> planes, std::uint32_t first_face) {
+  GridBox limits = padded({{}, {}}, kGridLimit);
+  for (const GridPlane& plane : planes) {
+    if (!is_axial(plane)) continue;
+    const int axis = plane.axis();
+    if (faces_up_its_axis(plane)) {
+      limits.max[axis] = std::min(limits.max[axis], plane.position());
+    } else {
+      limits.min[axis] = std::max(limits.min[axis], plane.position());
+    }
+  }
+  if (limits.min.x >= limits.max.x || limits.min.y >= limits.max.y || limits.min.z >= limits.max.z) return {};
+
+  Polytope solid;
+  solid.planes = arena_.keep_all(planes);
+  faces_.clear();
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    faces_.push_back(face_on(solid.planes, i, limits, first_face + static_cast<std::uint32_t>(i)));
+    if (faces_.back() != nullptr) solid.box.add(faces_.back()->bounds());
+  }
+  solid.faces = arena_.keep_all(std::span<const Polygon* const>(faces_));
+  return solid;
+}
+
+void PolytopeMaker::start_with(const GridBox& box) {
+  planes_.clear();
+  for (int axis = 0; axis < 3; ++axis) {
+    planes_.push_back(GridPlane::across_axis(axis, box.max[axis]));
+    planes_.push_back(GridPlane::across_axis(axis, box.min[axis]).flipped());
+  }
+}
+
+Polytope PolytopeMaker::from_box(const GridBox& box) {
+  start_with(box);
+  return from_planes(planes_, 0);
+}
+
+Polytope PolytopeMaker::grown(const Polytope& solid, const GridBox& box, bool bevel_edges) {
+  start_with({solid.box.min + box.min, solid.box.max + box.max});
+  for (std::size_t i = 0; i < solid.planes.size(); ++i) {
+    if (solid.faces[i] == nullptr || is_axial(solid.planes[i])) continue;
+    PlaneEquation moved = solid.planes[i].exact;
+    moved.offset -= wide_dot(moved.normal, farthest_corner(box, solid.planes[i].unit.normal).as<std::int64_t>());
+    planes_.emplace_back(moved);
+  }
+  if (bevel_edges && planes_.size() > 6) add_edge_bevels(solid, box);
+  return from_planes(planes_, 0);
+}
+
+// Seen along an axis, each edge of the solid's outline sweeps out a face with the box's edge along that axis.
+void PolytopeMaker::add_edge_bevels(const Polytope& solid, const GridBox& box) {
+  corners_.clear();
+  for (const Polygon* face : solid.faces) {
+    for (std::size_t i = 0; face != nullptr && i < face->size(); ++i) {
+      if (std::ranges::find(corners_, face->position(i)) == corners_.end()) corners_.push_back(face->position(i));
+    }
+  }
+  const double tolerance = std::max(slack_, 1.0);
+  const auto add_bevel = [&](Vec3 normal, Vec3 point) {
+    const auto is_known = [&](const GridPlane& plane) { return dot(plane.unit.normal, normal) > 1 - 1e-10; };
+    if (std::ranges::any_of(planes_, is_known)) return;
+    double reach = dot(normal, point);
+    const double limit = reach + tolerance;
+    for (const Vec3 corner : corners_) {
+      reach = std::max(reach, dot(normal, corner));
+      if (reach > limit) return;
+    }
+    planes_.push_back(GridPlane::nearest_to({normal, -reach - dot(normal, farthest_corner(box, normal).as<double>())}));
+  };
+  for (const Polygon* face : solid.faces) {
+    // Every edge that needs a bevel lies on a slanted face.
+    if (face == nullptr || is_axial(face->support())) continue;
+    const Vec3 own = face->support().unit.normal;
+    for (std::size_t i = 0; i < face->size(); ++i) {
+      // Planes give the direction more exactly than the two ends do.
+      const Vec3 along = normalized(cross(own, face->edge_plane(i).normal.as<double>()));
+      for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) {
+        const Vec3 across = cross(along, axis);
+        if (dot(across, across) < 1e-12) continue;
+        const Vec3 normal = normalized(across);
+        add_bevel(normal, face->position(i));
+        add_bevel(-normal, face->position(i));
+      }
+    }
+  }
+}
+
+}  // namespace partita
