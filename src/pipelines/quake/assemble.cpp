@@ -23,7 +23,8 @@ class Assembler {
     // Faces come first, because BSP29 has fewer bits for their planes.
     for (std::size_t i = 0; i < models.size(); ++i) add_drawn(scene_.models[i], models[i].drawn);
     for (std::size_t i = models.size(); i-- > 0;) {
-      for (std::size_t hull = kHullBoxes.size(); hull-- > 0;) bsp_.models[i].roots[hull + 1] = add_clip(models[i].clip[hull]);
+      for (std::size_t hull = kHullBoxes.size(); hull-- > 0;)
+        bsp_.models[i].roots[hull + 1] = add_clip(models[i].clip[hull]);
     }
     reverse_clipnodes();
     bsp_.planes = std::move(planes_).values();
@@ -65,7 +66,9 @@ class Assembler {
   void add_faces(const DrawnHull& hull, const std::vector<PlaneUse>& planes) {
     std::vector<std::uint32_t> vertex_of_point(hull.surface.points.size(), kNone);
     const auto vertex_of = [&](std::uint32_t point) {
-      if (vertex_of_point[point] == kNone) vertex_of_point[point] = vertices_.number(scene_.scale.grid.to_world(hull.surface.points[point]).as<float>() + Vec3f{});
+      if (vertex_of_point[point] == kNone)
+        vertex_of_point[point] =
+            vertices_.number(scene_.scale.grid.to_world(hull.surface.points[point]).as<float>() + Vec3f{});
       return vertex_of_point[point];
     };
     // The edges that start at each point and have been used once, as linked lists.
@@ -79,7 +82,8 @@ class Assembler {
     std::vector<std::uint32_t> first_open(hull.surface.points.size(), kNone);
     const auto surfedge = [&](std::uint32_t from, std::uint32_t to, Contents contents) {
       for (std::uint32_t* link = &first_open[to]; *link != kNone; link = &open[*link].next) {
-        if (open[*link].end == from && open[*link].contents == contents) return -static_cast<std::int32_t>(first_edge + std::exchange(*link, open[*link].next));
+        if (open[*link].end == from && open[*link].contents == contents)
+          return -static_cast<std::int32_t>(first_edge + std::exchange(*link, open[*link].next));
       }
       open.push_back({std::exchange(first_open[from], static_cast<std::uint32_t>(open.size())), to, contents});
       bsp_.edges.push_back({{vertex_of(from), vertex_of(to)}});
@@ -93,11 +97,13 @@ class Assembler {
         const std::span<const std::uint32_t> corners = hull.surface.corners_of(hull.surface.faces[i]);
         bsp_.faces.push_back({.plane = planes[node].plane,
                               .side = face.is_opposite != planes[node].is_flipped ? 1U : 0U,
-                              .surfedges = {static_cast<std::uint32_t>(bsp_.surfedges.size()), static_cast<std::uint32_t>(corners.size())},
+                              .surfedges = {static_cast<std::uint32_t>(bsp_.surfedges.size()),
+                                            static_cast<std::uint32_t>(corners.size())},
                               .texinfo = use_look(face.look)});
         keys_.set_of_face.push_back(scene_.looks[face.look].keys);
         // Quake's faces run clockwise.
-        for (std::size_t k = corners.size(); k > 0; --k) bsp_.surfedges.push_back(surfedge(corners[k % corners.size()], corners[k - 1], face.contents));
+        for (std::size_t k = corners.size(); k > 0; --k)
+          bsp_.surfedges.push_back(surfedge(corners[k % corners.size()], corners[k - 1], face.contents));
       }
     }
   }
@@ -109,7 +115,8 @@ class Assembler {
     }
     Box box = scene_.scale.to_world(all);
     if (model.rotates) {
-      const Vec3 farthest{std::max(-box.min.x, box.max.x), std::max(-box.min.y, box.max.y), std::max(-box.min.z, box.max.z)};
+      const Vec3 farthest{std::max(-box.min.x, box.max.x), std::max(-box.min.y, box.max.y),
+                          std::max(-box.min.z, box.max.z)};
       box = {Vec3{-1, -1, -1} * farthest[dominant_axis(farthest)], Vec3{1, 1, 1} * farthest[dominant_axis(farthest)]};
     }
     // The engine adds a unit on every side, and doors move by their size.
@@ -120,7 +127,9 @@ class Assembler {
     const auto first_node = static_cast<Slot>(bsp_.nodes.size());
     const auto first_leaf = static_cast<Slot>(bsp_.leaves.size());
     const auto first_face = static_cast<std::uint32_t>(bsp_.faces.size());
-    bsp_.models.push_back({.bounds = bounds_of_model(model), .origin = {}, .roots = {first_node},
+    bsp_.models.push_back({.bounds = bounds_of_model(model),
+                           .origin = {},
+                           .roots = {first_node},
                            .leaf_count = static_cast<std::uint32_t>(hull.leaves.size()),
                            .faces = {first_face, static_cast<std::uint32_t>(hull.faces.size())}});
     const auto renumbered = [&](Slot child) {
@@ -130,14 +139,17 @@ class Assembler {
     std::vector<PlaneUse> planes;
     for (const DrawnHull::Node& node : hull.nodes) {
       const PlaneUse use = planes.emplace_back(use_plane(node.plane));
-      bsp_.nodes.push_back({use.plane,
-                            {renumbered(node.children[use.is_flipped ? 1 : 0]), renumbered(node.children[use.is_flipped ? 0 : 1])},
-                            bounds_of(scene_.scale.to_world(node.box)),
-                            {first_face + node.faces.first, node.faces.count}});
+      bsp_.nodes.push_back(
+          {use.plane,
+           {renumbered(node.children[use.is_flipped ? 1 : 0]), renumbered(node.children[use.is_flipped ? 0 : 1])},
+           bounds_of(scene_.scale.to_world(node.box)),
+           {first_face + node.faces.first, node.faces.count}});
     }
     for (const DrawnHull::Leaf& leaf : hull.leaves) {
-      bsp_.leaves.push_back({.contents = leaf.contents, .bounds = bounds_of(scene_.scale.to_world(leaf.box)),
-                             .marksurfaces = {static_cast<std::uint32_t>(bsp_.marksurfaces.size()), static_cast<std::uint32_t>(leaf.faces.size())}});
+      bsp_.leaves.push_back({.contents = leaf.contents,
+                             .bounds = bounds_of(scene_.scale.to_world(leaf.box)),
+                             .marksurfaces = {static_cast<std::uint32_t>(bsp_.marksurfaces.size()),
+                                              static_cast<std::uint32_t>(leaf.faces.size())}});
       for (const std::uint32_t face : leaf.faces) bsp_.marksurfaces.push_back(first_face + face);
     }
     add_faces(hull, planes);
@@ -146,10 +158,13 @@ class Assembler {
   /// Equal subtrees are stored once. Returns the root.
   std::int32_t add_clip(const ClipHull& hull) {
     std::vector<std::int32_t> numbers;
-    const auto renumbered = [&](std::int32_t child) { return child < 0 ? child : numbers[static_cast<std::size_t>(child)]; };
+    const auto renumbered = [&](std::int32_t child) {
+      return child < 0 ? child : numbers[static_cast<std::size_t>(child)];
+    };
     const auto add = [&](const Plane& plane, std::int32_t front, std::int32_t back) {
       const PlaneUse use = use_plane(plane);
-      return static_cast<std::int32_t>(clipnodes_.number({use.plane, {use.is_flipped ? back : front, use.is_flipped ? front : back}}));
+      return static_cast<std::int32_t>(
+          clipnodes_.number({use.plane, {use.is_flipped ? back : front, use.is_flipped ? front : back}}));
     };
     for (const ClipHull::Node& node : hull.nodes) {
       const std::int32_t front = renumbered(node.children[0]);
@@ -168,7 +183,8 @@ class Assembler {
       if (node >= 0) node = last - node;
     };
     for (BspClipnode& node : bsp_.clipnodes) std::ranges::for_each(node.children, reverse);
-    for (BspModel& model : bsp_.models) std::ranges::for_each(std::span(model.roots).subspan(1, kHullBoxes.size()), reverse);
+    for (BspModel& model : bsp_.models)
+      std::ranges::for_each(std::span(model.roots).subspan(1, kHullBoxes.size()), reverse);
   }
 
   const Scene& scene_;
@@ -190,7 +206,6 @@ Bsp assemble(const Scene& scene, std::span<const CompiledModel> models, std::vec
 }
 
 void list_brushes(const Scene& scene, Bsp& bsp) {
-  constexpr std::int32_t kClipContents = -8;
   std::vector<std::vector<ListedBrush>> lists;
   for (const Model& model : scene.models) {
     std::vector<ListedBrush>& list = lists.emplace_back();
