@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cells/cell_graph.h"
+#include "cells/opening.h"
 
 namespace partita {
 
@@ -18,12 +19,11 @@ struct Seed {
 struct WayOut {
   std::uint32_t seed = 0;
   std::vector<Vec3> trail;
-  Vec3 opening;
-  double width = 0;  ///< 0 if the trail passes between no two walls.
-  std::vector<std::uint32_t> walls;
+  /// None if the trail passes between no two walls.
+  std::optional<Opening> narrowest;
 };
 
-/// `reached` is the flood from `seeds`, and includes the outside. Portals no wider than `hairline` are avoided.
+/// `reached` is the flood from `seeds`, and includes the outside. `hairline` sets the scale of what is narrow.
 std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool>& reached, std::span<const Seed> seeds,
                                   const SolidSet& walls, std::int32_t hairline, std::size_t most);
 

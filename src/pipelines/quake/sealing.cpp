@@ -21,7 +21,8 @@ Sealing seal(const std::filesystem::path& path, const Scene& scene, const Contex
 
   auto interior = std::make_unique<Interior>(walls, seeds, scene.scale.hairline, context);
   if (!interior->has_seed()) {
-    context.warn(located_message(path, "", "no entity is in open space, so the outside is not filled and there are no portals for vis"));
+    context.warn(located_message(
+        path, "", "no entity is in open space, so the outside is not filled and there are no portals for vis"));
     return {};
   }
   if (!interior->leaks()) return {std::move(interior), {}};
@@ -30,8 +31,15 @@ Sealing seal(const std::filesystem::path& path, const Scene& scene, const Contex
   const Grid& grid = scene.scale.grid;
   for (const WayOut& way : interior->ways_out(walls, kMostLeaks)) {
     const Entity& entity = scene.entities[scene.occupants[way.seed].entity];
-    Leak leak{std::string(entity.value_of("classname")), entity.line, grid.to_world(seeds[way.seed]), grid.to_world(way.opening), way.width * grid.step(), {}, {}};
-    for (const std::uint32_t wall : way.walls) leak.brush_lines.push_back(lines[wall]);
+    const Opening opening = way.narrowest.value_or(Opening{seeds[way.seed]});
+    Leak leak{std::string(entity.value_of("classname")),
+              entity.line,
+              grid.to_world(seeds[way.seed]),
+              grid.to_world(opening.middle),
+              opening.width * grid.step(),
+              {},
+              {}};
+    for (const std::uint32_t wall : opening.walls) leak.brush_lines.push_back(lines[wall]);
     std::ranges::sort(leak.brush_lines);
     for (const Vec3 point : way.trail) leak.trail.push_back(grid.to_world(point));
     sealing.leaks.push_back(std::move(leak));

@@ -1,0 +1,23 @@
+// How wide the space between walls is, at a point.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "cells/boundary.h"
+
+namespace partita {
+
+/// Lengths are in grid steps.
+struct Opening {
+  Vec3 middle;
+  double width = 0;
+  /// Those on both sides of it, in any direction, in rising order.
+  std::vector<std::uint32_t> walls{};
+};
+
+/// The shortest line through `point` from wall to wall, along an axis or square to a near wall, if it is under
+/// `widest`.
+std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest);
+
+}  // namespace partita
