@@ -38,14 +38,14 @@ Bsp floor_level() {
 }
 
 class QuakeLevel : public testing::Test {
- protected:
-  std::filesystem::path saved() const {
+ public:
+  [[nodiscard]] std::filesystem::path saved() const {
     std::filesystem::create_directories(folder / "mod/maps");
     write_bsp(folder / "mod/maps/a.BSP", bsp);
     return folder / "mod/maps/a.BSP";
   }
-  std::vector<std::string> faults() const { return level_faults(saved()); }
-  test::Outcome run(const std::string& command, std::vector<std::string> options = {}) const {
+  [[nodiscard]] std::vector<std::string> faults() const { return level_faults(saved()); }
+  [[nodiscard]] test::Outcome run(const std::string& command, std::vector<std::string> options = {}) const {
     options.insert(options.begin(), {PARTITA_PROGRAM, command, saved()});
     return test::run_program(options);
   }
