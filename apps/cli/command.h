@@ -5,6 +5,7 @@
 #include <string>
 
 #include "arguments.h"
+#include "classic_flags.h"
 #include "report.h"
 
 namespace partita::cli {
@@ -19,6 +20,8 @@ class Command {
  public:
   virtual ~Command() = default;
   [[nodiscard]] virtual Description description() const = 0;
+  /// Empty unless the command stands in for one of the Quake tools.
+  [[nodiscard]] virtual std::span<const ClassicFlag> classic_flags() const { return {}; }
   virtual void declare(Arguments& arguments) = 0;
   virtual void run(const Context& context, Report& report) = 0;
 };
@@ -28,5 +31,6 @@ std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_order_command();
 std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_qbsp_command();
 
 }  // namespace partita::cli

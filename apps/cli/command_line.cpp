@@ -6,9 +6,48 @@
 #include <CLI/CLI.hpp>
 
 #include "base/paths.h"
+#include "formats/text/scanner.h"
 #include "partita/error.h"
 
 namespace partita::cli {
+namespace {
+
+void declare_general(Arguments general, Invocation& invocation) {
+  general.number("--threads", invocation.threads, 0, 4096,
+                 "Threads to use; all cores by default. The output is the same");
+  const auto be_quiet = [&] { invocation.progress = invocation.summary = invocation.warnings = false; };
+  const auto only_warn = [&] { invocation.progress = invocation.summary = false; };
+  const auto hide_progress = [&] { invocation.progress = false; };
+  const auto hide_summary = [&] { invocation.summary = false; };
+  general.flag("--quiet", be_quiet, "Print no progress, warnings or summary");
+  general.flag("--warnings-only", only_warn, "Print no progress or summary");
+  general.flag("--no-progress", hide_progress, "Print no progress");
+  general.flag("--no-summary", hide_summary, "Print no summary");
+  general.flag("--verbose", invocation.verbose, "Also print each stage as it starts, and every count and time");
+  general.flag("--json", invocation.json, "Print counts and times as one JSON object");
+}
+
+/// The words after the program's name, as the parser wants them: the command first, and only our own options.
+std::vector<std::string> words_to_parse(std::span<char*> arguments, std::span<const std::unique_ptr<Command>> commands,
+                                        const CLI::App& app) {
+  if (arguments.empty()) return {};
+  const auto command_called = [&](std::string_view name) {
+    return std::ranges::find_if(commands, [&](const auto& one) { return is_keyword(name, one->description().name); });
+  };
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  auto command = command_called(to_utf8(from_utf8(arguments[0]).stem()));
+  if (command != commands.end()) {
+    words.insert(words.begin(), (*command)->description().name);
+  } else if (!words.empty()) {
+    command = command_called(words[0]);
+  }
+  if (command == commands.end() || (*command)->classic_flags().empty()) return words;
+  const CLI::App* parser = app.get_subcommand((*command)->description().name);
+  return without_classic_flags(words, (*command)->classic_flags(),
+                               [&](const std::string& name) { return parser->get_option_no_throw(name) != nullptr; });
+}
+
+}  // namespace
 
 Arguments::Parse Arguments::watched(const std::string& names, Parse parse) const {
   return [name = names.substr(0, names.find(',')), given = given_, parse = std::move(parse)](const std::string& text) {
@@ -50,38 +89,45 @@ void Arguments::repeated_option(const std::string& names, const std::string& sha
 }
 
 Invocation parse_command_line(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands) {
-  CLI::App app("Exact, fast binary space partitioning for meshes and 2D walls.", "partita");
+  CLI::App app("Exact, fast binary space partitioning for meshes, 2D walls and Quake levels.", "partita");
   app.set_version_flag("--version", "partita " PARTITA_VERSION);
   app.footer(
       "Examples:\n  partita render house.obj -o house.png\n  partita build house.obj -o house.pbsp\n"
-      "  partita render --help");
+      "  partita qbsp cistern.map\n  partita render --help");
   app.get_formatter()->column_width(32);
 
   Invocation invocation;
+  std::vector<std::string> names;
   for (const std::unique_ptr<Command>& command : commands) {
     const Description description = command->description();
     CLI::App* parser = app.add_subcommand(description.name, description.purpose);
-    parser->footer("Examples:\n" + description.examples);
+    names.push_back(description.name);
+    std::string footer = "Examples:\n" + description.examples;
+    if (!command->classic_flags().empty()) {
+      footer.insert(0, "Flags of the Quake tools:\n" + classic_flag_list(command->classic_flags()) + "\n\n");
+      parser->set_version_flag("--version", "partita " PARTITA_VERSION);
+      // Scripts add to a profile's flags, and expect the last to count.
+      parser->option_defaults()->take_last();
+    }
+    parser->footer(footer);
     parser->callback([&] { invocation.command = command.get(); });
     Arguments arguments(*parser);
     command->declare(arguments);
-    Arguments general = arguments.under("General");
-    general.number("--threads", invocation.threads, 0, 4096,
-                   "Threads to use; all cores by default. The output is the same");
-    general.flag("--quiet", invocation.quiet, "Print no progress, warnings or summary");
-    general.flag("--json", invocation.json, "Print counts and times as one JSON object");
+    declare_general(arguments.under("General"), invocation);
   }
   app.require_subcommand(0, 1);
 
+  std::vector<std::string> words = words_to_parse({argv, static_cast<std::size_t>(argc)}, commands, app);
+  std::ranges::reverse(words);
   try {
-    app.parse(argc, argv);
+    app.parse(std::move(words));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return {};
   } catch (const CLI::ParseError& error) {
     throw UsageError(error.what());
   }
-  if (invocation.command == nullptr) throw UsageError("name a command: build, info, check, order or render");
+  if (invocation.command == nullptr) throw UsageError(fmt::format("name a command: {}", fmt::join(names, ", ")));
   return invocation;
 }
 

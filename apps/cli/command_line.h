@@ -10,11 +10,14 @@ namespace partita::cli {
 struct Invocation {
   Command* command = nullptr;  ///< Null if only help or the version was asked for, and has been printed.
   std::uint32_t threads = 0;
-  bool quiet = false;
+  bool warnings = true;
+  bool progress = true;
+  bool summary = true;
+  bool verbose = false;
   bool json = false;
 };
 
-/// Throws `UsageError`.
+/// A program that bears a command's name acts as that command. Throws `UsageError`.
 [[nodiscard]] Invocation parse_command_line(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands);
 
 }  // namespace partita::cli

@@ -18,6 +18,13 @@ void Console::warn(std::string_view message) {
   std::cerr << fmt::format("partita: warning: {}\n", message);
 }
 
+void Console::announce(std::string_view stage) {
+  if (!announced_.emplace(stage).second) return;
+  erase_bar();
+  const std::chrono::duration<double> elapsed = Clock::now() - start_;
+  std::cerr << fmt::format("partita: {:.3f} s: {}\n", elapsed.count(), stage);
+}
+
 void Console::show_progress(std::string_view stage, double done) {
   const Clock::time_point now = Clock::now();
   if (stage != stage_) {

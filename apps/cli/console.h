@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,8 @@ class Console {
   ~Console() { erase_bar(); }
 
   void warn(std::string_view message);
+  /// Names a stage the first time that it is met, with the time since the start.
+  void announce(std::string_view stage);
   void show_progress(std::string_view stage, double done);
 
  private:
@@ -25,6 +28,8 @@ class Console {
 
   bool is_terminal_;
   std::size_t bar_width_ = 0;
+  Clock::time_point start_ = Clock::now();
+  std::set<std::string, std::less<>> announced_;
   std::string stage_;
   Clock::time_point stage_start_;
   Clock::time_point next_update_;

@@ -15,10 +15,11 @@ constexpr int kWrongUsage = 2;
 Report run(const Invocation& invocation) {
   Console console;
   Context context{.threads = invocation.threads};
-  if (!invocation.quiet) {
-    context.on_warning = [&](std::string_view message) { console.warn(message); };
+  if (invocation.warnings) context.on_warning = [&](std::string_view message) { console.warn(message); };
+  if (invocation.progress || invocation.verbose) {
     context.on_progress = [&](std::string_view stage, double done) {
-      console.show_progress(stage, done);
+      if (invocation.verbose) console.announce(stage);
+      if (invocation.progress) console.show_progress(stage, done);
       return true;
     };
   }
@@ -38,12 +39,12 @@ int complain(std::string_view message, int status) {
 int main(int argc, char** argv) {
   using namespace partita::cli;
   try {
-    const std::array commands = {make_build_command(), make_info_command(), make_check_command(), make_order_command(),
-                                 make_render_command()};
+    const std::array commands = {make_build_command(), make_info_command(),   make_check_command(),
+                                 make_order_command(), make_render_command(), make_qbsp_command()};
     const Invocation invocation = parse_command_line(argc, argv, commands);
     if (invocation.command == nullptr) return 0;
     const Report report = run(invocation);
-    std::cout << (invocation.json ? report.json() : report.text(invocation.quiet)) << std::flush;
+    std::cout << (invocation.json ? report.json() : report.text(invocation.summary, invocation.verbose)) << std::flush;
     if (!std::cout) return complain("standard output cannot be written", kInputFault);
     return report.failed() ? kInputFault : 0;
   } catch (const UsageError& error) {

@@ -14,19 +14,40 @@ void Report::finished(Stage stage) {
       std::chrono::duration<double>(now - std::exchange(stage_start_, now)).count();
 }
 
-void Report::answer_with_fields() {
+void Report::move_work_to(Stage stage, double seconds) {
+  seconds_.at(static_cast<std::size_t>(Stage::kWork)) -= seconds;
+  seconds_.at(static_cast<std::size_t>(stage)) += seconds;
+}
+
+std::string Report::field_lines() const {
+  std::string lines;
   for (const auto& [key, value] : fields_) {
     std::string label = key;
     std::ranges::replace(label, '_', ' ');
-    answer(
-        fmt::format("{:<16} {}", label, std::visit([](const auto& held) { return fmt::format("{}", held); }, value)));
+    lines +=
+        fmt::format("{:<16} {}\n", label, std::visit([](const auto& held) { return fmt::format("{}", held); }, value));
   }
+  return lines;
+}
+
+std::string Report::text(bool summary, bool verbose) const {
+  std::string lines = summary ? answer_ + remarks_ : answer_;
+  if (!verbose) return lines;
+  if (const std::string fields = field_lines(); lines.find(fields) == std::string::npos) lines += fields;
+  return lines + fmt::format("{:<16} {:.3f} to read, {:.3f} to work, {:.3f} to write\n", "seconds", seconds_[0],
+                             seconds_[1], seconds_[2]);
 }
 
 std::string Report::json() const {
-  nlohmann::ordered_json object;
-  for (const auto& field : fields_) {
-    std::visit([&](const auto& held) { object[field.first] = held; }, field.second);
+  const auto object_of = [](const Fields& fields) {
+    nlohmann::ordered_json object = nlohmann::ordered_json::object();
+    for (const auto& field : fields) std::visit([&](const auto& held) { object[field.first] = held; }, field.second);
+    return object;
+  };
+  nlohmann::ordered_json object = object_of(fields_);
+  for (const auto& [key, items] : lists_) {
+    nlohmann::ordered_json& list = object[key] = nlohmann::ordered_json::array();
+    for (const Fields& item : items) list.push_back(object_of(item));
   }
   object["seconds"] = {{"read", seconds_[0]}, {"work", seconds_[1]}, {"write", seconds_[2]}};
   return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';

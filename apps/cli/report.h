@@ -17,29 +17,38 @@ enum class Stage { kRead, kWork, kWrite };
 
 class Report {
  public:
-  using Value = std::variant<bool, std::uint64_t, double, std::string, std::vector<double>, std::vector<std::string>>;
+  using Value = std::variant<bool, std::uint64_t, double, std::string, std::vector<std::uint64_t>, std::vector<double>,
+                             std::vector<std::string>>;
+  using Fields = std::vector<std::pair<std::string, Value>>;
 
   void set(std::string key, Value value) { fields_.emplace_back(std::move(key), std::move(value)); }
   void count(std::string key, std::uint64_t value) { set(std::move(key), value); }
+  /// An array of objects, only for JSON.
+  void set_list(std::string key, std::vector<Fields> items) { lists_.emplace_back(std::move(key), std::move(items)); }
 
   /// A line for a person, left out by --quiet.
   void say(const std::string& line) { remarks_ += line + '\n'; }
   /// A line for a person that is the command's whole point, so --quiet keeps it.
   void answer(const std::string& line) { answer_ += line + '\n'; }
   /// Gives every field so far as the answer.
-  void answer_with_fields();
+  void answer_with_fields() { answer_ += field_lines(); }
   /// The command ran, and found its input at fault.
   void fail() { failed_ = true; }
 
   /// The time since the last call was spent on `stage`.
   void finished(Stage stage);
+  /// For a library call that times its own reading and writing.
+  void move_work_to(Stage stage, double seconds);
 
   [[nodiscard]] bool failed() const { return failed_; }
-  [[nodiscard]] std::string text(bool quiet) const { return quiet ? answer_ : answer_ + remarks_; }
+  [[nodiscard]] std::string text(bool summary, bool verbose) const;
   [[nodiscard]] std::string json() const;
 
  private:
-  std::vector<std::pair<std::string, Value>> fields_;
+  [[nodiscard]] std::string field_lines() const;
+
+  Fields fields_;
+  std::vector<std::pair<std::string, std::vector<Fields>>> lists_;
   std::string answer_;
   std::string remarks_;
   bool failed_ = false;

@@ -12,6 +12,8 @@ if(WAY STREQUAL "package")
   # Moving it proves that no path was written in.
   file(RENAME ${SCRATCH}/staged ${SCRATCH}/prefix)
   run(${SCRATCH}/prefix/bin/partita build ${ROOT}/examples/planks.obj -o ${SCRATCH}/planks.pbsp)
+  file(GLOB_RECURSE qbsp ${SCRATCH}/prefix/qbsp)
+  run(${qbsp} ${ROOT}/examples/quake/cistern.map ${SCRATCH}/cistern.bsp)
   set(source -DCMAKE_PREFIX_PATH=${SCRATCH}/prefix)
   list(APPEND targets tool)
 elseif(WAY STREQUAL "subdirectory")

@@ -10,6 +10,14 @@
 #include "partita/error.h"
 
 namespace partita::quake {
+namespace {
+
+/// The magic, the number of records, and the offset of the first.
+constexpr std::size_t kWadHeaderSize = 12;
+/// An offset, two sizes, a type, a kind of compression, two spare bytes, and a name.
+constexpr std::size_t kWadRecordSize = 32;
+
+}  // namespace
 
 Wad::Wad(std::filesystem::path path) : path_(std::move(path)) {
   std::error_code error;
@@ -30,15 +38,15 @@ Wad::Wad(std::filesystem::path path, const Buffer<char>& bytes)
 }
 
 void Wad::read_directory() {
-  constexpr std::size_t kRecordSize = 32;
   const std::string magic = read(0, std::min<std::uint64_t>(size_, 4), "header");
   if (magic == "WAD3") throw Error(path_, "", "is a Half-Life WAD3 file; convert it to Quake's WAD2");
   if (magic != "WAD2") throw Error(path_, "", "is not a Quake texture file: it does not start with WAD2");
-  const std::string header = read(0, 12, "header");
-  const std::string directory = read(word_at(header, 8), std::uint64_t{word_at(header, 4)} * kRecordSize, "directory");
-  entries_.reserve(directory.size() / kRecordSize);
-  for (std::size_t at = 0; at < directory.size(); at += kRecordSize) {
-    const std::string_view record = std::string_view(directory).substr(at, kRecordSize);
+  const std::string header = read(0, kWadHeaderSize, "header");
+  const std::string directory =
+      read(word_at(header, 8), std::uint64_t{word_at(header, 4)} * kWadRecordSize, "directory");
+  entries_.reserve(directory.size() / kWadRecordSize);
+  for (std::size_t at = 0; at < directory.size(); at += kWadRecordSize) {
+    const std::string_view record = std::string_view(directory).substr(at, kWadRecordSize);
     if (record[12] != 'D') continue;
     const std::string_view name = before_zero(record.substr(16));
     const auto [place, is_new] = entries_.try_emplace(texture_key(name));
@@ -82,6 +90,25 @@ std::optional<Miptex> Wad::find(std::string_view name) const {
   // id's tools list every name in upper case, and engines go by the header.
   if (texture_key(texture.name()) != texture_key(listed_name)) texture.rename(listed_name);
   return texture;
+}
+
+std::string format_wad(std::span<const Miptex> textures) {
+  std::string file = "WAD2";
+  file.resize(kWadHeaderSize);
+  std::string directory;
+  for (const Miptex& texture : textures) {
+    std::string record(kWadRecordSize, '\0');
+    set_word(record, 0, file.size());
+    set_word(record, 4, texture.bytes().size());
+    set_word(record, 8, texture.bytes().size());
+    record[12] = 'D';
+    texture.name().copy(&record[16], 16);
+    directory += record;
+    file += texture.bytes();
+  }
+  set_word(file, 4, textures.size());
+  set_word(file, 8, file.size());
+  return file + directory;
 }
 
 }  // namespace partita::quake

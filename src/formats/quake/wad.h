@@ -5,6 +5,7 @@
 #include <istream>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -53,5 +54,8 @@ class Wad {
   /// By `texture_key`.
   std::unordered_map<std::string, Entry> entries_;
 };
+
+/// The bytes of a WAD2 file.
+[[nodiscard]] std::string format_wad(std::span<const Miptex> textures);
 
 }  // namespace partita::quake

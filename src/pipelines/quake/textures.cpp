@@ -129,8 +129,8 @@ std::string what_is_missing(std::vector<std::string> textures, const WadSearch& 
   };
   if (!textures.empty() && !search.found.empty()) parts.push_back("looked in " + listed(search.found));
   if (!search.missing.empty()) {
-    parts.push_back(fmt::format("found no {} in the folders {}; name its folder with -wadpath",
-                                fmt::join(search.missing, " and no "), listed(search.folders)));
+    parts.push_back(fmt::format("found no {} in the folders {}; add folders with -wadpath",
+                                fmt::join(search.missing, ", no "), listed(search.folders)));
   } else if (search.found.empty()) {
     parts.emplace_back("worldspawn has no \"wad\" key to say where they are");
   }

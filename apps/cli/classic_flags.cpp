@@ -1,0 +1,89 @@
+#include "classic_flags.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "arguments.h"
+#include "formats/text/scanner.h"
+
+namespace partita::cli {
+namespace {
+
+constexpr auto kSharedFlags = std::to_array<ClassicFlag>({
+    {"threads", ClassicFlag::kValue, "--threads"},
+    {"verbose", ClassicFlag::kSets, "--verbose"},
+    {"v", ClassicFlag::kSets, "--verbose"},
+    {"quiet", ClassicFlag::kSets, "--warnings-only"},
+    {"noverbose", ClassicFlag::kSets, "--warnings-only"},
+    {"nopercent", ClassicFlag::kSets, "--no-progress"},
+    {"noprogress", ClassicFlag::kSets, "--no-progress"},
+    {"nostat", ClassicFlag::kSets, "--no-summary"},
+    {"nolog", ClassicFlag::kAlways},
+    {"nocolor", ClassicFlag::kAlways},
+    {"help", ClassicFlag::kFixed, "--help"},
+    {"h", ClassicFlag::kFixed, "--help"},
+    {"?", ClassicFlag::kFixed, "--help"},
+});
+
+const ClassicFlag& flag_called(std::string_view word, std::span<const ClassicFlag> flags) {
+  const std::string_view name = word.substr(std::min(word.find_first_not_of('-'), word.size()));
+  for (const std::span<const ClassicFlag> list : {flags, std::span<const ClassicFlag>(kSharedFlags)}) {
+    for (const ClassicFlag& flag : list) {
+      if (is_keyword(name, flag.name)) return flag;
+    }
+  }
+  throw UsageError(fmt::format("there is no flag {}", word));
+}
+
+}  // namespace
+
+std::vector<std::string> without_classic_flags(std::span<const std::string> words, std::span<const ClassicFlag> flags,
+                                               const std::function<bool(const std::string&)>& is_ours) {
+  std::vector<std::string> result;
+  auto next = words.begin();
+  while (next != words.end() && *next != "--") {
+    const std::string& word = *next++;
+    if (!word.starts_with('-') || (word.starts_with("--") && is_ours(word.substr(0, word.find('='))))) {
+      result.push_back(word);
+      continue;
+    }
+    const ClassicFlag& flag = flag_called(word, flags);
+    if (flag.kind == ClassicFlag::kValue) {
+      if (next == words.end()) throw UsageError(word + " needs a value after it");
+      result.emplace_back(flag.ours);
+      result.push_back(*next++);
+      continue;
+    }
+    const bool has_value = next != words.end() && (*next == "1" || *next == "0" || *next == "-1");
+    const bool is_on = !has_value || *next++ == "1";
+    if (flag.kind == ClassicFlag::kSets || flag.kind == ClassicFlag::kClears) {
+      result.push_back(fmt::format("{}={}", flag.ours, is_on == (flag.kind == ClassicFlag::kSets)));
+    } else if (!is_on) {
+      throw UsageError(word + " cannot be switched off");
+    } else if (flag.kind == ClassicFlag::kFixed) {
+      result.emplace_back(flag.ours);
+    }
+  }
+  result.insert(result.end(), next, words.end());
+  return result;
+}
+
+std::string classic_flag_list(std::span<const ClassicFlag> flags) {
+  constexpr std::size_t kWidth = 100;
+  std::string lines;
+  std::string line = " ";
+  for (const std::span<const ClassicFlag> list : {flags, std::span<const ClassicFlag>(kSharedFlags)}) {
+    for (const ClassicFlag& flag : list) {
+      if (line.size() + flag.name.size() > kWidth) {
+        lines += line + '\n';
+        line = " ";
+      }
+      line += fmt::format(" -{}", flag.name);
+    }
+  }
+  return lines + line;
+}
+
+}  // namespace partita::cli

@@ -1,0 +1,40 @@
+// The single-dash flags of the Quake tools, which editors' compile profiles already hold.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace partita::cli {
+
+struct ClassicFlag {
+  enum Kind {
+    /// Sets our flag. Like each kind but `kValue`, it may be followed by 1, or by 0 or -1 for the opposite.
+    kSets,
+    kClears,
+    /// Our option, with the next word as its value.
+    kValue,
+    /// Stands for `ours`, value and all.
+    kFixed,
+    /// Asks for what the program always does.
+    kAlways,
+  };
+
+  /// In lower case, with no dash.
+  std::string_view name;
+  Kind kind;
+  std::string_view ours{};
+};
+
+/// `words` with our options in place of `flags`, and of those that all the tools share. A word with two dashes is
+/// left alone if `is_ours` says so. Throws `UsageError` for any other flag.
+[[nodiscard]] std::vector<std::string> without_classic_flags(std::span<const std::string> words,
+                                                             std::span<const ClassicFlag> flags,
+                                                             const std::function<bool(const std::string&)>& is_ours);
+
+/// For the help: their names, in lines.
+[[nodiscard]] std::string classic_flag_list(std::span<const ClassicFlag> flags);
+
+}  // namespace partita::cli
