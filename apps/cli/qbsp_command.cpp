@@ -178,7 +178,7 @@ class QbspCommand final : public Command {
                            counted(result.brushes, "brush", "brushes"), counted(result.faces, "face"),
                            counted(result.leaves, "leaf", "leaves"), counted(result.clipnodes, "clipnode"),
                            counted(result.models, "model")));
-    if (!options_.fill || !result.leaks.empty()) return;
+    if (std::error_code error; !fs::exists(fs::path(level_).replace_extension(".prt"), error)) return;
 
     report.set("portal_file", beside_level(".prt"));
     report.count("clusters", result.clusters);

@@ -188,6 +188,13 @@ TEST_F(QbspProgram, ExplainsALeakAndRemovesStalePortals) {
   EXPECT_FALSE(fs::exists(trail_));
 }
 
+TEST_F(QbspProgram, ClaimsNoPortalsForAMapWithNoEntityInside) {
+  const std::string room = room_with_gap(0);
+  folder_.write("a.map", room.substr(0, room.rfind('{')));
+  EXPECT_THAT(qbsp({map_}).out, testing::AllOf(HasSubstr("a.bsp"), testing::Not(HasSubstr("a.prt"))));
+  EXPECT_FALSE(fs::exists(portals_));
+}
+
 TEST_F(QbspProgram, LeavesTheOldLevelWholeWhenItFails) {
   folder_.write("a.bsp", "old");
   use_room(8);
