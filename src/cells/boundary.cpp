@@ -39,22 +39,22 @@ bool Carver::meets(const Polygon& polygon, const Polytope& solid, Cover cover) {
   cutters_.clear();
   gap_ = 0;
   bool is_taken = cover.inside;
-  for (const GridPlane& plane : solid.planes) {
-    const Side side = polygon.side_of(plane, slack_);
-    if (side == Side::kBack) continue;
-    const double cosine = dot(plane.unit.normal, polygon.support().unit.normal);
+  const bool is_near = solid.for_each_near_plane(polygon, slack_, cover.gap == 0, [&](std::size_t index, Side side) {
+    const GridPlane& plane = solid.planes[index];
+    const auto cosine = [&] { return dot(plane.unit.normal, polygon.support().unit.normal); };
     if (side == Side::kOn) {
       // A polygon that is on a plane and not parallel to it is too thin to matter.
-      if (std::abs(cosine) > kParallel) is_taken = cosine > 0 ? cover.along : cover.against;
-    } else if (cover.gap > 0 && cosine < -kParallel && polygon.heights_over(plane).high <= cover.gap) {
+      if (std::abs(cosine()) > kParallel) is_taken = cosine() > 0 ? cover.along : cover.against;
+    } else if (cover.gap > 0 && cosine() < -kParallel && polygon.heights_over(plane).high <= cover.gap) {
       gap_ = std::max(0.0, plane.unit.distance(polygon.center()));
-    } else if (side == Side::kFront) {
-      return false;
-    } else {
+    } else if (side == Side::kSpanning) {
       cutters_.push_back(&plane);
+    } else {
+      return false;
     }
-  }
-  return is_taken;
+    return true;
+  });
+  return is_near && is_taken;
 }
 
 bool Carver::note(std::uint32_t solid, Cover cover) {
@@ -74,7 +74,8 @@ void Carver::subtract_one(const Crossing& crossing) {
   next_pieces_.clear();
   for (const Piece& piece : pieces_) {
     const std::size_t size_before = next_pieces_.size();
-    const Polygon* rest = overlap(piece.box, solid.box) && meets(*piece.polygon, solid, crossing.cover) ? piece.polygon : nullptr;
+    const Polygon* rest =
+        overlap(piece.box, solid.box) && meets(*piece.polygon, solid, crossing.cover) ? piece.polygon : nullptr;
     for (std::size_t i = 0; rest != nullptr && i < cutters_.size(); ++i) {
       const Side side = i == 0 ? Side::kSpanning : rest->side_of(*cutters_[i], slack_);
       if (side == Side::kSpanning) {
@@ -122,13 +123,17 @@ Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, c
   return boundary;
 }
 
-Boundary boundary_of_union(const SolidSet& solids, double slack, const std::function<bool(const Polygon&)>& wanted) {
-  return carve_faces(solids, slack, 0, [&](std::uint32_t solid, const Polygon& /*face*/, Carver& carver, BoundaryWriter& writer) {
-    carver.subtract([&](std::uint32_t other) { return Cover{.inside = true, .against = true, .along = other > solid}; });
-    for (const Carver::Piece& piece : carver.pieces()) {
-      if (!wanted || wanted(*piece.polygon)) writer.add(*piece.polygon, solid);
-    }
-  });
+Boundary boundary_of_union(const SolidSet& solids, double slack, std::int32_t gap,
+                           const std::function<bool(const Polygon&)>& wanted) {
+  return carve_faces(solids, slack, gap,
+                     [&](std::uint32_t solid, const Polygon& /*face*/, Carver& carver, BoundaryWriter& writer) {
+                       carver.subtract([&](std::uint32_t other) {
+                         return Cover{true, true, other > solid, static_cast<double>(gap)};
+                       });
+                       for (const Carver::Piece& piece : carver.pieces()) {
+                         if (!wanted || wanted(*piece.polygon)) writer.add(*piece.polygon, solid);
+                       }
+                     });
 }
 
 }  // namespace partita

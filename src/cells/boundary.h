@@ -17,7 +17,11 @@ class SolidSet {
 
   [[nodiscard]] std::size_t size() const { return solids_.size(); }
   const Polytope& operator[](std::size_t index) const { return solids_[index]; }
-  [[nodiscard]] const GridBox& box() const { return box_; }
+  [[nodiscard]] std::span<const Polytope> all() const { return solids_; }
+  /// Never empty.
+  [[nodiscard]] GridBox box_with_margin(std::int32_t margin) const {
+    return padded(box_.empty() ? GridBox{{}, {}} : box_, margin);
+  }
 
   /// The solids whose boxes touch `box`.
   void find(const GridBox& box, std::vector<std::uint32_t>& found) const { index_.find(box, found); }
@@ -52,7 +56,8 @@ class Carver {
   };
 
   /// Begins with all of `face`, and notes the solids of `neighbours` that come within `reach` of its box.
-  void start(const Polygon& face, const SolidSet& solids, std::span<const std::uint32_t> neighbours, std::int32_t reach);
+  void start(const Polygon& face, const SolidSet& solids, std::span<const std::uint32_t> neighbours,
+             std::int32_t reach);
 
   /// Takes away what each neighbour covers. `cover_by` gets its place in the set. Returns whether anything went.
   template <class CoverBy>
@@ -125,12 +130,13 @@ class BoundaryWriter {
   Arena arena;
 };
 
-/// Calls `carve(solid, carver, writer)` for each face of each solid, on many threads, with `carver` started on the face.
-/// `reach` is the largest gap that it will use.
+/// Calls `carve(solid, carver, writer)` for each face of each solid, on many threads, with `carver` started on the
+/// face. `reach` is the largest gap that it will use.
 using CarveFace = std::function<void(std::uint32_t solid, const Polygon& face, Carver& carver, BoundaryWriter& writer)>;
 Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, const CarveFace& carve);
 
-/// The surface of the union, less the pieces that `wanted` refuses.
-Boundary boundary_of_union(const SolidSet& solids, double slack, const std::function<bool(const Polygon&)>& wanted);
+/// The surface of the union, less the pieces that `wanted` refuses. `gap` is as in `Cover`.
+Boundary boundary_of_union(const SolidSet& solids, double slack, std::int32_t gap,
+                           const std::function<bool(const Polygon&)>& wanted);
 
 }  // namespace partita

@@ -3,15 +3,6 @@
 #include "base/parallel.h"
 
 namespace partita {
-namespace {
-
-GridBox space_around(std::span<const Polytope> walls, std::int32_t hairline) {
-  GridBox box{{}, {}};
-  for (const Polytope& wall : walls) box.add(wall.box);
-  return padded(box, 128 * hairline);
-}
-
-}  // namespace
 
 SolidSet grow_all(std::span<const Polytope> solids, const GridBox& box, double slack, bool bevel_all,
                   std::vector<Arena>& storage) {
@@ -25,23 +16,42 @@ SolidSet grow_all(std::span<const Polytope> solids, const GridBox& box, double s
   return SolidSet(std::move(grown));
 }
 
-Interior::Interior(std::span<const Polytope> walls, std::span<const Vec3> seeds, std::int32_t hairline,
+std::unique_ptr<Interior> Interior::find(const SolidSet& walls, std::span<const Vec3> seeds, std::int32_t hairline,
+                                         double slack, const Context& context) {
+  auto interior = std::make_unique<Interior>(walls, seeds, hairline, slack, context);
+  if (!interior->leaks()) return interior;
+  interior.reset();
+  return std::make_unique<Interior>(walls, seeds, hairline, 0, context);
+}
+
+Interior::Interior(const SolidSet& walls, std::span<const Vec3> seeds, std::int32_t hairline, double slack,
                    const Context& context)
     : hairline_(hairline),
-      boundary_(boundary_of_union(grow_all(walls, padded({{}, {}}, hairline / 2), 0, false, storage_), 0, {})),
-      tree_(boundary_.parts, space_around(walls, hairline), 0, context),
+      boundary_(slack > 0 ? boundary_of_union(walls, slack, hairline, {})
+                          : boundary_of_union(grow_all(walls.all(), padded({{}, {}}, hairline / 2), 0, false, storage_),
+                                              0, 0, {})),
+      tree_(boundary_.parts, walls.box_with_margin(128 * hairline), slack, context),
       graph_(tree_),
       is_wall_(tree_.leaf_count()),
       node_reach_(tree_.node_count()) {
-  // The surface is exactly closed, so the last plane above a leaf tells what it is.
-  for (Slot node = 0; node < static_cast<Slot>(tree_.node_count()); ++node) {
-    if (is_leaf(tree_.node(node).back)) is_wall_[leaf_of(tree_.node(node).back)] = 1;
+  if (slack > 0) {
+    is_wall_ = graph_.contents(hairline, slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
+      walls.find(point, margin, found);
+      return found.empty() ? 0U : 1U;
+    });
+  } else {
+    // The surface is exactly closed, so the last plane above a leaf tells what it is.
+    for (Slot node = 0; node < static_cast<Slot>(tree_.node_count()); ++node) {
+      if (is_leaf(tree_.node(node).back)) is_wall_[leaf_of(tree_.node(node).back)] = 1;
+    }
   }
 
   std::vector<std::uint32_t> leaves;
+  std::vector<std::uint32_t> touching;
   for (std::size_t i = 0; i < seeds.size(); ++i) {
     const std::uint32_t leaf = tree_.leaf_at(seeds[i]);
-    if (is_wall_[leaf] != 0) continue;
+    walls.find(seeds[i], hairline / 2.0, touching);
+    if (is_wall_[leaf] != 0 || !touching.empty()) continue;
     seeds_.push_back({static_cast<std::uint32_t>(i), leaf, seeds[i]});
     leaves.push_back(leaf);
   }
@@ -59,7 +69,7 @@ std::uint8_t Interior::reach_of(Slot slot) const {
 bool Interior::holds(Vec3 point) const {
   const std::uint32_t leaf = tree_.leaf_at(point);
   if (is_wall_[leaf] == 0) return reached_[leaf];
-  // It is in the skin that the walls grew.
+  // It is in the skin that the walls grew, or in a crack.
   std::vector<std::uint32_t> leaves;
   tree_.find_leaves(point, hairline_, leaves);
   return std::ranges::any_of(leaves, [&](std::uint32_t near) { return reached_[near]; });
@@ -96,8 +106,8 @@ bool Interior::is_in_front_of(const Polygon& polygon) const {
   }
 }
 
-std::vector<WayOut> Interior::ways_out(std::span<const Polytope> walls, std::size_t most) const {
-  return find_ways_out(graph_, reached_, seeds_, SolidSet({walls.begin(), walls.end()}), hairline_, most);
+std::vector<WayOut> Interior::ways_out(const SolidSet& walls, std::size_t most) const {
+  return find_ways_out(graph_, reached_, seeds_, walls, hairline_, most);
 }
 
 }  // namespace partita

@@ -1,6 +1,7 @@
 // The space that some walls enclose around some points: what a level keeps when its outside is filled.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -9,12 +10,19 @@
 
 namespace partita {
 
-/// Hairline cracks are closed on purpose, by growing every wall by half of `hairline`. All else is exact, so no
-/// rounding can open a leak.
 class Interior {
  public:
-  /// Lengths are in grid steps. A seed that is in a wall counts for nothing.
-  Interior(std::span<const Polytope> walls, std::span<const Vec3> seeds, std::int32_t hairline, const Context& context);
+  /// Lengths are in grid steps. A gap between walls that is no wider than `hairline` is closed. A seed that is in a
+  /// wall counts for nothing.
+  ///
+  /// The first try is quick, works to within `slack`, and errs only towards a leak. If it finds one, every wall is
+  /// grown by half of `hairline` and all is done again exactly, so that no rounding can open a leak.
+  static std::unique_ptr<Interior> find(const SolidSet& walls, std::span<const Vec3> seeds, std::int32_t hairline,
+                                        double slack, const Context& context);
+
+  /// One try of `find`, which is the exact one if `slack` is 0.
+  Interior(const SolidSet& walls, std::span<const Vec3> seeds, std::int32_t hairline, double slack,
+           const Context& context);
 
   [[nodiscard]] bool has_seed() const { return !seeds_.empty(); }
   [[nodiscard]] bool leaks() const { return reached_.back(); }
@@ -25,7 +33,7 @@ class Interior {
   [[nodiscard]] bool is_in_front_of(const Polygon& polygon) const;
 
   /// At most `most` ways out, each through another hole. Their brushes are places in `walls`.
-  [[nodiscard]] std::vector<WayOut> ways_out(std::span<const Polytope> walls, std::size_t most) const;
+  [[nodiscard]] std::vector<WayOut> ways_out(const SolidSet& walls, std::size_t most) const;
 
  private:
   enum Reach : std::uint8_t { kSome = 1, kNotAll = 2 };

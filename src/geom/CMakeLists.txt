@@ -8,6 +8,7 @@ target_sources(
           mesh.cpp
           open_edges.cpp
           plane.cpp
+          plane_set.cpp
           polygon.cpp
           polytope.cpp
           tally.cpp)

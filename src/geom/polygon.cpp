@@ -53,6 +53,18 @@ class Polygon::Writer {
     return copy;
   }
 
+  /// `parent` with two corners, which are the ends of `edge`, slid along the plane's axis onto the plane.
+  static const Polygon* shortened(Arena& arena, const Polygon& parent, std::size_t edge, const GridPlane& plane) {
+    constexpr std::size_t kSize = CornerBlock::kSize;
+    Writer writer(arena, parent, kSize);
+    auto& lanes = (writer.blocks()[0] = parent.blocks()[0]).axes[static_cast<std::size_t>(plane.axis())];
+    lanes[edge] = lanes[(edge + 1) % kSize] = plane.position() * kTicksPerStep;
+    for (std::size_t i = 0; i < kSize; ++i) writer.tail<Edge>()[i + 1] = parent.edge_at(i);
+    writer.tail<Edge>()[edge + 1] = Edge(plane);
+    writer.polygon_->on_grid_ = parent.on_grid_;
+    return writer.polygon_;
+  }
+
   const Polygon* finish() {
     assert(written_ == polygon_->size());
     // Filling the lanes by rule, not by loop, spares a branch that cannot be predicted.
@@ -236,16 +248,23 @@ Polygon::Corner Polygon::crossing(Edge edge, const GridPlane& plane) const {
   return corner;
 }
 
-Polygon::Corner Polygon::crossing_after(std::size_t corner, const GridPlane& plane) const {
-  // Levels are mostly boxes, where an edge runs along the cutter's axis.
-  const std::size_t next = corner + 1 == size() ? 0 : corner + 1;
-  if (plane.axis() != GridPlane::kSlanted && on_grid(corner) && on_grid(next)) {
-    GridPoint from = ticks(corner);
-    GridPoint to = ticks(next);
-    from[plane.axis()] = to[plane.axis()] = plane.position() * kTicksPerStep;
-    if (from == to) return {from, true};
-  }
-  return crossing(edge_at(corner), plane);
+// Levels are mostly boxes, where a cut along an axis only slides two corners.
+Halves Polygon::cut_rectangle(const GridPlane& plane, Side wanted, Arena& arena) const {
+  if (plane.axis() == GridPlane::kSlanted || size() != CornerBlock::kSize || !is_on_grid()) return {};
+  const auto& axes = blocks()[0].axes;
+  const auto& along = axes[static_cast<std::size_t>(plane.axis())];
+  const std::size_t a = along[0] == along[1] ? 0 : 1;
+  const std::size_t b = a + 1;
+  const std::size_t c = a + 2;
+  const std::size_t d = (a + 3) % 4;
+  const auto& right = axes[static_cast<std::size_t>(plane.axis() + 1) % 3];
+  const auto& up = axes[static_cast<std::size_t>(plane.axis() + 2) % 3];
+  if (((along[a] ^ along[b]) | (along[c] ^ along[d]) | (right[b] ^ right[c]) | (right[d] ^ right[a]) | (up[b] ^ up[c]) |
+       (up[d] ^ up[a])) != 0)
+    return {};
+  const bool a_is_in_front = (along[a] > along[c]) == (plane.unit.normal[plane.axis()] > 0);
+  return {wanted != Side::kBack ? Writer::shortened(arena, *this, a_is_in_front ? c : a, plane) : nullptr,
+          wanted != Side::kFront ? Writer::shortened(arena, *this, a_is_in_front ? a : c, plane) : nullptr};
 }
 
 Halves Polygon::cut_wall(const GridPlane& plane, Arena& arena) const {
@@ -269,6 +288,7 @@ const Polygon* Polygon::half(Side side, const GridPlane& plane, Arena& arena) co
 
 Halves Polygon::cut(const GridPlane& plane, Side wanted, Arena& arena) const {
   if (is_wall()) return cut_wall(plane, arena);
+  if (const Halves halves = cut_rectangle(plane, wanted, arena); halves.front != halves.back) return halves;
   const std::size_t count = size();
   const auto next = [count](std::size_t corner) { return corner + 1 == count ? 0 : corner + 1; };
 
@@ -298,7 +318,7 @@ Halves Polygon::cut(const GridPlane& plane, Side wanted, Arena& arena) const {
   const auto join = [&](Run from, Run to) {
     const std::size_t unwrapped = from.first + from.size - 1;
     const std::size_t last = unwrapped < count ? unwrapped : unwrapped - count;
-    if (next(last) == to.first) return Join{crossing_after(last, plane), edge_at(last)};
+    if (next(last) == to.first) return Join{crossing(edge_at(last), plane), edge_at(last)};
     return Join{corner_at(next(last)), edge_at(next(last))};
   };
   const auto piece = [&](Join entry, Run run, Join exit) {

@@ -188,7 +188,8 @@ class Polygon {
   [[nodiscard]] bool lies_in(Edge edge, const GridPlane& plane) const;
   [[nodiscard]] Side exact_side_of_corner(std::size_t corner, const GridPlane& plane) const;
   [[nodiscard]] Corner crossing(Edge edge, const GridPlane& plane) const;
-  [[nodiscard]] Corner crossing_after(std::size_t corner, const GridPlane& plane) const;
+  /// Two nulls, unless this is a rectangle on the grid and the plane is square to two of its edges.
+  [[nodiscard]] Halves cut_rectangle(const GridPlane& plane, Side wanted, Arena& arena) const;
   /// Makes only the halves that are `wanted`.
   [[nodiscard]] Halves cut(const GridPlane& plane, Side wanted, Arena& arena) const;
   [[nodiscard]] Halves cut_wall(const GridPlane& plane, Arena& arena) const;

@@ -10,7 +10,8 @@ bool faces_up_its_axis(const GridPlane& plane) { return plane.unit.normal[plane.
 
 /// The corner of `box` that is farthest along `normal`.
 GridPoint farthest_corner(const GridBox& box, Vec3 normal) {
-  return {normal.x > 0 ? box.max.x : box.min.x, normal.y > 0 ? box.max.y : box.min.y, normal.z > 0 ? box.max.z : box.min.z};
+  return {normal.x > 0 ? box.max.x : box.min.x, normal.y > 0 ? box.max.y : box.min.y,
+          normal.z > 0 ? box.max.z : box.min.z};
 }
 
 }  // namespace
@@ -25,19 +26,31 @@ bool Polytope::is_sharp() const {
   return false;
 }
 
-const Polygon* PolytopeMaker::face_on(std::span<const GridPlane> planes, std::size_t index, const GridBox& box,
+const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, const GridBox& box,
                                       std::uint32_t face) {
-  const GridPlane& own = planes[index];
-  const int axis = dominant_axis(own.exact.normal);
-  const Polygon* polygon = Polygon::across(arena_, own, box, face);
-  for (std::size_t i = 0; i < planes.size(); ++i) {
-    if (i == index || (is_axial(planes[i]) && planes[i].axis() != axis)) continue;
-    const Side side = polygon->side_of(planes[i], slack_);
-    if (side == Side::kFront) return nullptr;
-    if (side == Side::kOn && (i < index || dot(own.unit.normal, planes[i].unit.normal) < 0.5)) return nullptr;
-    if (side == Side::kSpanning) polygon = polygon->half(Side::kBack, planes[i], arena_);
+  const GridPlane& own = solid.planes[index];
+  const Polygon* const whole = Polygon::across(arena_, own, box, face);
+  const auto stays_on = [&](const GridPlane& plane) {
+    return &plane > &own && dot(own.unit.normal, plane.unit.normal) >= 0.5;
+  };
+  cutters_.clear();
+  const bool may_exist = solid.for_each_near_plane(*whole, slack_, true, [&](std::size_t other, Side side) {
+    const GridPlane& plane = solid.planes[other];
+    if (side == Side::kSpanning) cutters_.emplace_back(-dot(own.unit.normal, plane.unit.normal), &plane);
+    return side == Side::kSpanning || other == index || (side == Side::kOn && stays_on(plane));
+  });
+  if (!may_exist) return nullptr;
+
+  // A face's neighbours are among the planes that face most like it, and after them few others cut.
+  std::ranges::sort(cutters_);
+  scratch_.clear();
+  const Polygon* polygon = whole;
+  for (const auto& [likeness, plane] : cutters_) {
+    const Side side = polygon->side_of(*plane, slack_);
+    if (side == Side::kFront || (side == Side::kOn && !stays_on(*plane))) return nullptr;
+    if (side == Side::kSpanning) polygon = polygon->half(Side::kBack, *plane, scratch_);
   }
-  return polygon;
+  return polygon == whole ? whole : polygon->with_face(face, arena_);
 }
 
 Polytope PolytopeMaker::from_planes(std::span<const GridPlane> planes, std::uint32_t first_face) {
@@ -55,9 +68,10 @@ Polytope PolytopeMaker::from_planes(std::span<const GridPlane> planes, std::uint
 
   Polytope solid;
   solid.planes = arena_.keep_all(planes);
+  solid.blocks = plane_blocks(planes, arena_);
   faces_.clear();
   for (std::size_t i = 0; i < planes.size(); ++i) {
-    faces_.push_back(face_on(solid.planes, i, limits, first_face + static_cast<std::uint32_t>(i)));
+    faces_.push_back(face_on(solid, i, limits, first_face + static_cast<std::uint32_t>(i)));
     if (faces_.back() != nullptr) solid.box.add(faces_.back()->bounds());
   }
   solid.faces = arena_.keep_all(std::span<const Polygon* const>(faces_));

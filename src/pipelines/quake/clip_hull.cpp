@@ -54,14 +54,16 @@ ClipHull build_clip_hull(const HullInput& input, const Box& box) {
   }
   std::vector<Arena> storage;
   const SolidSet solids = grow_all(colliding, scale.snap({-box.max, -box.min}), scale.slack, true, storage);
-  const Boundary boundary = boundary_of_union(solids, scale.slack, [&](const Polygon& piece) { return !input.is_outside(piece.center()); });
+  const Boundary boundary = boundary_of_union(solids, scale.slack, 0,
+                                              [&](const Polygon& piece) { return !input.is_outside(piece.center()); });
   const CellTree tree(boundary.parts, input.space_around(solids), scale.slack, input.context);
   const CellGraph graph(tree);
 
-  std::vector<std::uint32_t> contents = graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
-    solids.find(point, margin, found);
-    return !found.empty() || input.is_outside(point) ? kSolidFill : kNoFill;
-  });
+  std::vector<std::uint32_t> contents =
+      graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
+        solids.find(point, margin, found);
+        return !found.empty() || input.is_outside(point) ? kSolidFill : kNoFill;
+      });
   if (input.is_world() && input.options.fill) {
     const std::vector<bool> reached = graph.flood(occupied_clip_leaves(input.scene, tree), contents, kSolidFill);
     if (input.interior != nullptr || !reached.back()) fill_unreached(contents, reached, kSolidFill, kSolidFill);

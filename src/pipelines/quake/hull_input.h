@@ -18,7 +18,7 @@ struct HullInput {
   [[nodiscard]] bool is_outside(Vec3 point) const { return interior != nullptr && !interior->holds(point); }
   /// The box that a tree of these solids divides.
   [[nodiscard]] GridBox space_around(const SolidSet& solids) const {
-    return padded(solids.box().empty() ? GridBox{{}, {}} : solids.box(), scene.scale.steps(24));
+    return solids.box_with_margin(scene.scale.steps(24));
   }
 };
 

@@ -9,17 +9,18 @@ namespace partita::quake {
 Sealing seal(const std::filesystem::path& path, const Scene& scene, const Context& context) {
   constexpr std::size_t kMostLeaks = 10;
   const Model& world = scene.models[0];
-  std::vector<Polytope> walls;
+  std::vector<Polytope> solids;
   std::vector<std::uint32_t> lines;
   for (std::size_t i = 0; i < world.solids.size(); ++i) {
     if (!world.kinds[i].seals()) continue;
-    walls.push_back(world.solids[i]);
+    solids.push_back(world.solids[i]);
     lines.push_back(world.lines[i]);
   }
   std::vector<Vec3> seeds;
   for (const Occupant& occupant : scene.occupants) seeds.push_back(occupant.origin);
 
-  auto interior = std::make_unique<Interior>(walls, seeds, scene.scale.hairline, context);
+  const SolidSet walls(std::move(solids));
+  std::unique_ptr<Interior> interior = Interior::find(walls, seeds, scene.scale.hairline, scene.scale.slack, context);
   if (!interior->has_seed()) {
     context.warn(located_message(
         path, "", "no entity is in open space, so the outside is not filled and there are no portals for vis"));
