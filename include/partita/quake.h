@@ -30,7 +30,8 @@ struct QbspOptions {
   bool omit_detail = false;
   /// Adds the BSPX lump `BRUSHLIST`, for engines that collide with brushes.
   bool brush_list = false;
-  /// The most texels that a lit face spans each way, or 0 for no limit. Most engines refuse more than 240.
+  /// A lit face spans at most 16 texels more than this, each way, after rounding outwards to 16; 0 is no limit. Most
+  /// engines refuse more than 240.
   std::uint32_t subdivide = 240;
   /// Searched for WADs, before the usual places.
   std::vector<std::filesystem::path> wad_folders{};
@@ -63,7 +64,7 @@ struct QbspResult {
   std::uint32_t portals = 0;
   /// Gaps between brushes that were too thin to count as leaks.
   std::uint32_t sealed_cracks = 0;
-  /// Each through an opening of its own.
+  /// Each through an opening of its own, and at most ten.
   std::vector<Leak> leaks;
   double read_seconds = 0;
   double write_seconds = 0;

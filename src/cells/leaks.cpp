@@ -138,6 +138,7 @@ std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool
     ways.push_back(std::move(way));
     if (ways.size() == most) break;
   }
+  std::stable_partition(ways.begin(), ways.end(), [](const WayOut& way) { return way.narrowest.has_value(); });
   return ways;
 }
 

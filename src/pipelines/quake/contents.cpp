@@ -12,7 +12,7 @@ Contents contents_of(std::uint32_t fills) {
 }
 
 TextureRole::TextureRole(std::string_view name) {
-  const std::string key = texture_key(name);
+  const std::string key = texture_key(name.substr(name.find_last_of("/\\") + 1));
   if (key == "clip") tool = Tool::kClip;
   if (key == "origin") tool = Tool::kOrigin;
   if (key == "hint") tool = Tool::kHint;
@@ -21,7 +21,8 @@ TextureRole::TextureRole(std::string_view name) {
   if (key.starts_with('*')) fill = kWaterFill;
   if (key.starts_with("*lava")) fill = kLavaFill;
   if (key.starts_with("*slime")) fill = kSlimeFill;
-  for (const std::string_view hidden : {"skip", "*waterskip", "*slimeskip", "*lavaskip", "null", "bevel", "hint", "hintskip"}) {
+  for (const std::string_view hidden :
+       {"skip", "*waterskip", "*slimeskip", "*lavaskip", "null", "bevel", "hint", "hintskip"}) {
     is_drawn = is_drawn && key != hidden;
   }
 }

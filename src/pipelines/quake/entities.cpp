@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "formats/text/scanner.h"
 
@@ -21,7 +22,8 @@ EntityRole role_of(const Entity& entity) {
   for (const auto& [name, role] : kRoles) {
     if (is_keyword(classname, name)) return role;
   }
-  return entity.brush_count > 0 && number_of(entity, "_omitbrushes").value_or(0) == 0 ? EntityRole::kModel : EntityRole::kPoint;
+  return entity.brush_count > 0 && number_of(entity, "_omitbrushes").value_or(0) == 0 ? EntityRole::kModel
+                                                                                      : EntityRole::kPoint;
 }
 
 bool class_starts_with(const Entity& entity, std::string_view prefix) {
@@ -78,6 +80,21 @@ Entity for_level(const Entity& entity) {
   Entity copy = entity;
   std::erase_if(copy.pairs, [](const KeyValue& pair) { return pair.key.starts_with("_tb_"); });
   return copy;
+}
+
+void keep_light_styles(std::span<const Entity> old, std::span<Entity> entities) {
+  constexpr double kFirstSwitchableStyle = 32;
+  std::map<std::string_view, std::string_view> styles;
+  for (const Entity& light : old) {
+    if (class_starts_with(light, "light") && number_of(light, "style") >= kFirstSwitchableStyle)
+      styles.emplace(light.value_of("targetname"), light.value_of("style"));
+  }
+  styles.erase("");
+  for (Entity& light : entities) {
+    const auto style = styles.find(light.value_of("targetname"));
+    if (style != styles.end() && class_starts_with(light, "light"))
+      set_value(light, "style", std::string(style->second));
+  }
 }
 
 void set_value(Entity& entity, std::string_view key, std::string value) {

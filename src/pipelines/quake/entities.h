@@ -30,6 +30,8 @@ BrushKind kind_of(const TextureRole& texture, EntityRole role, const Entity& ent
 
 /// A copy without the editor's keys.
 Entity for_level(const Entity& entity);
+/// Gives each switchable light the style that its lightmaps were stored under in a level with `old` entities.
+void keep_light_styles(std::span<const Entity> old, std::span<Entity> entities);
 void set_value(Entity& entity, std::string_view key, std::string value);
 
 }  // namespace partita::quake

@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "partita/quake.h"
 #include "pipelines/quake/assemble.h"
+#include "pipelines/quake/entities.h"
 #include "pipelines/quake/sealing.h"
 #include "pipelines/quake/textures.h"
 
@@ -18,7 +19,8 @@ using Clock = std::chrono::steady_clock;
 
 double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
-std::vector<CompiledModel> compile_models(const Scene& scene, const Interior* interior, const QbspOptions& options, const Context& context) {
+std::vector<CompiledModel> compile_models(const Scene& scene, const Interior* interior, const QbspOptions& options,
+                                          const Context& context) {
   std::size_t brushes = 1;
   for (const Model& model : scene.models) brushes += model.solids.size();
   const std::size_t hulls = options.collision_hulls ? 1 + kHullBoxes.size() : 1;
@@ -40,11 +42,13 @@ std::vector<CompiledModel> compile_models(const Scene& scene, const Interior* in
   return models;
 }
 
-BspFormat format_for(const std::filesystem::path& level, const Bsp& bsp, const QbspOptions& options, const Context& context) {
+BspFormat format_for(const std::filesystem::path& level, const Bsp& bsp, const QbspOptions& options,
+                     const Context& context) {
   if (options.bsp2) return BspFormat::kBsp2;
   const std::optional<Overflow> overflow = bsp29_overflow(bsp);
   if (!overflow) return BspFormat::kBsp29;
-  const std::string cause = fmt::format("the level has {} {}, and BSP29 holds {}", overflow->count, overflow->what, overflow->limit);
+  const std::string cause =
+      fmt::format("the level has {} {}, and BSP29 holds {}", overflow->count, overflow->what, overflow->limit);
   if (!options.allow_bsp2) throw Error(level, "", cause + ": use -bsp2");
   context.warn(located_message(level, "", cause + ", so it is written as BSP2, which needs a modern engine"));
   return BspFormat::kBsp2;
@@ -55,10 +59,12 @@ void keep_beside(std::filesystem::path level, const char* extension, const std::
   level.replace_extension(extension);
   if (text) return write_file(level, *text);
   std::error_code error;
-  if (std::filesystem::remove(level, error); error) throw Error(level, "", "it is out of date and cannot be removed: " + error.message());
+  if (std::filesystem::remove(level, error); error)
+    throw Error(level, "", "it is out of date and cannot be removed: " + error.message());
 }
 
-QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options, const Context& context) {
+QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
+                       const Context& context) {
   QbspResult result;
   const Clock::time_point start = Clock::now();
   std::optional<Map> source = read_map(map);
@@ -81,6 +87,8 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
 
     writing = Clock::now();
     write_bsp(level, bsp);
+    // ericw-tools' light would apply these to our texinfos and leaves, which are numbered differently.
+    for (const char* stale : {".texinfo.json", ".content.json"}) keep_beside(level, stale, std::nullopt);
     const DrawnHull& world = models[0].drawn;
     if (sealing.interior) portals = format_portals(world.portals);
     const auto count = [](const auto& lump) { return static_cast<std::uint32_t>(lump.size()); };
@@ -96,23 +104,28 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     result.sealed_cracks = world.cracks;
   }
   keep_beside(level, ".prt", portals);
-  keep_beside(level, ".pts", result.leaks.empty() ? std::nullopt : std::optional(format_leak_trail(dotted(result.leaks[0].trail))));
+  keep_beside(level, ".pts",
+              result.leaks.empty() ? std::nullopt : std::optional(format_leak_trail(dotted(result.leaks[0].trail))));
   result.write_seconds = seconds_since(writing);
   return result;
 }
 
 }  // namespace
 
-QbspResult qbsp(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options, const Context& context) {
+QbspResult qbsp(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
+                const Context& context) {
   return with_threads(context, [&] { return compile_map(map, level, options, context); });
 }
 
 void update_entities(const std::filesystem::path& map, const std::filesystem::path& level, const Context& context) {
-  const Scene scene = with_threads(context, [&] { return Scene(map, read_map(map), {}, context); });
+  Scene scene = with_threads(context, [&] { return Scene(map, read_map(map), {}, context); });
   Bsp bsp = read_bsp(level);
   if (bsp.models.size() != scene.models.size()) {
-    throw Error(map, "", fmt::format("it has {} brush models and the level has {}: compile it in full", scene.models.size() - 1, bsp.models.size() - 1));
+    throw Error(map, "",
+                fmt::format("it has {} brush models and the level has {}: compile it in full", scene.models.size() - 1,
+                            bsp.models.size() - 1));
   }
+  keep_light_styles(parse_entities(level, bsp.entities), scene.entities);
   bsp.entities = format_entities(scene.entities);
   write_bsp(level, bsp);
 }
