@@ -1,0 +1,31 @@
+// Cells and the openings between them: all that visibility is computed from.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "partita/runtime/math.h"
+
+namespace partita {
+
+struct PortalGraph {
+  /// A convex polygon that runs counter-clockwise seen from `front`. In 2D it is two corners at z = 0, with `front` on
+  /// the left of the way from the first to the second.
+  struct Portal {
+    std::uint32_t back = 0;
+    std::uint32_t front = 0;
+    std::uint32_t first_corner = 0;
+    std::uint32_t corner_count = 0;
+  };
+
+  std::uint32_t cell_count = 0;
+  std::vector<Portal> portals;
+  std::vector<Vec3> corners;
+
+  [[nodiscard]] std::span<const Vec3> corners_of(const Portal& portal) const {
+    return std::span(corners).subspan(portal.first_corner, portal.corner_count);
+  }
+};
+
+}  // namespace partita
