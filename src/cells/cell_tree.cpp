@@ -59,6 +59,16 @@ CellTree::CellTree(PolygonList parts, const GridBox& space, double slack, const 
   space_ = PolytopeMaker(storage_, 0).from_box(space);
 }
 
+CellTree::CellTree(std::span<const Node> nodes, std::span<const GridPlane> planes, const GridBox& space)
+    : is_detail_(nodes.size()), space_(PolytopeMaker(storage_, 0).from_box(space)), slack_(0) {
+  tree_.nodes = Buffer<Node>(nodes.size());
+  tree_.planes = Buffer<NodePlane<Polygon>>(nodes.size());
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    tree_.nodes[i] = nodes[i];
+    tree_.planes[i] = {&planes[i], nullptr};
+  }
+}
+
 std::uint32_t CellTree::leaf_at(Vec3 point) const {
   Slot slot = root();
   while (!is_leaf(slot)) slot = plane(slot).unit.distance(point) >= 0 ? node(slot).front : node(slot).back;

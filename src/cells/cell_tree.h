@@ -16,6 +16,9 @@ class CellTree {
   /// Parts marked as detail split cells last, so the nodes above them divide space into clusters. `space` must hold
   /// every part. `slack` is as for `Polygon::side_of`.
   CellTree(PolygonList parts, const GridBox& space, double slack, const Context& context);
+  /// A tree that is already made, to be cut exactly. It has no polygons and no detail, and its leaves keep the caller's
+  /// numbers. Each node needs its children and parent, and a plane that crosses `space`. It points into `planes`.
+  CellTree(std::span<const Node> nodes, std::span<const GridPlane> planes, const GridBox& space);
 
   [[nodiscard]] Slot root() const { return tree_.root(); }
   [[nodiscard]] std::size_t node_count() const { return tree_.nodes.size(); }

@@ -1,0 +1,1 @@
+target_sources(partita PRIVATE tree_portals.cpp)

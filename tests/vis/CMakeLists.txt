@@ -1,0 +1,1 @@
+target_sources(partita_tests PRIVATE tree_portals_test.cpp)
