@@ -1,1 +1,1 @@
-target_sources(partita PRIVATE tree_portals.cpp)
+target_sources(partita PRIVATE clusters.cpp first_bound.cpp flow.cpp frames.cpp tree_portals.cpp visibility.cpp)

@@ -21,6 +21,22 @@ void for_each_bit(std::span<const std::uint64_t> row, Visit&& visit) {
   }
 }
 
+/// Bit j of word i changes places with bit i of word j.
+inline void transpose_bits(std::span<std::uint64_t, 64> square) {
+  std::uint64_t any = 0;
+  for (const std::uint64_t word : square) any |= word;
+  std::uint64_t mask = 0xffffffff;
+  for (std::size_t width = 32; any != 0 && width > 0; width /= 2, mask ^= mask << width) {
+    for (std::size_t first = 0; first < 64; first += 2 * width) {
+      for (std::size_t i = first; i < first + width; ++i) {
+        const std::uint64_t differs = (square[i] >> width ^ square[i + width]) & mask;
+        square[i] ^= differs << width;
+        square[i + width] ^= differs;
+      }
+    }
+  }
+}
+
 /// Starts with no flag set. Different rows may be written from different threads.
 class BitRows {
  public:
