@@ -70,22 +70,31 @@ std::string leak_text(const fs::path& map, const quake::Leak& leak) {
     const double width = std::round(leak.width * 100) / 100;
     text += fmt::format(" The narrowest opening is {} {} wide, at {}", width, width == 1 ? "unit" : "units",
                         position_text(leak.opening));
+  } else if (leak.is_stray) {
+    text += " It stands outside the walls";
   } else {
-    text += " The way passes between no two brushes";
+    text += " The way out is wide open: a wall may be missing";
   }
-  if (!leak.brush_lines.empty()) {
-    text += fmt::format("; see the {} {}", leak.brush_lines.size() == 1 ? "brush at line" : "brushes at lines",
-                        fmt::join(leak.brush_lines, ", "));
+  const auto brushes_at = [](const std::vector<std::uint32_t>& lines) {
+    return fmt::format("{} {}", lines.size() == 1 ? "brush at line" : "brushes at lines", fmt::join(lines, ", "));
+  };
+  if (!leak.brush_lines.empty()) text += "; see the " + brushes_at(leak.brush_lines);
+  if (!leak.unsealing_lines.empty()) {
+    text += ". It goes through the " + brushes_at(leak.unsealing_lines) +
+            ": detail, clip, liquids and brush models do not seal";
   }
   return located_message(map, fmt::format("line {}", leak.entity_line), text + '.');
 }
 
 Report::Fields leak_fields(const quake::Leak& leak) {
   const auto numbers = [](Vec3 point) { return std::vector<double>{point.x, point.y, point.z}; };
-  Report::Fields fields{{"classname", leak.classname},
-                        {"entity_line", std::uint64_t{leak.entity_line}},
-                        {"entity_origin", numbers(leak.entity_origin)},
-                        {"brush_lines", std::vector<std::uint64_t>(leak.brush_lines.begin(), leak.brush_lines.end())}};
+  Report::Fields fields{
+      {"classname", leak.classname},
+      {"entity_line", std::uint64_t{leak.entity_line}},
+      {"entity_origin", numbers(leak.entity_origin)},
+      {"stray", leak.is_stray},
+      {"unsealing_lines", std::vector<std::uint64_t>(leak.unsealing_lines.begin(), leak.unsealing_lines.end())},
+      {"brush_lines", std::vector<std::uint64_t>(leak.brush_lines.begin(), leak.brush_lines.end())}};
   if (leak.width > 0) fields.insert(fields.end(), {{"opening", numbers(leak.opening)}, {"width", leak.width}});
   return fields;
 }
@@ -178,7 +187,7 @@ class QbspCommand final : public Command {
                            counted(result.brushes, "brush", "brushes"), counted(result.faces, "face"),
                            counted(result.leaves, "leaf", "leaves"), counted(result.clipnodes, "clipnode"),
                            counted(result.models, "model")));
-    if (std::error_code error; !fs::exists(fs::path(level_).replace_extension(".prt"), error)) return;
+    if (!result.wrote_portals) return;
 
     report.set("portal_file", beside_level(".prt"));
     report.count("clusters", result.clusters);

@@ -42,17 +42,22 @@ struct Leak {
   std::string classname;
   std::uint32_t entity_line = 0;
   Vec3 entity_origin;
+  /// The entity stands outside the walls, so no hole is to blame.
+  bool is_stray = false;
   /// The narrowest place on the way. Its width is 0 if the way passes between no two brushes.
   Vec3 opening;
   double width = 0;
   /// Of the brushes around the opening, in rising order.
   std::vector<std::uint32_t> brush_lines;
+  /// Of the last few brushes that the way goes through: they may look like walls, but do not seal.
+  std::vector<std::uint32_t> unsealing_lines;
   /// From the entity to the outside.
   std::vector<Vec3> trail;
 };
 
 struct QbspResult {
   bool wrote_level = false;
+  bool wrote_portals = false;
   bool is_bsp2 = false;
   std::uint32_t brushes = 0;
   std::uint32_t models = 0;

@@ -1,26 +1,11 @@
 #include "cells/boundary.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "base/parallel.h"
 
 namespace partita {
-
-SolidSet::SolidSet(std::vector<Polytope> solids) : solids_(std::move(solids)) {
-  std::vector<GridBox> boxes;
-  boxes.reserve(solids_.size());
-  for (const Polytope& solid : solids_) {
-    boxes.push_back(solid.box);
-    box_.add(solid.box);
-  }
-  index_ = BoxIndex(boxes);
-}
-
-void SolidSet::find(Vec3 point, double margin, std::vector<std::uint32_t>& found) const {
-  const GridPoint nearest = round_to_integers(point);
-  find(padded({nearest, nearest}, static_cast<std::int32_t>(margin) + 1), found);
-  std::erase_if(found, [&](std::uint32_t index) { return !solids_[index].holds(point, margin); });
-}
 
 void Carver::start(const Polygon& face, const SolidSet& solids, std::span<const std::uint32_t> neighbours,
                    std::int32_t reach) {
@@ -69,32 +54,49 @@ bool Carver::note(std::uint32_t solid, Cover cover) {
   return false;
 }
 
-void Carver::subtract_one(const Crossing& crossing) {
-  const Polytope& solid = (*solids_)[crossing.solid];
-  next_pieces_.clear();
-  for (const Piece& piece : pieces_) {
-    const std::size_t size_before = next_pieces_.size();
-    const Polygon* rest =
-        overlap(piece.box, solid.box) && meets(*piece.polygon, solid, crossing.cover) ? piece.polygon : nullptr;
-    for (std::size_t i = 0; rest != nullptr && i < cutters_.size(); ++i) {
-      const Side side = i == 0 ? Side::kSpanning : rest->side_of(*cutters_[i], slack_);
-      if (side == Side::kSpanning) {
-        const Halves halves = rest->cut(*cutters_[i], scratch_);
-        next_pieces_.push_back({halves.front, padded(halves.front->bounds(), reach_)});
-        rest = halves.back;
-      } else if (side != Side::kBack) {
-        rest = nullptr;
-      }
+bool Carver::take_from(const Piece& piece, const Crossing& crossing) {
+  if (!meets(*piece.polygon, (*solids_)[crossing.solid], crossing.cover)) return false;
+  left_over_.clear();
+  const Polygon* rest = piece.polygon;
+  for (const GridPlane* cutter : cutters_) {
+    const Side side = rest == piece.polygon ? Side::kSpanning : rest->side_of(*cutter, slack_);
+    if (side == Side::kBack) continue;
+    if (side != Side::kSpanning) return false;
+    const Halves halves = rest->cut(*cutter, scratch_);
+    left_over_.push_back({halves.front, padded(halves.front->bounds(), reach_)});
+    rest = halves.back;
+  }
+  taken_.push_back({rest, crossing.solid, gap_});
+  return true;
+}
+
+void Carver::subtract_crossings() {
+  lists_.resize(crossings_.size());
+  std::iota(lists_.begin(), lists_.end(), 0U);
+  const auto put_aside = [&](const Piece& piece, std::size_t first, std::size_t end) {
+    const std::size_t start = lists_.size();
+    for (std::size_t i = first; i < end; ++i) {
+      if (const std::uint32_t crossing = lists_[i]; overlap(piece.box, (*solids_)[crossings_[crossing].solid].box))
+        lists_.push_back(crossing);
     }
-    if (rest != nullptr) {
-      taken_.push_back({rest, crossing.solid, gap_});
+    unfinished_.push_back({piece, start, lists_.size()});
+  };
+  for (const Piece& piece : pieces_) put_aside(piece, 0, crossings_.size());
+  pieces_.clear();
+  while (!unfinished_.empty()) {
+    auto [piece, first, end] = unfinished_.back();
+    unfinished_.pop_back();
+    lists_.resize(end);
+    // Neighbours are listed in order of place, so the middle one halves a long list: a floor under many things.
+    constexpr std::size_t kLongList = 32;
+    if (end - first > kLongList) std::swap(lists_[first], lists_[first + (end - first) / 2]);
+    while (first < end && !take_from(piece, crossings_[lists_[first]])) ++first;
+    if (first == end) {
+      pieces_.push_back(piece);
     } else {
-      // It passes the solid by, so the cuts were not needed.
-      next_pieces_.resize(size_before);
-      next_pieces_.push_back(piece);
+      for (const Piece& rest : left_over_) put_aside(rest, first + 1, end);
     }
   }
-  std::swap(pieces_, next_pieces_);
 }
 
 Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, const CarveFace& carve) {

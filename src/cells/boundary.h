@@ -5,34 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "geom/box_index.h"
+#include "cells/solid_set.h"
 #include "geom/classify.h"
-#include "geom/polytope.h"
 
 namespace partita {
-
-class SolidSet {
- public:
-  explicit SolidSet(std::vector<Polytope> solids);
-
-  [[nodiscard]] std::size_t size() const { return solids_.size(); }
-  const Polytope& operator[](std::size_t index) const { return solids_[index]; }
-  [[nodiscard]] std::span<const Polytope> all() const { return solids_; }
-  /// Never empty.
-  [[nodiscard]] GridBox box_with_margin(std::int32_t margin) const {
-    return padded(box_.empty() ? GridBox{{}, {}} : box_, margin);
-  }
-
-  /// The solids whose boxes touch `box`.
-  void find(const GridBox& box, std::vector<std::uint32_t>& found) const { index_.find(box, found); }
-  /// The solids that hold `point`, or come within `margin` of it.
-  void find(Vec3 point, double margin, std::vector<std::uint32_t>& found) const;
-
- private:
-  std::vector<Polytope> solids_;
-  BoxIndex index_;
-  GridBox box_;
-};
 
 /// Which parts of a face a solid takes away.
 struct Cover {
@@ -69,7 +45,7 @@ class Carver {
       const Cover cover = cover_by(index);
       if (cover.takes_any() && note(index, cover)) break;
     }
-    for (const Crossing& crossing : crossings_) subtract_one(crossing);
+    if (!crossings_.empty()) subtract_crossings();
     return !taken_.empty();
   }
 
@@ -94,9 +70,18 @@ class Carver {
     Cover cover;
   };
 
+  /// A piece, and a run of `lists_`: the crossings that may yet take from it.
+  struct Unfinished {
+    Piece piece;
+    std::size_t first;
+    std::size_t end;
+  };
+
   /// Returns whether the solid takes all that there is, so that no other matters.
   bool note(std::uint32_t solid, Cover cover);
-  void subtract_one(const Crossing& crossing);
+  void subtract_crossings();
+  /// Returns whether the solid took anything, and then `left_over_` has the rest.
+  bool take_from(const Piece& piece, const Crossing& crossing);
   /// False if the solid leaves the polygon alone. Else `cutters_` has the planes that it spans.
   bool meets(const Polygon& polygon, const Polytope& solid, Cover cover);
 
@@ -109,7 +94,9 @@ class Carver {
   std::vector<Crossing> crossings_;
   std::vector<const GridPlane*> cutters_;
   std::vector<Piece> pieces_;
-  std::vector<Piece> next_pieces_;
+  std::vector<Piece> left_over_;
+  std::vector<Unfinished> unfinished_;
+  std::vector<std::uint32_t> lists_;
   std::vector<Taken> taken_;
 };
 
@@ -130,8 +117,8 @@ class BoundaryWriter {
   Arena arena;
 };
 
-/// Calls `carve(solid, carver, writer)` for each face of each solid, on many threads, with `carver` started on the
-/// face. `reach` is the largest gap that it will use.
+/// Calls `carve(solid, face, carver, writer)` for each face of each solid, on many threads, with `carver` started on
+/// the face. `reach` is the largest gap that it will use.
 using CarveFace = std::function<void(std::uint32_t solid, const Polygon& face, Carver& carver, BoundaryWriter& writer)>;
 Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, const CarveFace& carve);
 

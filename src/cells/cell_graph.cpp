@@ -9,7 +9,9 @@ namespace partita {
 namespace {
 
 CellGraph::Link link_through(const Polygon& portal, std::uint32_t front, std::uint32_t back) {
-  return {front, back, &portal.support(), round_to_integers(portal.center()), static_cast<float>(portal.area()), portal.bounds()};
+  return {
+      front,          back, &portal.support(), round_to_integers(portal.center()), static_cast<float>(portal.area()),
+      portal.bounds()};
 }
 
 }  // namespace
@@ -73,7 +75,9 @@ std::vector<std::uint32_t> CellGraph::contents(double thin, double slack, const 
       const std::span<const std::uint32_t> links = links_of(leaf);
       if (links.empty()) continue;
       const Vec3 center = center_of(leaf);
-      const auto is_close = [&](std::uint32_t link) { return std::abs(links_[link].plane->unit.distance(center)) < thin; };
+      const auto is_close = [&](std::uint32_t link) {
+        return std::abs(links_[link].plane->unit.distance(center)) < thin;
+      };
       if (std::ranges::none_of(links, is_close)) {
         // Two points, because one might lie in the seam between two solids.
         const Vec3 aside = Vec3{0.31, 0.47, 0.73} * thin;
@@ -107,7 +111,8 @@ std::vector<bool> CellGraph::flood(std::span<const std::uint32_t> seeds, std::sp
   return reached;
 }
 
-void fill_unreached(std::span<std::uint32_t> contents, const std::vector<bool>& reached, std::uint32_t blocking, std::uint32_t fill) {
+void fill_unreached(std::span<std::uint32_t> contents, const std::vector<bool>& reached, std::uint32_t blocking,
+                    std::uint32_t fill) {
   if (std::find(reached.begin(), reached.end(), true) == reached.end()) return;
   for (std::size_t leaf = 0; leaf < contents.size(); ++leaf) {
     if (!reached[leaf] && (contents[leaf] & blocking) == 0) contents[leaf] = fill;

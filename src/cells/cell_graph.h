@@ -56,6 +56,7 @@ class CellGraph {
 };
 
 /// Gives `fill` to each leaf that a flood through the same `blocking` flags did not reach, unless it reached none.
-void fill_unreached(std::span<std::uint32_t> contents, const std::vector<bool>& reached, std::uint32_t blocking, std::uint32_t fill);
+void fill_unreached(std::span<std::uint32_t> contents, const std::vector<bool>& reached, std::uint32_t blocking,
+                    std::uint32_t fill);
 
 }  // namespace partita

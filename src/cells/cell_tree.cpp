@@ -53,7 +53,8 @@ CellTree::CellTree(PolygonList parts, const GridBox& space, double slack, const 
   is_detail_.resize(node_count());
   for (std::size_t i = node_count(); i-- > 0;) {
     const Slot front = tree_.nodes[i].front;
-    cluster_depths[i] = is_leaf(front) ? tree_.leaves[leaf_of(front)].contents : cluster_depths[static_cast<std::size_t>(front)];
+    cluster_depths[i] =
+        is_leaf(front) ? tree_.leaves[leaf_of(front)].contents : cluster_depths[static_cast<std::size_t>(front)];
     is_detail_[i] = tree_.nodes[i].depth >= cluster_depths[i];
   }
   space_ = PolytopeMaker(storage_, 0).from_box(space);

@@ -1,7 +1,6 @@
 // A tree whose leaves are convex cells with no polygon left in them. Every polygon ends up in the node of its plane.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "cells/boundary.h"
@@ -31,7 +30,9 @@ class CellTree {
     return {tree_.parts.data() + node(slot).first_fragment, node(slot).fragment_count()};
   }
   /// Whether only detail divides the space below `slot`. True of every leaf.
-  [[nodiscard]] bool is_within_cluster(Slot slot) const { return is_leaf(slot) || is_detail_[static_cast<std::size_t>(slot)]; }
+  [[nodiscard]] bool is_within_cluster(Slot slot) const {
+    return is_leaf(slot) || is_detail_[static_cast<std::size_t>(slot)];
+  }
 
   [[nodiscard]] const Polytope& space() const { return space_; }
   [[nodiscard]] double slack() const { return slack_; }

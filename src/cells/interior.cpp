@@ -1,20 +1,8 @@
 #include "cells/interior.h"
 
-#include "base/parallel.h"
+#include <tuple>
 
 namespace partita {
-
-SolidSet grow_all(std::span<const Polytope> solids, const GridBox& box, double slack, bool bevel_all,
-                  std::vector<Arena>& storage) {
-  constexpr std::size_t kSolidsAtOnce = 512;
-  std::vector<Polytope> grown(solids.size());
-  storage.resize(block_count(solids.size(), kSolidsAtOnce));
-  parallel_blocks(solids.size(), kSolidsAtOnce, [&](std::size_t begin, std::size_t end) {
-    PolytopeMaker maker(storage[begin / kSolidsAtOnce], slack);
-    for (std::size_t i = begin; i < end; ++i) grown[i] = maker.grown(solids[i], box, bevel_all || solids[i].is_sharp());
-  });
-  return SolidSet(std::move(grown));
-}
 
 std::unique_ptr<Interior> Interior::find(const SolidSet& walls, std::span<const Vec3> seeds, std::int32_t hairline,
                                          double slack, const Context& context) {

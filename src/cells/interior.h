@@ -32,7 +32,7 @@ class Interior {
   /// Whether any of it lies just in front of `polygon`.
   [[nodiscard]] bool is_in_front_of(const Polygon& polygon) const;
 
-  /// At most `most` ways out, each through another hole. Their brushes are places in `walls`.
+  /// At most `most` ways out, each through another hole. `walls` are those that it was made of.
   [[nodiscard]] std::vector<WayOut> ways_out(const SolidSet& walls, std::size_t most) const;
 
  private:
@@ -49,9 +49,5 @@ class Interior {
   std::vector<bool> reached_;
   std::vector<std::uint8_t> node_reach_;
 };
-
-/// Each solid, grown as `PolytopeMaker::grown` does. The results are in `storage`.
-SolidSet grow_all(std::span<const Polytope> solids, const GridBox& box, double slack, bool bevel_all,
-                  std::vector<Arena>& storage);
 
 }  // namespace partita

@@ -90,20 +90,20 @@ std::vector<const Link*> find_holes(const CellGraph& graph, const std::vector<bo
 
 std::optional<Opening> narrowest_on(std::span<const Vec3> trail, Vec3 hole, const SolidSet& walls, double hairline) {
   constexpr double kMostSamplesOnALeg = 32;
-  double width = kWidestOpening * hairline;
+  // Of nearly equal places, the one nearest the outside is the best guess. The hole only makes the search smaller.
+  const std::optional<Opening> at_hole = opening_at(walls, hole, kWidestOpening * hairline);
+  double limit = at_hole ? 1.01 * at_hole->width : kWidestOpening * hairline;
   std::optional<Vec3> place;
-  const auto measure = [&](Vec3 point) {
-    // Of nearly equal places, the first is the better guess.
-    if (const std::optional<Opening> opening = opening_at(walls, point, place ? width * 0.99 : width)) {
-      width = opening->width;
-      place = point;
-    }
-  };
-  measure(hole);
-  for (std::size_t i = 1; i < trail.size(); ++i) {
-    const Vec3 leg = trail[i] - trail[i - 1];
+  for (std::size_t i = trail.size() - 1; i > 0; --i) {
+    const Vec3 leg = trail[i - 1] - trail[i];
     const int count = static_cast<int>(std::clamp(length(leg) / (32 * hairline), 2.0, kMostSamplesOnALeg));
-    for (int k = 1; k <= count; ++k) measure(trail[i - 1] + leg * (1.0 * k / count));
+    for (int k = 0; k < count; ++k) {
+      const Vec3 point = trail[i] + leg * (1.0 * k / count);
+      if (const std::optional<Opening> opening = opening_at(walls, point, limit)) {
+        limit = 0.99 * opening->width;
+        place = point;
+      }
+    }
   }
   if (!place) return std::nullopt;
   return opening_at(walls, *place, kWidestOpening * hairline);
@@ -114,15 +114,19 @@ std::optional<Opening> narrowest_on(std::span<const Vec3> trail, Vec3 hole, cons
 std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool>& reached, std::span<const Seed> seeds,
                                   const SolidSet& walls, std::int32_t hairline, std::size_t most) {
   std::vector<std::uint32_t> sources;
-  for (const Seed& seed : seeds) sources.push_back(seed.leaf);
+  std::vector<Seed> enclosed;
+  std::vector<Seed> strays;
+  for (const Seed& seed : seeds) (is_in_the_open(walls, seed.point) ? strays : enclosed).push_back(seed);
+  sources.reserve(enclosed.size());
+  for (const Seed& seed : enclosed) sources.push_back(seed.leaf);
   const std::vector<bool> inner = inner_side_of_least_cut(graph, reached, sources, hairline);
-  const Routes routes(graph, reached, inner, seeds);
+  const Routes routes(graph, reached, inner, enclosed);
 
   std::vector<WayOut> ways;
   std::vector<bool> is_on_a_way(reached.size());
   for (const Link* hole : find_holes(graph, reached, inner, hairline)) {
     const std::uint32_t inside = inner[hole->front] ? hole->front : hole->back;
-    WayOut way{routes[inside].seed, {hole->center.as<double>()}, {}};
+    WayOut way{routes[inside].seed, {hole->center.as<double>()}, false, {}};
     for (std::uint32_t cell = inside; cell != kNone; cell = routes[cell].next) way.trail.push_back(routes[cell].point);
     std::ranges::reverse(way.trail);
 
@@ -139,6 +143,12 @@ std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool
     if (ways.size() == most) break;
   }
   std::stable_partition(ways.begin(), ways.end(), [](const WayOut& way) { return way.narrowest.has_value(); });
+  for (const Seed& stray : strays) {
+    if (ways.size() == most || inner[stray.leaf] || routes[stray.leaf].next == kNone) continue;
+    WayOut& way = ways.emplace_back(WayOut{stray.index, {stray.point}, true, {}});
+    for (std::uint32_t cell = stray.leaf; cell != graph.outside(); cell = routes[cell].next)
+      way.trail.push_back(routes[cell].point);
+  }
   return ways;
 }
 

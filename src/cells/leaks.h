@@ -19,6 +19,8 @@ struct Seed {
 struct WayOut {
   std::uint32_t seed = 0;
   std::vector<Vec3> trail;
+  /// The seed stands outside the walls, so no hole is to blame.
+  bool is_stray = false;
   /// None if the trail passes between no two walls.
   std::optional<Opening> narrowest;
 };

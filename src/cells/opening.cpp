@@ -15,15 +15,7 @@ std::array<WallHit, 2> walls_along(const SolidSet& walls, std::span<const std::u
                                    Vec3 direction, double reach) {
   std::array<WallHit, 2> hits{{{reach}, {reach}}};
   for (const std::uint32_t wall : near) {
-    double enter = -Box::kFar;
-    double leave = Box::kFar;
-    for (const GridPlane& plane : walls[wall].planes) {
-      const double height = plane.unit.distance(point);
-      const double rate = dot(plane.unit.normal, direction);
-      if (rate < 0) enter = std::max(enter, -height / rate);
-      if (rate > 0) leave = std::min(leave, -height / rate);
-      if (rate == 0 && height > 0) leave = -Box::kFar;
-    }
+    const auto [enter, leave] = walls[wall].span_along(point, direction);
     if (enter > leave) continue;
     if (leave < 0 && -leave < hits[0].distance) hits[0] = {-leave, wall};
     if (enter > 0 && enter < hits[1].distance) hits[1] = {enter, wall};
@@ -51,6 +43,21 @@ std::vector<Vec3> directions_to_try(const SolidSet& walls, std::span<const std::
 }
 
 }  // namespace
+
+bool is_in_the_open(const SolidSet& walls, Vec3 point) {
+  int hits = 0;
+  std::vector<std::uint32_t> near;
+  for (int axis = 0; axis < 3; ++axis) {
+    GridBox line{round_to_integers(point), round_to_integers(point)};
+    line.min[axis] = -kGridLimit;
+    line.max[axis] = kGridLimit;
+    walls.find(line, near);
+    Vec3 direction;
+    direction[axis] = 1;
+    for (const WallHit& hit : walls_along(walls, near, point, direction, Box::kFar)) hits += hit.wall != kNone ? 1 : 0;
+  }
+  return hits <= 1;
+}
 
 std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest) {
   std::vector<std::uint32_t> near;

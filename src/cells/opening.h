@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "cells/boundary.h"
+#include "cells/solid_set.h"
 
 namespace partita {
 
@@ -19,5 +19,8 @@ struct Opening {
 /// The shortest line through `point` from wall to wall, along an axis or square to a near wall, if it is under
 /// `widest`.
 std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest);
+
+/// Whether there is a wall in at most one of the six directions along the axes.
+bool is_in_the_open(const SolidSet& walls, Vec3 point);
 
 }  // namespace partita

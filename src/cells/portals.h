@@ -1,7 +1,6 @@
 // Portals: the convex polygons where two cells of a tree meet.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 

@@ -30,8 +30,8 @@ void find_touching_boxes(std::span<const BoxIndex::Group> groups, std::size_t lo
         return hn::Or(hn::Gt(hn::Load(tag, &group.min[axis][lane]), hn::Set(tag, high)),
                       hn::Lt(hn::Load(tag, &group.max[axis][lane]), hn::Set(tag, low)));
       };
-      const auto any_apart =
-          hn::Or(hn::Or(apart(0, box.min.x, box.max.x), apart(1, box.min.y, box.max.y)), apart(2, box.min.z, box.max.z));
+      const auto any_apart = hn::Or(hn::Or(apart(0, box.min.x, box.max.x), apart(1, box.min.y, box.max.y)),
+                                    apart(2, box.min.z, box.max.z));
       std::array<std::uint8_t, 8> bits{};
       hn::StoreMaskBits(tag, hn::Not(any_apart), bits.data());
       touching |= static_cast<std::uint32_t>(bits[0] | bits[1] << 8) << lane;
@@ -70,11 +70,13 @@ std::vector<std::uint64_t> in_morton_order(std::span<const GridBox> boxes) {
   GridBox centers;
   for (const GridBox& box : boxes) centers.add(box.center());
   const GridPoint size = centers.size();
-  const int shift = std::max(0, static_cast<int>(std::bit_width(static_cast<std::uint32_t>(size[dominant_axis(size)]))) - 10);
+  const int shift =
+      std::max(0, static_cast<int>(std::bit_width(static_cast<std::uint32_t>(size[dominant_axis(size)]))) - 10);
   std::vector<std::uint64_t> order(boxes.size());
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Vector3<std::uint64_t> at = (boxes[i].center() - centers.min).as<std::uint64_t>();
-    order[i] = (spread_bits(at.x >> shift) << 2 | spread_bits(at.y >> shift) << 1 | spread_bits(at.z >> shift)) << 32 | i;
+    order[i] =
+        (spread_bits(at.x >> shift) << 2 | spread_bits(at.y >> shift) << 1 | spread_bits(at.z >> shift)) << 32 | i;
   }
   std::ranges::sort(order);
   return order;

@@ -16,6 +16,19 @@ GridPoint farthest_corner(const GridBox& box, Vec3 normal) {
 
 }  // namespace
 
+std::pair<double, double> Polytope::span_along(Vec3 point, Vec3 direction) const {
+  double enter = -Box::kFar;
+  double leave = Box::kFar;
+  for (const GridPlane& plane : planes) {
+    const double height = plane.unit.distance(point);
+    const double rate = dot(plane.unit.normal, direction);
+    if (rate < 0) enter = std::max(enter, -height / rate);
+    if (rate > 0) leave = std::min(leave, -height / rate);
+    if (rate == 0 && height > 0) return {1, 0};
+  }
+  return {enter, leave};
+}
+
 bool Polytope::is_sharp() const {
   for (std::size_t i = 0; i < planes.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {

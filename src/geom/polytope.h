@@ -11,7 +11,6 @@ namespace partita {
 
 /// The space behind all its planes. It points into the arena that it was made in.
 struct Polytope {
-  /// Those of `box` are among them only where they carry a face.
   std::span<const GridPlane> planes;
   std::span<const PlaneBlock> blocks;
   /// One for each plane, or null where the plane only touches the solid or repeats an earlier one. Its `face` is the
@@ -24,6 +23,9 @@ struct Polytope {
   [[nodiscard]] bool holds(Vec3 point, double margin) const {
     return std::ranges::all_of(planes, [&](const GridPlane& plane) { return plane.unit.distance(point) <= margin; });
   }
+  /// Where a line enters and leaves, in multiples of `direction` from `point`. It misses if the first is the larger.
+  [[nodiscard]] std::pair<double, double> span_along(Vec3 point, Vec3 direction) const;
+
   /// Calls `visit(plane's place, side)` for each plane that `polygon` is not simply behind, in order, while it returns
   /// true. Returns false if it was stopped, or at once if the polygon is in front of a plane and `may_stop_in_front`.
   template <class Visit>

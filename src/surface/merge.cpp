@@ -27,7 +27,8 @@ FaceMerger::Outline FaceMerger::close_outline(std::size_t first) {
       corners_in_a_row = 0;
     }
   }
-  Outline outline{static_cast<std::uint32_t>(first), size() >= 3 ? static_cast<std::uint32_t>(size()) : 0, points_[first], points_[first], nullptr};
+  Outline outline{static_cast<std::uint32_t>(first), size() >= 3 ? static_cast<std::uint32_t>(size()) : 0,
+                  points_[first], points_[first], nullptr};
   for (const Point point : std::span(points_).subspan(first)) {
     outline.min = {std::min(outline.min.x, point.x), std::min(outline.min.y, point.y)};
     outline.max = {std::max(outline.max.x, point.x), std::max(outline.max.y, point.y)};
@@ -102,7 +103,8 @@ std::span<const Polygon* const> FaceMerger::merge(std::span<const Polygon* const
       corners_[i][right] = points_[outline.first + i].x;
       corners_[i][up] = points_[outline.first + i].y;
     }
-    merged_.push_back(outline.source != nullptr ? outline.source : Polygon::from_points(arena, support, face, corners_));
+    merged_.push_back(outline.source != nullptr ? outline.source
+                                                : Polygon::from_points(arena, support, face, corners_));
   }
   return merged_;
 }

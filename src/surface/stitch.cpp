@@ -68,7 +68,8 @@ Surface weld(std::span<const Polygon* const> polygons, std::int32_t tolerance) {
     const auto first = static_cast<std::uint32_t>(surface.corners.size());
     for (std::size_t i = 0; i < polygon.size(); ++i) {
       const std::uint32_t point = welder.add(polygon.position(i));
-      if (std::find(surface.corners.begin() + first, surface.corners.end(), point) == surface.corners.end()) surface.corners.push_back(point);
+      if (std::find(surface.corners.begin() + first, surface.corners.end(), point) == surface.corners.end())
+        surface.corners.push_back(point);
     }
     const auto count = static_cast<std::uint32_t>(surface.corners.size() - first);
     if (count >= 3) surface.faces.push_back({source, first, count});
@@ -96,7 +97,8 @@ class EdgeFiller {
       if (std::ranges::find(corners, point) == corners.end()) note_place(corners, point);
     }
     std::ranges::sort(places_, std::greater());
-    for (const auto& [place, point] : places_) filled_.insert(filled_.begin() + static_cast<std::ptrdiff_t>(place) + 1, point);
+    for (const auto& [place, point] : places_)
+      filled_.insert(filled_.begin() + static_cast<std::ptrdiff_t>(place) + 1, point);
     return filled_;
   }
 
@@ -128,7 +130,8 @@ class EdgeFiller {
 };
 
 /// Cuts off `count` corners, at the place where they have an area nearest to half of the whole.
-std::vector<std::uint32_t> cut_off(std::vector<std::uint32_t>& corners, std::size_t count, std::span<const Vec3> points) {
+std::vector<std::uint32_t> cut_off(std::vector<std::uint32_t>& corners, std::size_t count,
+                                   std::span<const Vec3> points) {
   const auto area = [&](std::size_t first, std::size_t size) {
     const auto at = [&](std::size_t i) { return points[corners[(first + i) % corners.size()]]; };
     Vec3 sum;
@@ -172,7 +175,8 @@ Surface stitch(std::span<const Polygon* const> polygons, std::int32_t tolerance,
         corners[block].insert(corners[block].end(), outline.begin(), outline.end());
       };
       std::vector<std::uint32_t>& outline = filler.corners_of(face);
-      while (outline.size() > most_corners) add(cut_off(outline, std::min(most_corners, outline.size() / 2 + 1), welded.points));
+      while (outline.size() > most_corners)
+        add(cut_off(outline, std::min(most_corners, outline.size() / 2 + 1), welded.points));
       add(outline);
     }
   });

@@ -71,7 +71,8 @@ PortalFile cluster_portals(const HullInput& input, const CellTree& tree, std::sp
     for (const PortalCutter::Piece& piece : cutter.portals_of(node)) {
       const Cluster front = clusters[first_leaf_below(tree, piece.front)];
       const Cluster back = clusters[first_leaf_below(tree, piece.back)];
-      if (front.medium == Cluster::kOpaque || front.medium != back.medium || is_sliver(*piece.polygon, scale.weld)) continue;
+      if (front.medium == Cluster::kOpaque || front.medium != back.medium || is_sliver(*piece.polygon, scale.weld))
+        continue;
       add_portal(file, *piece.polygon, {back.number, front.number}, scale);
     }
   }

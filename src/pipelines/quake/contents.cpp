@@ -35,7 +35,7 @@ Cover cover_of(const BrushKind& own, const BrushKind& other, bool other_is_later
     return {joins, joins, other_is_later};
   }
   const bool is_opaque = (other.fill & kOpaqueFills) != 0;
-  if (other.fill < own.fill) return {is_opaque, true, true};
+  if (other.fill < own.fill) return {is_opaque, other.fill != kFenceFill, true};
   return {is_opaque, is_opaque, false};
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 class FaceCarving {
  public:
-  FaceCarving(const HullInput& input, const SolidSet& solids) : input_(input), solids_(solids), kinds_(input.model.kinds) {}
+  FaceCarving(const HullInput& input, const SolidSet& solids)
+      : input_(input), solids_(solids), kinds_(input.model.kinds) {}
 
   void carve(std::uint32_t brush, const Polygon& face, Carver& carver, BoundaryWriter& writer) {
     const BrushKind& kind = kinds_[brush];
@@ -26,7 +27,9 @@ class FaceCarving {
 
     // Sky must end where it does, though that is not seen: shots that reach it vanish.
     if (kind.fill == kSolidFill) {
-      subtract_if([&](const BrushKind& other) { return other.fill == kSolidFill && (other.is_structural || !kind.is_structural); });
+      subtract_if([&](const BrushKind& other) {
+        return other.fill == kSolidFill && (other.is_structural || !kind.is_structural);
+      });
       note_cracks(brush, carver);
       subtract_if([](const BrushKind& other) { return other.fill == kSkyFill; });
       for (const Carver::Taken& taken : carver.taken()) writer.add(*taken.polygon, kNone, Mark::kDetail);
@@ -45,11 +48,15 @@ class FaceCarving {
       const std::size_t first = writer.parts.size();
       for (const Carver::Piece& piece : carver.pieces()) writer.add(*piece.polygon, tag);
       if (tag == kNone || !subtract_if([](const BrushKind& other) { return !other.is_structural; })) return;
-      for (PolygonPart& part : std::span(writer.parts).subspan(first)) part = PolygonPart(part->with_face(kNone, writer.arena));
+      for (PolygonPart& part : std::span(writer.parts).subspan(first))
+        part = PolygonPart(part->with_face(kNone, writer.arena));
     } else if (kind.is_mirrored && tag != kNone) {
       // Where a neighbour keeps its face against this one, that face is the view from inside.
-      carver.subtract([&](std::uint32_t other) { return Cover{.against = kinds_[other].fill == kind.fill}; });
-      for (const Carver::Taken& taken : carver.taken()) writer.add(*taken.polygon, FaceTag{look, false}.packed(), Mark::kDetail);
+      carver.subtract([&](std::uint32_t other) {
+        return Cover{.against = kinds_[other].fill == kind.fill || kinds_[other].fill == kFenceFill};
+      });
+      for (const Carver::Taken& taken : carver.taken())
+        writer.add(*taken.polygon, FaceTag{look, false}.packed(), Mark::kDetail);
     }
     for (const Carver::Piece& piece : carver.pieces()) writer.add(*piece.polygon, tag, Mark::kDetail);
   }
@@ -79,7 +86,8 @@ class FaceCarving {
 
 DrawnBoundary drawn_boundary(const HullInput& input, const SolidSet& solids) {
   FaceCarving carving(input, solids);
-  Boundary boundary = carve_faces(solids, input.scene.scale.slack, input.scene.scale.hairline, std::bind_front(&FaceCarving::carve, &carving));
+  Boundary boundary = carve_faces(solids, input.scene.scale.slack, input.scene.scale.hairline,
+                                  std::bind_front(&FaceCarving::carve, &carving));
   return {std::move(boundary), carving.crack_count()};
 }
 

@@ -13,14 +13,16 @@ namespace {
 /// The original engine's limit.
 constexpr std::size_t kMostCorners = 64;
 
-std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSet& solids, const CellTree& tree, const CellGraph& graph) {
+std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSet& solids, const CellTree& tree,
+                                           const CellGraph& graph) {
   const Scale& scale = input.scene.scale;
-  std::vector<std::uint32_t> fills = graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
-    solids.find(point, margin, found);
-    std::uint32_t fill = kNoFill;
-    for (const std::uint32_t brush : found) fill |= input.model.kinds[brush].fill;
-    return (fill & kOpaqueFills) == 0 && input.is_outside(point) ? kSolidFill : fill;
-  });
+  std::vector<std::uint32_t> fills =
+      graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
+        solids.find(point, margin, found);
+        std::uint32_t fill = kNoFill;
+        for (const std::uint32_t brush : found) fill |= input.model.kinds[brush].fill;
+        return (fill & kOpaqueFills) == 0 && input.is_outside(point) ? kSolidFill : fill;
+      });
   if (input.interior == nullptr) return fills;
 
   // Detail seals no level, but it can seal a pocket.
@@ -38,7 +40,13 @@ std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSe
 class HullNumbering {
  public:
   HullNumbering(const CellTree& tree, const CellGraph& graph, std::span<const std::uint32_t> fills, DrawnHull& hull)
-      : tree_(tree), graph_(graph), fills_(fills), hull_(hull), faces_of_node_(tree.node_count()), stand_ins_(tree.node_count()), leaf_numbers_(tree.leaf_count(), kNone) {}
+      : tree_(tree),
+        graph_(graph),
+        fills_(fills),
+        hull_(hull),
+        faces_of_node_(tree.node_count()),
+        stand_ins_(tree.node_count()),
+        leaf_numbers_(tree.leaf_count(), kNone) {}
 
   void number(const NodeFaces& made, const Scale& scale) {
     for (std::uint32_t face = 0; face < hull_.surface.faces.size(); ++face) {
@@ -55,8 +63,12 @@ class HullNumbering {
   [[nodiscard]] std::span<const std::uint32_t> leaf_numbers() const { return leaf_numbers_; }
 
  private:
-  [[nodiscard]] Slot stand_in(Slot slot) const { return is_leaf(slot) ? slot : stand_ins_[static_cast<std::size_t>(slot)]; }
-  [[nodiscard]] bool has_no_volume(Slot slot) const { return is_leaf(slot) && fills_[leaf_of(slot)] == CellGraph::kNoVolume; }
+  [[nodiscard]] Slot stand_in(Slot slot) const {
+    return is_leaf(slot) ? slot : stand_ins_[static_cast<std::size_t>(slot)];
+  }
+  [[nodiscard]] bool has_no_volume(Slot slot) const {
+    return is_leaf(slot) && fills_[leaf_of(slot)] == CellGraph::kNoVolume;
+  }
   [[nodiscard]] Contents contents_at(Slot leaf) const { return contents_of(fills_[leaf_of(leaf)]); }
 
   void prune() {
@@ -94,7 +106,8 @@ class HullNumbering {
       Slot number = DrawnHull::kSolidChild;
       if (!is_leaf(slot)) {
         number = static_cast<Slot>(hull_.nodes.size());
-        hull_.nodes.push_back({.plane = scale.to_world(tree_.plane(slot).unit), .faces = faces_of_node_[static_cast<std::size_t>(slot)]});
+        hull_.nodes.push_back(
+            {.plane = scale.to_world(tree_.plane(slot).unit), .faces = faces_of_node_[static_cast<std::size_t>(slot)]});
         waiting.push_back({stand_in(tree_.node(slot).back), hull_.nodes.size() - 1, 1});
         waiting.push_back({stand_in(tree_.node(slot).front), hull_.nodes.size() - 1, 0});
       } else if (contents_at(slot) != kSolid) {
@@ -151,10 +164,12 @@ class HullNumbering {
       DrawnHull::Node& node = hull_.nodes[i];
       for (const Slot child : node.children) {
         if (child == DrawnHull::kSolidChild) continue;
-        node.box.add(is_leaf(child) ? hull_.leaves[leaf_of(child)].box : hull_.nodes[static_cast<std::size_t>(child)].box);
+        node.box.add(is_leaf(child) ? hull_.leaves[leaf_of(child)].box
+                                    : hull_.nodes[static_cast<std::size_t>(child)].box);
       }
       for (const Surface::Face& face : std::span(hull_.surface.faces).subspan(node.faces.first, node.faces.count)) {
-        for (const std::uint32_t corner : hull_.surface.corners_of(face)) node.box.add(round_to_integers(hull_.surface.points[corner]));
+        for (const std::uint32_t corner : hull_.surface.corners_of(face))
+          node.box.add(round_to_integers(hull_.surface.points[corner]));
       }
     }
   }
@@ -191,7 +206,8 @@ DrawnHull build_drawn_hull(const HullInput& input) {
   hull.surface = stitch(polygons, scale.weld, kMostCorners);
   HullNumbering numbering(tree, graph, fills, hull);
   numbering.number(made, scale);
-  if (input.interior != nullptr) hull.portals = cluster_portals(input, tree, fills, numbering.leaf_numbers(), hull.leaves.size());
+  if (input.interior != nullptr)
+    hull.portals = cluster_portals(input, tree, fills, numbering.leaf_numbers(), hull.leaves.size());
   return hull;
 }
 

@@ -71,7 +71,7 @@ BrushKind kind_of(const TextureRole& texture, EntityRole role, const Entity& ent
   return {.fill = fill,
           .is_structural = is_liquid ? !see_through_liquids
                                      : fill == kSkyFill || fill == kBlockerFill || (is_opaque && !is_detail(role)),
-          .collides = fill <= kFenceFill && role != EntityRole::kDetailIllusionary,
+          .collides = fill <= kFenceFill,
           .is_mirrored = mirrors != 0 && !is_opaque,
           .keeps_inner_faces = number_of(entity, "_noclipfaces").value_or(0) != 0};
 }

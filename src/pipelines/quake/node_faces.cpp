@@ -16,7 +16,12 @@ constexpr double kTexelsPerBlock = 16;
 class NodeFaceMaker {
  public:
   NodeFaceMaker(const HullInput& input, const CellTree& tree, std::span<const std::uint32_t> fills, Arena& arena)
-      : input_(input), tree_(tree), fills_(fills), arena_(arena), merger_(input.scene.scale.weld), cutter_(tree, Cells::kLeaves) {}
+      : input_(input),
+        tree_(tree),
+        fills_(fills),
+        arena_(arena),
+        merger_(input.scene.scale.weld),
+        cutter_(tree, Cells::kLeaves) {}
 
   void add_node(Slot node) {
     entries_.clear();
@@ -27,7 +32,8 @@ class NodeFaceMaker {
       entries_.push_back({tag.look, is_opposite, i, polygon});
       if (tag.is_mirrored) entries_.push_back({tag.look, !is_opposite, i, polygon});
     }
-    std::ranges::sort(entries_, {}, [](const Entry& entry) { return std::tie(entry.look, entry.is_opposite, entry.order); });
+    std::ranges::sort(entries_, {},
+                      [](const Entry& entry) { return std::tie(entry.look, entry.is_opposite, entry.order); });
     for (auto entry = entries_.begin(); entry != entries_.end();) {
       const Entry first = *entry;
       group_.clear();
@@ -65,12 +71,14 @@ class NodeFaceMaker {
     }
     // Welding may move a corner, and the engine works in floats.
     const double texels_per_step = length(texels.normal);
-    const double doubt = std::min(2.0 * scale.weld * texels_per_step + 0x1p-21 * std::max(-low, high), kTexelsPerBlock / 2 - 1);
+    const double doubt =
+        std::min(2.0 * scale.weld * texels_per_step + 0x1p-21 * std::max(-low, high), kTexelsPerBlock / 2 - 1);
     const double most_blocks = std::floor(input_.options.subdivide / kTexelsPerBlock) + 1;
     const double limit = (std::floor((low - doubt) / kTexelsPerBlock) + std::max(most_blocks, 2.0)) * kTexelsPerBlock;
     if (high + doubt <= limit) return nullptr;
     // In the middle of a block, neither side is in doubt.
-    const Plane cut{texels.normal * (1 / texels_per_step), (texels.offset - limit + kTexelsPerBlock / 2) / texels_per_step};
+    const Plane cut{texels.normal * (1 / texels_per_step),
+                    (texels.offset - limit + kTexelsPerBlock / 2) / texels_per_step};
     const GridPlane* plane = arena_.keep(GridPlane::nearest_to(cut));
     return polygon.side_of(*plane, 1) == Side::kSpanning ? plane : nullptr;
   }
@@ -96,7 +104,8 @@ class NodeFaceMaker {
 
   void add_if_seen(NodeFace face) {
     const Node& node = tree_.node(face.node);
-    for (const PortalCutter::Piece& piece : cutter_.pieces_of(*face.polygon, face.is_opposite ? node.back : node.front, Side::kFront)) {
+    for (const PortalCutter::Piece& piece :
+         cutter_.pieces_of(*face.polygon, face.is_opposite ? node.back : node.front, Side::kFront)) {
       const std::uint32_t fill = fills_[leaf_of(piece.front)];
       if ((fill & (kOpaqueFills | kWallFill)) != 0) continue;
       leaves.push_back(leaf_of(piece.front));

@@ -71,6 +71,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
   result.read_seconds = seconds_since(start);
   result.brushes = static_cast<std::uint32_t>(source->brushes.size());
   const Scene scene(map, *source, options, context);
+  const Entity worldspawn = source->entities[0];
   source.reset();
 
   Sealing sealing = options.fill ? seal(map, scene, context) : Sealing{};
@@ -82,7 +83,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     std::vector<std::string> texture_names;
     Bsp bsp = assemble(scene, models, texture_names);
     if (options.brush_list) list_brushes(scene, bsp);
-    bsp.textures = load_textures(map, scene.entities[0], texture_names, options, context);
+    bsp.textures = load_textures(map, worldspawn, texture_names, options, context);
     bsp.format = format_for(level, bsp, options, context);
 
     writing = Clock::now();
@@ -93,6 +94,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     if (sealing.interior) portals = format_portals(world.portals);
     const auto count = [](const auto& lump) { return static_cast<std::uint32_t>(lump.size()); };
     result.wrote_level = true;
+    result.wrote_portals = portals.has_value();
     result.is_bsp2 = bsp.format == BspFormat::kBsp2;
     result.models = count(bsp.models);
     result.faces = count(bsp.faces);
@@ -122,8 +124,8 @@ void update_entities(const std::filesystem::path& map, const std::filesystem::pa
   Bsp bsp = read_bsp(level);
   if (bsp.models.size() != scene.models.size()) {
     throw Error(map, "",
-                fmt::format("it has {} brush models and the level has {}: compile it in full", scene.models.size() - 1,
-                            bsp.models.size() - 1));
+                fmt::format("its number of brush models is {}, and the level's is {}: compile it in full",
+                            scene.models.size() - 1, bsp.models.size() - 1));
   }
   keep_light_styles(parse_entities(level, bsp.entities), scene.entities);
   bsp.entities = format_entities(scene.entities);

@@ -28,6 +28,8 @@ struct Model {
   std::vector<std::uint32_t> lines;
   /// The game turns it about the origin, so its bounds must allow for that.
   bool rotates = false;
+  /// It is drawn, and its solids are where the map has them.
+  bool may_pass_for_wall = true;
 };
 
 /// An entity that keeps the space around it from being filled.
