@@ -15,7 +15,8 @@ add_executable(
   qbsp_command.cpp
   render_command.cpp
   report.cpp
-  tree_input.cpp)
+  tree_input.cpp
+  vis_command.cpp)
 set_target_properties(partita_cli PROPERTIES OUTPUT_NAME partita RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(partita_cli PRIVATE PARTITA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(partita_cli PRIVATE partita_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
@@ -24,7 +25,7 @@ target_compile_options(partita_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Under a command's name, the program acts as that command. These names would clash with other Quake tools on the
 # search path, so they get a folder of their own.
-set(quake_tools qbsp)
+set(quake_tools qbsp vis)
 set(link_folder $<TARGET_FILE_DIR:partita_cli>/quake)
 if(PARTITA_INSTALL)
   include(GNUInstallDirs)

@@ -50,10 +50,10 @@ std::vector<std::string> without_classic_flags(std::span<const std::string> word
       continue;
     }
     const ClassicFlag& flag = flag_called(word, flags);
-    if (flag.kind == ClassicFlag::kValue) {
+    if (flag.kind == ClassicFlag::kValue || flag.kind == ClassicFlag::kUnusedValue) {
       if (next == words.end()) throw UsageError(word + " needs a value after it");
-      result.emplace_back(flag.ours);
-      result.push_back(*next++);
+      if (flag.kind == ClassicFlag::kValue) result.insert(result.end(), {std::string(flag.ours), *next});
+      ++next;
       continue;
     }
     const bool has_value = next != words.end() && (*next == "1" || *next == "0" || *next == "-1");

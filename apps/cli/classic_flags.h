@@ -11,11 +11,13 @@ namespace partita::cli {
 
 struct ClassicFlag {
   enum Kind {
-    /// Sets our flag. Like each kind but `kValue`, it may be followed by 1, or by 0 or -1 for the opposite.
+    /// Sets our flag. Like each kind with no value, it may be followed by 1, or by 0 or -1 for the opposite.
     kSets,
     kClears,
     /// Our option, with the next word as its value.
     kValue,
+    /// Takes a value, which this tool has no use for.
+    kUnusedValue,
     /// Stands for `ours`, value and all.
     kFixed,
     /// Asks for what the program always does.

@@ -32,5 +32,6 @@ std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_order_command();
 std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_qbsp_command();
+std::unique_ptr<Command> make_vis_command();
 
 }  // namespace partita::cli

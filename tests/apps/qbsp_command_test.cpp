@@ -7,6 +7,7 @@
 #include "formats/quake/bsp.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/rooms.h"
 
 namespace partita::test {
 namespace {
@@ -14,21 +15,6 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using Words = std::vector<std::string>;
-
-std::string box_brush(Vec3 low, Vec3 high) {
-  std::string text = "{\n";
-  for (int axis = 0; axis < 3; ++axis) {
-    for (const bool is_high : {false, true}) {
-      std::array<Vec3, 3> points{};
-      points.fill(is_high ? high : low);
-      points[0][(axis + (is_high ? 1 : 2)) % 3] += 1;
-      points[2][(axis + (is_high ? 2 : 1)) % 3] += 1;
-      for (const Vec3 point : points) text += fmt::format("( {} {} {} ) ", point.x, point.y, point.z);
-      text += "brick 0 0 0 1 1\n";
-    }
-  }
-  return text + "}\n";
-}
 
 /// Its ceiling, at line 44, stops `gap` short of the wall at line 12. The player is at line 53.
 std::string room_with_gap(double gap) {

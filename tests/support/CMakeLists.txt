@@ -3,20 +3,24 @@ add_library(partita_test_support INTERFACE)
 target_include_directories(partita_test_support INTERFACE ..)
 target_link_libraries(partita_test_support INTERFACE partita_internal)
 
-set(meshcheck_source ${PROJECT_SOURCE_DIR}/../shared/checks/meshcheck.cpp)
-set(meshcheck_program "")
-if(EXISTS ${meshcheck_source})
-  # A command of its own keeps the project's warnings, sanitizers and linter away from code that is not the project's.
-  set(meshcheck_program ${CMAKE_CURRENT_BINARY_DIR}/meshcheck)
-  add_custom_command(
-    OUTPUT ${meshcheck_program}
-    COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -O2 ${meshcheck_source} -o ${meshcheck_program}
-    DEPENDS ${meshcheck_source})
-  add_custom_target(meshcheck_program DEPENDS ${meshcheck_program})
-  add_dependencies(partita_test_support meshcheck_program)
-endif()
+# The outside checkers. PARTITA_MESHCHECK and PARTITA_QUAKECHECK are their paths, or empty if they are absent.
+foreach(checker IN ITEMS meshcheck quakecheck)
+  set(source ${PROJECT_SOURCE_DIR}/../shared/checks/${checker}.cpp)
+  set(program "")
+  if(EXISTS ${source})
+    # A command of its own keeps the project's warnings, sanitizers and linter away from code that is not the project's.
+    set(program ${CMAKE_CURRENT_BINARY_DIR}/${checker})
+    add_custom_command(
+      OUTPUT ${program}
+      COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -O2 ${source} -o ${program}
+      DEPENDS ${source})
+    add_custom_target(${checker}_program DEPENDS ${program})
+    add_dependencies(partita_test_support ${checker}_program)
+  endif()
+  string(TOUPPER ${checker} name)
+  target_compile_definitions(partita_test_support INTERFACE PARTITA_${name}="${program}")
+endforeach()
 
 add_dependencies(partita_test_support partita_cli)
-target_compile_definitions(
-  partita_test_support INTERFACE PARTITA_SOURCE_DIR="${PROJECT_SOURCE_DIR}" PARTITA_MESHCHECK="${meshcheck_program}"
-                                 PARTITA_PROGRAM="$<TARGET_FILE:partita_cli>")
+target_compile_definitions(partita_test_support INTERFACE PARTITA_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                                          PARTITA_PROGRAM="$<TARGET_FILE:partita_cli>")

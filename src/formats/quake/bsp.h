@@ -137,9 +137,13 @@ struct Bsp {
 /// loop. Only the start of a lightmap or of a visibility row is checked. `path` is only for the message.
 void validate_bsp(const std::filesystem::path& path, const Bsp& bsp);
 
+/// A level that is about to get new visibility need not have sound old rows.
+enum class OldVisibility { kKeep, kDrop };
+
 /// The result has passed `validate_bsp`. `path` is only for messages.
-[[nodiscard]] Bsp parse_bsp(const std::filesystem::path& path, std::string_view bytes);
-[[nodiscard]] Bsp read_bsp(const std::filesystem::path& path);
+[[nodiscard]] Bsp parse_bsp(const std::filesystem::path& path, std::string_view bytes,
+                            OldVisibility visibility = OldVisibility::kKeep);
+[[nodiscard]] Bsp read_bsp(const std::filesystem::path& path, OldVisibility visibility = OldVisibility::kKeep);
 
 struct Overflow {
   /// A plural, such as "clipnodes".

@@ -78,6 +78,11 @@ class BspParser {
 
   static void read_lump(const char* /*name*/, std::string_view bytes, std::string& text) { text = before_zero(bytes); }
 
+  static void read_lump(const char* /*name*/, std::string_view bytes, std::vector<std::uint8_t>& lump) {
+    const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
+    lump.assign(first, first + bytes.size());
+  }
+
   template <class Record>
   void read_lump(const char* name, std::string_view bytes, std::vector<Record>& records) const {
     const std::size_t size = record_size<Record>(bsp_.format);
@@ -132,15 +137,19 @@ class BspParser {
 
 }  // namespace
 
-Bsp parse_bsp(const std::filesystem::path& path, std::string_view bytes) {
+Bsp parse_bsp(const std::filesystem::path& path, std::string_view bytes, OldVisibility visibility) {
   Bsp bsp = BspParser(path, bytes).parse();
+  if (visibility == OldVisibility::kDrop) {
+    bsp.visibility = {};
+    for (BspLeaf& leaf : bsp.leaves) leaf.visibility_offset = -1;
+  }
   validate_bsp(path, bsp);
   return bsp;
 }
 
-Bsp read_bsp(const std::filesystem::path& path) {
+Bsp read_bsp(const std::filesystem::path& path, OldVisibility visibility) {
   const Buffer<char> bytes = read_file(path);
-  return parse_bsp(path, {bytes.data(), bytes.size()});
+  return parse_bsp(path, {bytes.data(), bytes.size()}, visibility);
 }
 
 }  // namespace partita::quake

@@ -36,6 +36,10 @@ void append_lump(std::string& file, BspFormat /*format*/, const std::string& tex
   file += '\0';
 }
 
+void append_lump(std::string& file, BspFormat /*format*/, const std::vector<std::uint8_t>& bytes) {
+  file.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+}
+
 template <class Record>
 void append_lump(std::string& file, BspFormat format, const std::vector<Record>& records) {
   const std::size_t start = file.size();
@@ -79,6 +83,15 @@ void append_extensions(std::string& file, const std::filesystem::path& path, con
     append_listed(file, entry + kBspxNameSize, [&] { append_lump(file, bsp.format, extension.second); });
     entry += kBspxEntrySize;
   }
+}
+
+/// At least the size of the file. Growing into it would copy megabytes.
+std::size_t room_for(const Bsp& bsp) {
+  std::size_t size = kBspHeaderSize + 8;
+  for_each_lump(bsp, [&](const char* /*name*/, const auto& lump) { size += lump.size() * sizeof lump[0] + 8; });
+  for (const std::optional<Miptex>& texture : bsp.textures) size += texture ? texture->bytes().size() : 0;
+  for (const auto& extension : bsp.extensions) size += kBspxEntrySize + aligned_offset(extension.second.size());
+  return size;
 }
 
 /// The size of the largest coordinate, rounded up. -32,768 fits in 16 bits, so it counts as 32,767.
@@ -133,6 +146,7 @@ std::string format_bsp(const std::filesystem::path& path, const Bsp& bsp) {
   }
 
   std::string file(is_wide ? kBsp2Magic : kBsp29Magic);
+  file.reserve(room_for(bsp));
   file.resize(kBspHeaderSize);
   std::size_t entry = 4;
   for_each_lump(bsp, [&](const char* /*name*/, const auto& lump) {

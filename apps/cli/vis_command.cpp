@@ -1,0 +1,115 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <limits>
+
+#include "base/paths.h"
+#include "command.h"
+#include "partita/quake_vis.h"
+
+namespace partita::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kVisFlags = std::to_array<ClassicFlag>({
+    {"fast", ClassicFlag::kSets, "--fast"},
+    {"tight", ClassicFlag::kSets, "--tight"},
+    {"noambient", ClassicFlag::kSets, "--no-ambient"},
+    {"noambientsky", ClassicFlag::kSets, "--no-ambient-sky"},
+    {"noambientwater", ClassicFlag::kSets, "--no-ambient-water"},
+    {"noambientslime", ClassicFlag::kSets, "--no-ambient-slime"},
+    {"noambientlava", ClassicFlag::kSets, "--no-ambient-lava"},
+    {"level", ClassicFlag::kValue, "--level"},
+    {"nostate", ClassicFlag::kAlways},
+    {"basedir", ClassicFlag::kUnusedValue},
+    {"gamedir", ClassicFlag::kUnusedValue},
+});
+
+// Scripts hand every tool the same name, with any extension or none.
+fs::path compiled_file_called(const fs::path& name) {
+  const std::string extension = extension_of(name);
+  if (extension == ".bsp" || extension == ".pbsp") return name;
+  fs::path replaced = fs::path(name).replace_extension(".bsp");
+  if (extension == ".map" || extension == ".prt") return replaced;
+  for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name}) {
+    if (std::error_code error; fs::is_regular_file(other, error)) return other;
+  }
+  return replaced;
+}
+
+class VisCommand final : public Command {
+ public:
+  [[nodiscard]] Description description() const override {
+    return {"vis", "Add visibility to a Quake level or a tree, in place",
+            "  partita vis cistern.bsp\n"
+            "  partita vis -fast -noambientsky maps/e1m1\n"
+            "  partita vis hills.bsp --max-cells 500"};
+  }
+
+  [[nodiscard]] std::span<const ClassicFlag> classic_flags() const override { return kVisFlags; }
+
+  void declare(Arguments& arguments) override {
+    const auto clear = [](bool& value) { return [&value] { value = false; }; };
+    arguments.required_path("file", file_, "The .bsp, or the .pbsp of a solid leaf tree");
+    arguments.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
+    arguments.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
+    arguments.number("--max-cells", options_.visibility.max_cells, 1, std::numeric_limits<std::int32_t>::max(),
+                     "Merge neighbouring cells until there are no more than this many");
+
+    Arguments level = arguments.under("Quake levels", &level_option_);
+    quake::AmbientSounds& ambient = options_.ambient;
+    const auto silence = [&ambient] { ambient = {false, false, false, false}; };
+    level.flag("--rebuild-portals", clear(options_.use_portal_file), "Do not read the .prt; find portals in the tree");
+    level.flag("--opaque-liquids", clear(options_.see_through_liquids), "With rebuilt portals, liquids block sight");
+    level.flag("--no-ambient", silence, "Set no ambient sounds");
+    level.flag("--no-ambient-sky", clear(ambient.sky), "None from sky");
+    level.flag("--no-ambient-water", clear(ambient.water), "None from water");
+    level.flag("--no-ambient-slime", clear(ambient.slime), "None from slime");
+    level.flag("--no-ambient-lava", clear(ambient.lava), "None from lava");
+    level.number("--level", classic_level_, 0, 4, "Accepted for old scripts; every level is the default mode");
+  }
+
+  void run(const Context& context, Report& report) override {
+    if (fast_ && tight_) throw UsageError("choose one of --fast and --tight");
+    if (fast_) options_.visibility.mode = VisMode::kFast;
+    if (tight_) options_.visibility.mode = VisMode::kTight;
+    file_ = compiled_file_called(file_);
+    run_on_level(context, report);
+  }
+
+ private:
+  void run_on_level(const Context& context, Report& report) const {
+    const quake::VisResult result = quake::vis(file_, options_, context);
+    report.finished(Stage::kWork);
+    report.move_work_to(Stage::kRead, result.read_seconds);
+    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.set("level", to_utf8(file_));
+    report.set("rebuilt_portals", !result.read_portal_file);
+    report.count("leaves", result.leaves);
+    report.count("cells", result.cells);
+    report.count("clusters", result.clusters);
+    report.count("portals", result.portals);
+    report.set("average_visible", result.average_visible);
+    report.count("bytes", result.bytes);
+    report.say(fmt::format("{} {} between {}, in {}", result.read_portal_file ? "read" : "rebuilt",
+                           counted(result.portals, "portal"), counted(result.cells, "cell"),
+                           counted(result.clusters, "cluster")));
+    report.say(fmt::format("wrote {}: a leaf sees {:.1f} of {} on average, in {}", to_utf8(file_),
+                           result.average_visible, counted(result.leaves, "leaf", "leaves"),
+                           counted(result.bytes, "byte")));
+  }
+
+  fs::path file_;
+  quake::LevelVisOptions options_;
+  std::string level_option_;
+  std::uint32_t classic_level_ = 4;
+  bool fast_ = false;
+  bool tight_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_vis_command() { return std::make_unique<VisCommand>(); }
+
+}  // namespace partita::cli
