@@ -5,6 +5,7 @@ add_executable(
   partita_bench
   main.cpp
   apps/command_bench.cpp
+  apps/qbsp_bench.cpp
   draw/render_bench.cpp
   runtime/walk_bench.cpp
   support/bench.cpp

@@ -17,12 +17,13 @@ struct Section {
   void (*run)();
 };
 
-constexpr std::array<Section, 8> kSections = {{{"build", bench_build},
+constexpr std::array<Section, 9> kSections = {{{"build", bench_build},
                                                {"kinds", bench_kinds},
                                                {"scaling", bench_scaling},
                                                {"walk", bench_walk},
                                                {"pictures", bench_pictures},
                                                {"commands", bench_commands},
+                                               {"qbsp", bench_qbsp},
                                                {"bytes", bench_same_bytes},
                                                {"order", bench_order}}};
 

@@ -41,5 +41,6 @@ void bench_order();
 void bench_walk();
 void bench_pictures();
 void bench_commands();
+void bench_qbsp();
 
 }  // namespace partita::bench

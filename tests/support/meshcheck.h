@@ -31,13 +31,6 @@ struct OrderFaults {
   }
 };
 
-/// A number from one flat JSON object.
-inline double figure(const std::string& json, const std::string& key) {
-  const std::size_t place = json.find('"' + key + "\":");
-  if (place == std::string::npos) throw std::runtime_error("no " + key + " in " + json);
-  return std::stod(json.substr(place + key.size() + 3));
-}
-
 /// `source` is the OBJ file that `tree` was built from.
 inline OrderFaults check_order(const std::filesystem::path& source, const TreeView& tree, Vec3 eye, int rays) {
   const ScratchFolder folder;

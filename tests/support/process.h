@@ -37,4 +37,11 @@ inline Outcome run_program(std::vector<std::string> words) {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(folder / "out"), contents_of(folder / "err")};
 }
 
+/// A number from one flat JSON object.
+inline double figure(const std::string& json, const std::string& key) {
+  const std::size_t place = json.find('"' + key + "\":");
+  if (place == std::string::npos) throw std::runtime_error("no " + key + " in " + json);
+  return std::stod(json.substr(place + key.size() + 3));
+}
+
 }  // namespace partita::test

@@ -1,0 +1,1 @@
+target_sources(partita_tests PRIVATE solids_test.cpp)
