@@ -1,1 +1,1 @@
-target_sources(partita PRIVATE clusters.cpp first_bound.cpp flow.cpp frames.cpp tree_portals.cpp visibility.cpp)
+target_sources(partita PRIVATE chain_flow.cpp clusters.cpp first_bound.cpp frames.cpp merged_flow.cpp tree_portals.cpp visibility.cpp)

@@ -210,6 +210,7 @@ FrameGraph::FrameGraph(const PortalGraph& graph, std::span<const std::uint32_t> 
   std::erase_if(frames_, [](const Frame& frame) { return frame.corner_count == 0; });
 
   for (const std::uint32_t cell : into_) ++starts_[cell];
+  most_exits_ = *std::ranges::max_element(starts_);
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   exits_.resize(into_.size());
   for (Passage passage = passage_count(); passage-- > 0;) exits_[--starts_[out_of(passage)]] = {passage, into(passage)};

@@ -57,6 +57,7 @@ class FrameGraph {
   [[nodiscard]] std::span<const Exit> exits(std::uint32_t cell) const {
     return {exits_.data() + starts_[cell], exits_.data() + starts_[cell + 1]};
   }
+  [[nodiscard]] std::size_t most_exits() const { return most_exits_; }
   [[nodiscard]] bool cells_are_convex() const { return cells_are_convex_; }
 
  private:
@@ -64,6 +65,7 @@ class FrameGraph {
   std::vector<std::uint32_t> into_;
   std::vector<std::uint32_t> starts_;
   std::vector<Exit> exits_;
+  std::size_t most_exits_ = 0;
   bool cells_are_convex_;
 };
 

@@ -66,6 +66,10 @@ HWY_INLINE Lanes<kCount> magnitude(const Lanes<kCount>& a) {
   return each_lane(a, 0.0F, [](auto x, auto /*y*/) HWY_ATTR { return hn::Abs(x); });
 }
 
+HWY_INLINE Lanes8 square_root(const Lanes8& a) {
+  return each_lane(a, 0.0F, [](auto x, auto /*y*/) HWY_ATTR { return hn::Sqrt(x); });
+}
+
 template <std::size_t kCount>
 HWY_INLINE Lanes<kCount> all_lanes(float value) {
   return each_lane(Lanes<kCount>{}, value, [](auto /*x*/, auto y) HWY_ATTR { return y; });

@@ -11,43 +11,64 @@
 namespace partita {
 namespace {
 
-/// The passages that may see least come first, so that the others can prune with their results.
-std::vector<std::pair<std::uint32_t, Passage>> smallest_first(const PassageSets& bounds) {
-  std::vector<std::pair<std::uint32_t, Passage>> order(bounds.sets.size());
-  parallel_each(order.size(), 4096, [&](std::size_t passage) {
-    std::uint32_t size = 0;
-    for (const std::uint64_t word : bounds.sets[passage].stored(bounds.layout))
-      size += static_cast<std::uint32_t>(std::popcount(word));
-    order[passage] = {size, static_cast<Passage>(passage)};
+/// The work of one cell: a flow for each way out of it.
+struct CellJob {
+  double size = 0;  ///< The mean number of cells that those may see.
+  std::uint32_t cell = 0;
+  std::vector<std::pair<std::uint32_t, Passage>> sources;
+
+  [[nodiscard]] double expected_work() const { return size * size * static_cast<double>(sources.size()); }
+};
+
+/// The cells that may see least come first, so that the others can prune with their results.
+std::vector<CellJob> plan_jobs(const FrameGraph& graph, const PassageSets& bounds) {
+  std::vector<CellJob> jobs(graph.cell_count());
+  parallel_each(jobs.size(), 1024, [&](std::size_t cell) {
+    CellJob& job = jobs[cell];
+    job.cell = static_cast<std::uint32_t>(cell);
+    for (const FrameGraph::Exit exit : graph.exits(job.cell)) {
+      std::uint32_t size = 0;
+      for (const std::uint64_t word : bounds.sets[exit.passage].stored(bounds.layout))
+        size += static_cast<std::uint32_t>(std::popcount(word));
+      job.sources.emplace_back(size, exit.passage);
+      job.size += size / static_cast<double>(graph.exits(job.cell).size());
+    }
+    std::ranges::sort(job.sources, std::greater());
   });
-  std::ranges::sort(order);
-  return order;
+  std::ranges::stable_sort(jobs, {}, &CellJob::size);
+  return jobs;
 }
 
-/// Narrows every bound by a flow. Sources go in fixed batches that read only what earlier batches found, so the result
+/// Narrows every bound by a flow. Cells go in fixed batches that read only what earlier batches found, so the result
 /// does not depend on the threads.
-void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, FlowKind kind, Progress& progress, double share) {
+void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_flow, Progress& progress,
+                   double share) {
   const BlockLayout& layout = bounds.layout;
-  const auto order = smallest_first(bounds);
-  const auto expected_work = [](double size) { return size * size; };
+  const std::vector<CellJob> jobs = plan_jobs(graph, bounds);
   double total_work = 1;
-  for (const auto& [size, passage] : order) total_work += expected_work(size);
+  for (const CellJob& job : jobs) total_work += job.expected_work();
 
-  const std::size_t batch_size = std::clamp<std::size_t>(order.size() / 64, 32, 512);
-  BitRows found(graph.cell_count(), 64 * layout.total_words());
-  BitRows seen(batch_size, 64 * layout.total_words());
-  tbb::enumerable_thread_specific<std::unique_ptr<Flow>> flows([&] { return Flow::make(graph, bounds, kind); });
-  for (std::size_t first = 0; first < order.size(); first += batch_size) {
-    const auto batch = std::span(order).subspan(first, std::min(batch_size, order.size() - first));
+  const std::size_t batch_size = std::clamp<std::size_t>(jobs.size() / 64, 16, 256);
+  std::vector<BitRows> seen(batch_size);
+  tbb::enumerable_thread_specific<std::unique_ptr<Flow>> flows([&] { return make_flow(graph, bounds); });
+  for (std::size_t first = 0; first < jobs.size(); first += batch_size) {
+    const auto batch = std::span(jobs).subspan(first, std::min(batch_size, jobs.size() - first));
     parallel_in_order(batch.size(), [&](std::size_t turn) {
-      const std::size_t i = batch.size() - 1 - turn;
-      flows.local()->run(batch[i].second, found[graph.out_of(batch[i].second)], seen[i]);
-      progress.advance(share * expected_work(batch[i].first) / total_work);
+      const CellJob& job = batch[turn];
+      BitRows& rows = seen[turn] = BitRows(job.sources.size(), 64 * layout.total_words());
+      // What one way out of a cell sees, the others need not prove.
+      std::vector<std::uint64_t> found(layout.total_words());
+      for (std::size_t i = 0; i < job.sources.size(); ++i) {
+        flows.local()->run(job.sources[i].second, found, rows[i]);
+        std::ranges::transform(found, rows[i], found.begin(), std::bit_or());
+      }
+      progress.advance(share * job.expected_work() / total_work);
     });
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      CellSet& bound = bounds.sets[batch[i].second];
-      bound.assign(seen[i], bound.blocks & CellSet::blocks_used(seen[i], layout), layout);
-      bound.add_to(found[graph.out_of(batch[i].second)], layout);
+    for (std::size_t turn = 0; turn < batch.size(); ++turn) {
+      for (std::size_t i = 0; const auto& [size, source] : batch[turn].sources) {
+        const std::span<const std::uint64_t> row = seen[turn][i++];
+        bounds.sets[source].assign(row, CellSet::blocks_used(row, layout), layout);
+      }
     }
   }
 }
@@ -87,8 +108,8 @@ Visibility compute_visibility(const PortalGraph& graph, const VisOptions& option
   const double merged_share = options.mode == VisMode::kFast ? 0 : options.mode == VisMode::kTight ? 0.1 : 0.97;
   const double chains_share = options.mode == VisMode::kTight ? 0.9 : 0;
   PassageSets bounds = first_bound(frames, progress, 1 - merged_share - chains_share);
-  if (merged_share > 0) narrow_bounds(frames, bounds, FlowKind::kMerged, progress, merged_share);
-  if (chains_share > 0) narrow_bounds(frames, bounds, FlowKind::kChains, progress, chains_share);
+  if (merged_share > 0) narrow_bounds(frames, bounds, make_merged_flow, progress, merged_share);
+  if (chains_share > 0) narrow_bounds(frames, bounds, make_chain_flow, progress, chains_share);
   return {clusters.count, std::move(clusters.of_cell), mutual_sight(frames, bounds)};
 }
 
