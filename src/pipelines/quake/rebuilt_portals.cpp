@@ -89,9 +89,18 @@ std::vector<bool> leaves_open_to(const std::vector<bool>& border, const PortalGr
   return is_open;
 }
 
+/// Once a compiler has filled the outside, a sliver of open space that it left there is no leak.
+bool is_outside_open(const WorldTree& tree, const Box& space) {
+  for (int corner = 0; corner < 8; ++corner) {
+    Vec3 point;
+    for (int axis = 0; axis < 3; ++axis) point[axis] = (corner >> axis) % 2 == 0 ? space.min[axis] : space.max[axis];
+    if (tree.leaf_at(point) == 0) return false;
+  }
+  return true;
+}
+
 void refuse_leak(const std::filesystem::path& path, const Bsp& bsp, const WorldTree& tree,
                  const std::vector<bool>& is_open) {
-  if (std::find(is_open.begin(), is_open.end(), true) == is_open.end()) return;
   for (const Entity& entity : parse_entities(path, bsp.entities)) {
     const Vec3 origin = vector_of(entity, "origin");
     if (origin == Vec3{} && !class_starts_with(entity, "info_player_")) continue;
@@ -124,14 +133,15 @@ PortalFile rebuild_portals(const std::filesystem::path& path, const Bsp& bsp, co
   std::vector<SplitNode> nodes = tree.nodes;
   open_fences(bsp, tree, nodes, cell_of_leaf);
 
+  const Box space = space_round(bsp);
   std::vector<bool> border;
   PortalGraph graph;
   try {
-    graph = portals_of_tree(nodes, cell_of_leaf, space_round(bsp), 3, &border);
+    graph = portals_of_tree(nodes, cell_of_leaf, space, 3, &border);
   } catch (const Error& error) {
     throw Error(path, error.place(), error.cause());
   }
-  refuse_leak(path, bsp, tree, leaves_open_to(border, graph, leaf_count));
+  if (is_outside_open(tree, space)) refuse_leak(path, bsp, tree, leaves_open_to(border, graph, leaf_count));
 
   PortalFile file;
   file.cluster_count = static_cast<std::uint32_t>(cell_of_leaf.size() - 1);

@@ -267,6 +267,16 @@ TEST_F(LevelVis, ALeakIsRefusedButAnUnfilledSealedLevelIsNot) {
   EXPECT_TRUE(ends_see_each_other({}));
 }
 
+TEST_F(LevelVis, OpenSpaceLeftInAFilledOutsideIsNoLeak) {
+  compile(hall_with(""));
+  fs::remove(portals_);
+  quake::Bsp bsp = quake::read_bsp(level_);
+  // The last wall goes far away, so that the hall runs out of the level's bounds.
+  bsp.planes[bsp.nodes.back().plane].distance += bsp.nodes.back().children[0] == slot_of_leaf(0) ? 4096 : -4096;
+  quake::write_bsp(level_, bsp);
+  EXPECT_TRUE(ends_see_each_other({}));
+}
+
 TEST_F(LevelVis, StoppingAtAnyStageLeavesTheLevelAsItWas) {
   compile_example();
   const std::string before = contents_of(level_);
