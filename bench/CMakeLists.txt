@@ -7,6 +7,7 @@ add_executable(
   apps/command_bench.cpp
   apps/qbsp_bench.cpp
   draw/render_bench.cpp
+  runtime/sight_bench.cpp
   runtime/walk_bench.cpp
   support/bench.cpp
   tree/build_bench.cpp

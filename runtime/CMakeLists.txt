@@ -1,5 +1,14 @@
 # The runtime depends on nothing outside this folder, so a game can copy it and add it as a subdirectory.
-add_library(partita_runtime src/checksum.cpp src/frustum.cpp src/open_pbsp.cpp src/rank.cpp src/validate.cpp)
+add_library(
+  partita_runtime
+  src/checksum.cpp
+  src/frustum.cpp
+  src/open_pbsp.cpp
+  src/rank.cpp
+  src/sight.cpp
+  src/validate.cpp
+  src/validate_visibility.cpp
+  src/visibility.cpp)
 add_library(partita::runtime ALIAS partita_runtime)
 set_target_properties(partita_runtime PROPERTIES EXPORT_NAME runtime)
 target_compile_features(partita_runtime PUBLIC cxx_std_20)

@@ -5,6 +5,7 @@
 #include "partita/quake_level.h"
 #include "partita/tree_files.h"
 #include "tree_input.h"
+#include "tree_vis.h"
 
 namespace partita::cli {
 namespace {
@@ -69,6 +70,7 @@ class InfoCommand final : public Command {
       report.set("box_max", coordinates(tree, tree.info.box.max));
     }
     report.set("grid_step", tree.info.step);
+    if (tree.info.kind == TreeKind::kSolidLeaf) report_visibility(tree, report);
     report.finished(Stage::kWork);
     report.answer_with_fields();
   }

@@ -5,6 +5,7 @@
 #include "partita/draw.h"
 #include "partita/error.h"
 #include "partita/quake_level.h"
+#include "partita/runtime/visibility.h"
 #include "partita/svg.h"
 #include "tree_input.h"
 
@@ -27,6 +28,7 @@ class RenderCommand final : public Command {
             "  partita render house.obj -o both.png --compare\n"
             "  partita render maps/start.bsp -o start.png --palette id1/pak0.pak\n"
             "  partita render house.pbsp -o cuts.png --eye 20,10,12 --target 0,1,0 --color fragment\n"
+            "  partita render level.pbsp -o hall.png --eye 2,1.7,3 --pvs --close door_east\n"
             "  partita render lesson.walls -o lesson.svg --eye 1,5 --strategy first\n"
             "  partita render planks.obj -o tree.svg --diagram"};
   }
@@ -81,9 +83,42 @@ class RenderCommand final : public Command {
     if (is_drawing && !picture_option_.empty())
       throw UsageError(picture_option_ + " is only for the picture of a mesh");
     if (diagram_ && tree.info.dimensions == 3 && eye_.given()) throw UsageError("the diagram of a mesh has no --eye");
+    if (!closed_names_.empty() && !options_.use_visibility) throw UsageError("--close is only for --pvs");
+    if (options_.use_visibility && options_.method == RenderMethod::kDepthSort)
+      throw UsageError("a depth sort has no leaves for --pvs to skip");
+    if (options_.use_visibility && tree.visibility.empty()) {
+      throw Error(
+          input_.path(), "",
+          "--pvs needs a .pbsp with visibility; build one with --tree solid-leaf, then run `partita vis` on it");
+    }
     if (sorts_by_depth() && (options_.color_by == ColorBy::kLeaf || options_.color_by == ColorBy::kRank)) {
       throw UsageError("a depth sort has no leaves or ranks to colour by");
     }
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> closed_doors(const Tree& tree) const {
+    std::vector<std::string_view> names;
+    for (std::uint32_t door = 0; door < tree.visibility.doors.size(); ++door) names.push_back(door_name(tree, door));
+    std::vector<std::uint32_t> closed;
+    for (const std::string& name : closed_names_) {
+      const std::size_t before = closed.size();
+      for (std::uint32_t door = 0; door < names.size(); ++door) {
+        if (name == "all" || name == names[door]) closed.push_back(door);
+      }
+      if (closed.size() > before || name == "all") continue;
+      throw Error(input_.path(), "", fmt::format("there is no door \"{}\"; `partita info` lists the doors", name));
+    }
+    return closed;
+  }
+
+  static void report_skipped(const Tree& tree, const Picture& picture, const Context& context, Report& report) {
+    if (picture.camera.orthographic || locate_area(tree, picture.camera.eye.value()) == kNone) {
+      context.warn("--pvs skips nothing when the eye is in solid space or far outside, or the view is orthographic");
+    }
+    report.count("faces_skipped", picture.faces_skipped);
+    report.count("fragments_skipped", picture.fragments_skipped);
+    report.say(fmt::format("skipped {} of {}, {} of {}", picture.faces_skipped, counted(tree.info.input_faces, "face"),
+                           picture.fragments_skipped, counted(tree.fragments.size(), "fragment")));
   }
 
   [[nodiscard]] bool sorts_by_depth() const { return compare_ || options_.method == RenderMethod::kDepthSort; }
@@ -123,6 +158,11 @@ class RenderCommand final : public Command {
     arguments.option(
         "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
         "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
+    arguments.flag("--pvs", options_.use_visibility,
+                   "Skip what `partita vis` found hidden from the eye; the picture is the same");
+    arguments.repeated_option(
+        "--close", "DOOR", [this](const std::string& name) { closed_names_.push_back(name); },
+        "With --pvs: also skip what lies beyond this door, or beyond `all`");
     arguments.flag("--compare", compare_, "Put depth sort, on the left, beside the tree's order");
   }
 
@@ -145,6 +185,8 @@ class RenderCommand final : public Command {
     if (eye_.given()) options_.camera.eye = eye_.in(3);
     if (target_.given()) options_.camera.target = target_.in(3);
     options_.camera.up = up_.value_or(options_.camera.up);
+    const std::vector<std::uint32_t> closed = closed_doors(tree);
+    options_.closed_doors = closed;
     Picture picture = options_.method == RenderMethod::kDepthSort ? depth_sorted(source, tree, options_, context)
                                                                   : render(tree, options_, context);
     if (compare_) {
@@ -162,6 +204,7 @@ class RenderCommand final : public Command {
     report.set("target", coordinates(target));
     report.set("fov", picture.camera.field_of_view.value());
     report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
+    if (options_.use_visibility) report_skipped(tree, picture, context, report);
     report.say(fmt::format("camera: --eye {:.12g} --target {:.12g} --fov {:g}{}{}", fmt::join(coordinates(eye), ","),
                            fmt::join(coordinates(target), ","), picture.camera.field_of_view.value(),
                            picture.camera.up == UpAxis::kZ ? " --up z" : "",
@@ -177,6 +220,7 @@ class RenderCommand final : public Command {
   std::vector<Texture> textures_;
   RenderOptions options_;
   MapOptions map_;
+  std::vector<std::string> closed_names_;
   std::string picture_option_;
   bool compare_ = false;
   bool diagram_ = false;

@@ -67,6 +67,10 @@ void TreeInput::declare_variants(Arguments& arguments) {
                  "Leaf trees: a convex object is a leaf too, not only a convex room");
   arguments.flag("--convex-side", options_.splitter_to_convex_side,
                  "Leaf trees: send a splitter to the side that it leaves convex");
+  arguments.flag("--solid-doors", options_.solid_doors, "Solid leaf trees: objects named as doors are solid too");
+  arguments.repeated_option(
+      "--passable", "OBJECT", [this](const std::string& name) { options_.passable_objects.push_back(name); },
+      "Solid leaf trees: an object that is drawn but is not solid, such as a window");
 }
 
 bool TreeInput::is_level_as_built() const {

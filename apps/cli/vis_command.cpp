@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "command.h"
 #include "partita/quake_vis.h"
+#include "tree_vis.h"
 
 namespace partita::cli {
 namespace {
@@ -44,7 +45,8 @@ class VisCommand final : public Command {
     return {"vis", "Add visibility to a Quake level or a tree, in place",
             "  partita vis cistern.bsp\n"
             "  partita vis -fast -noambientsky maps/e1m1\n"
-            "  partita vis hills.bsp --max-cells 500"};
+            "  partita vis hills.bsp --max-cells 500\n"
+            "  partita vis level.pbsp --door arch=4,0,0,4,3,0,4,3,2,4,0,2"};
   }
 
   [[nodiscard]] std::span<const ClassicFlag> classic_flags() const override { return kVisFlags; }
@@ -68,6 +70,7 @@ class VisCommand final : public Command {
     level.flag("--no-ambient-slime", clear(ambient.slime), "None from slime");
     level.flag("--no-ambient-lava", clear(ambient.lava), "None from lava");
     level.number("--level", classic_level_, 0, 4, "Accepted for old scripts; every level is the default mode");
+    tree_.declare(arguments);
   }
 
   void run(const Context& context, Report& report) override {
@@ -75,6 +78,11 @@ class VisCommand final : public Command {
     if (fast_) options_.visibility.mode = VisMode::kFast;
     if (tight_) options_.visibility.mode = VisMode::kTight;
     file_ = compiled_file_called(file_);
+    if (extension_of(file_) == ".pbsp") {
+      if (!level_option_.empty()) throw UsageError(level_option_ + " is only for a Quake level");
+      return tree_.run(file_, options_.visibility, context, report);
+    }
+    if (tree_.has_doors()) throw UsageError("--door is only for a .pbsp");
     run_on_level(context, report);
   }
 
@@ -102,6 +110,7 @@ class VisCommand final : public Command {
 
   fs::path file_;
   quake::LevelVisOptions options_;
+  TreeVis tree_;
   std::string level_option_;
   std::uint32_t classic_level_ = 4;
   bool fast_ = false;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -55,6 +56,12 @@ struct BuildOptions {
   /// Leaf trees: send a splitter behind its plane when that, and not the front, leaves a convex set.
   bool splitter_to_convex_side = false;
 
+  /// Solid leaf trees: an object that `is_door_name` bounds no solid, and has a fragment for each side of each face.
+  /// This makes doors ordinary objects instead, as they also are in an input that has nothing else.
+  bool solid_doors = false;
+  /// Solid leaf trees: more objects to treat in that way, such as windows and lifts. They do not become doors.
+  std::vector<std::string> passable_objects{};
+
   /// Make every face triangles before the build. It adds cuts; `triangulate` the result if triangles are all you need.
   bool triangulate = false;
   BoundsKind bounds = BoundsKind::kBox;
@@ -62,6 +69,9 @@ struct BuildOptions {
   /// Gets each step of the build, which then runs on one thread. The tree is the same.
   BuildTracer* tracer = nullptr;
 };
+
+/// "door" or "func_door" in any letter case, then anything but a letter: "Door.001" and "door_2", but not "doorstep".
+[[nodiscard]] bool is_door_name(std::string_view name);
 
 /// Throws `Error` for options that contradict each other.
 void validate(const BuildOptions& options);

@@ -60,6 +60,10 @@ struct RenderOptions {
   bool cull_back_faces = false;
   /// Skip subtrees that are out of view and, with spans, those that are hidden. It never changes the picture.
   bool cull_to_frustum = true;
+  /// Draw only the leaves in the eye's potentially visible set, if the tree has one. It does not change the picture.
+  bool use_visibility = false;
+  /// With `use_visibility`: also leave out what lies beyond these doors.
+  std::span<const std::uint32_t> closed_doors{};
   /// One for each material, in order; one that is empty or left out is not used. It repeats over the texture
   /// coordinates, and multiplies the material's colour, emission and alpha.
   std::span<const Texture> textures{};
@@ -71,6 +75,10 @@ struct Picture {
   Camera camera;
   /// Fragments, or a mesh's triangles, handed to the rasteriser.
   std::uint64_t fragments_drawn = 0;
+  /// Fragments that `use_visibility` ruled out, in view or not.
+  std::uint64_t fragments_skipped = 0;
+  /// Input faces of which it ruled out every fragment.
+  std::uint64_t faces_skipped = 0;
   /// Counted in samples, once for each time that one is covered or blended.
   std::uint64_t pixels_written = 0;
 };

@@ -36,6 +36,16 @@ PbspFault read_table(std::span<const std::byte> bytes, std::span<const PbspSecti
   if (pbsp_checksum(std::as_bytes(table)) != header.table_checksum) {
     return {"the section table is damaged: its checksum is wrong", "", sizeof header};
   }
+  // Unknown sections too, because saving the tree copies them.
+  std::uint64_t total = 0;
+  for (std::size_t i = 0; i < table.size(); ++i) {
+    const std::uint64_t place = sizeof header + i * sizeof(PbspSection);
+    if (table[i].offset > bytes.size() || table[i].size > bytes.size() - table[i].offset) {
+      return {"a section lies outside the file", "", place};
+    }
+    total += table[i].size;
+    if (total > bytes.size()) return {"sections overlap", "", place};
+  }
   return {};
 }
 
@@ -47,9 +57,6 @@ PbspFault read_section(std::span<const std::byte> bytes, std::span<const PbspSec
   const auto section = std::ranges::find(table, wanted.name, &PbspSection::name);
   if (section == table.end()) return {};
 
-  if (section->offset > bytes.size() || section->size > bytes.size() - section->offset) {
-    return {"it lies outside the file", name};
-  }
   if (section->offset % kPbspAlignment != 0) return {"it is not aligned", name};
   if (section->size % sizeof(Record) != 0) return {"it ends inside a record", name, section->size / sizeof(Record)};
   const auto content =
@@ -73,12 +80,19 @@ PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept {
 
   TreeView opened;
   opened.info = info[0];
+  opened.file = bytes;
   for_each_array(opened, [&](const char* name, auto& records) {
     if (!fault) fault = read_section(bytes, table, name, records);
   });
   if (!fault) fault = check_structure(opened);
   if (!fault) tree = opened;
   return fault;
+}
+
+std::span<const PbspSection> sections_of(const TreeView& tree) noexcept {
+  if (tree.file.empty()) return {};
+  const auto count = static_cast<std::size_t>(as_records<PbspHeader>(tree.file)[0].section_count);
+  return as_records<PbspSection>(tree.file.subspan(sizeof(PbspHeader))).first(count);
 }
 
 }  // namespace partita

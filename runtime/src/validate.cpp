@@ -1,22 +1,15 @@
+#include "validate.h"
+
 #include <algorithm>
 #include <limits>
 #include <utility>
 
-#include "partita/runtime/pbsp.h"
-
 namespace partita {
 namespace {
 
-constexpr const char* kNotFinite = "a number is not finite";
-
-/// `judge(record, index)` returns a cause, or null.
-template <class Record, class Judge>
-PbspFault first_fault(const char* section, std::span<const Record> records, Judge judge) {
-  for (std::size_t i = 0; i < records.size(); ++i) {
-    if (const char* cause = judge(records[i], i)) return {cause, section, i};
-  }
-  return {};
-}
+using detail::first_fault;
+using detail::kNotFinite;
+using detail::kWrongCount;
 
 bool finite(Vec2f v) { return std::isfinite(v.x) && std::isfinite(v.y); }
 bool finite(Vec3f v) { return is_finite(v); }
@@ -26,7 +19,7 @@ bool finite(const Spheref& sphere) { return finite(sphere.center) && std::isfini
 
 template <class Record>
 PbspFault check_optional(const char* section, std::span<const Record> records, std::size_t full_count) {
-  if (!records.empty() && records.size() != full_count) return {"it has the wrong number of records", section};
+  if (!records.empty() && records.size() != full_count) return {kWrongCount, section};
   return first_fault(section, records, [](const Record& r, std::size_t) { return finite(r) ? nullptr : kNotFinite; });
 }
 
@@ -41,10 +34,10 @@ PbspFault check_info(const TreeView& tree) {
   if (tree.nodes.size() >= std::numeric_limits<Slot>::max()) return {"it has too many records", "nodes"};
   if (info.depth > tree.nodes.size()) return fault("the depth is greater than the number of nodes");
   if (tree.leaves.size() != (info.kind == TreeKind::kNode ? 0 : tree.leaf_count())) {
-    return {"it has the wrong number of records", "leaves"};
+    return {kWrongCount, "leaves"};
   }
   if (!tree.faces.empty() && tree.faces.size() != info.input_faces) {
-    return {"it has the wrong number of records", "faces"};
+    return {kWrongCount, "faces"};
   }
   return {};
 }
@@ -178,7 +171,7 @@ PbspFault check_names(const TreeView& tree) {
 PbspFault check_structure(const TreeView& tree) noexcept {
   // Each check relies on those before it.
   for (const auto check : {check_info, check_leaves, check_nodes, check_numbering, check_planes, check_fragments,
-                           check_arrays, check_names}) {
+                           check_arrays, check_names, detail::check_visibility}) {
     if (const PbspFault fault = check(tree)) return fault;
   }
   return {};

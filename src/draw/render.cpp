@@ -10,6 +10,7 @@
 #include "draw/develop.h"
 #include "draw/tints.h"
 #include "partita/draw.h"
+#include "partita/runtime/sight.h"
 
 namespace partita {
 namespace {
@@ -86,6 +87,31 @@ void sort_by_average_depth(std::span<std::uint32_t> triangles, const Mesh& mesh,
   std::ranges::stable_sort(triangles, std::greater{}, [&](std::uint32_t i) { return depths[polygons.source_face(i)]; });
 }
 
+struct Skipped {
+  std::uint64_t fragments = 0;
+  std::uint64_t faces = 0;
+};
+
+Skipped skipped_by(const Sight& sight, const TreeView& tree) {
+  if (sight.sees_everything()) return {};
+  std::vector<std::uint32_t> kept;
+  std::vector<std::uint32_t> lost;
+  for (std::uint32_t index = 0; index < tree.leaves.size(); ++index) {
+    const Leaf& leaf = tree.leaves[index];
+    for (const Fragment& fragment : tree.fragments.subspan(leaf.first_fragment, leaf.fragment_count())) {
+      (sight.sees_slot(slot_of_leaf(index)) ? kept : lost).push_back(fragment.face);
+    }
+  }
+  std::vector<bool> is_counted(tree.info.input_faces);
+  for (const std::uint32_t face : kept) is_counted[face] = true;
+  Skipped skipped{.fragments = lost.size()};
+  for (const std::uint32_t face : lost) {
+    skipped.faces += is_counted[face] ? 0 : 1;
+    is_counted[face] = true;
+  }
+  return skipped;
+}
+
 }  // namespace
 
 Picture render(const TreeView& tree, const RenderOptions& options, const Context& context) {
@@ -94,7 +120,8 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
   if (options.method == RenderMethod::kDepthSort) throw Error("depth-sort draws the faces of a mesh, not a tree");
 
   TreePolygons polygons(tree);
-  return render_polygons(polygons, options, context, [&](const Projection& projection, Canvas& canvas) {
+  Skipped skipped;
+  Picture picture = render_polygons(polygons, options, context, [&](const Projection& projection, Canvas& canvas) {
     const std::array<Plane, 5> frustum = projection.frustum();
     const bool one_sided = std::ranges::none_of(tree.materials, &MaterialRecord::double_sided);
     View view{.eye = projection.eye(),
@@ -112,8 +139,14 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
       return hidden ? Descent::kSkip : Descent::kEnter;
     };
     const bool skips_hidden = view.front_to_back && options.cull_to_frustum && !tree.node_boxes.empty();
-    skips_hidden ? walk(tree, view, add, NoWalkTracer{}, unless_hidden) : walk(tree, view, add);
+    std::vector<std::uint64_t> scratch(options.use_visibility ? Sight::scratch_size(tree) : 0);
+    const Sight sight(tree, view, scratch, options.closed_doors);
+    skips_hidden ? walk_visible(tree, view, sight, add, unless_hidden) : walk_visible(tree, view, sight, add);
+    skipped = skipped_by(sight, tree);
   });
+  picture.fragments_skipped = skipped.fragments;
+  picture.faces_skipped = skipped.faces;
+  return picture;
 }
 
 Picture render(const Mesh& mesh, const RenderOptions& options, const Context& context) {

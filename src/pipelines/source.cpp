@@ -4,6 +4,7 @@
 #include "partita/mesh_files.h"
 #include "partita/quake_level.h"
 #include "partita/tree_files.h"
+#include "pipelines/quake/solid_tree.h"
 
 namespace partita {
 
@@ -23,7 +24,11 @@ Tree tree_of(const Source& source, const BuildOptions& options, const Context& c
     context.warn(located_message(source.path, "", message));
   };
   try {
-    if (const auto* mesh = std::get_if<Mesh>(&source.content)) return build_tree(*mesh, options, naming_the_file);
+    if (const auto* mesh = std::get_if<Mesh>(&source.content)) {
+      if (options.kind == TreeKind::kSolidLeaf && quake::is_level_file(source.path))
+        return quake::solid_leaf_tree(source.path, *mesh, options, naming_the_file);
+      return build_tree(*mesh, options, naming_the_file);
+    }
     return build_tree(std::get<std::vector<Wall>>(source.content), options, naming_the_file);
   } catch (const Cancelled&) {
     throw;

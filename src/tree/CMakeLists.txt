@@ -10,6 +10,7 @@ target_sources(
           map2d.cpp
           object_gaps.cpp
           optimal_chooser.cpp
+          passable.cpp
           scoring_chooser.cpp
           separators.cpp
           snapped_input.cpp

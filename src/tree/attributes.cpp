@@ -44,6 +44,16 @@ Blend blend_at(const Polygon& original, Vec3 point) {
           {static_cast<float>(1 - second - third), static_cast<float>(second), static_cast<float>(third)}};
 }
 
+/// The corners of a face's piece run round the face as its own do, so only the last step leads to an earlier one. The
+/// second side of a passable face runs the other way.
+bool is_second_side(const Polygon& original) {
+  if (original.size() < 3) return false;
+  const auto falls = [&](std::size_t from, std::size_t to) {
+    return original.label(from) > original.label(to) ? 1 : 0;
+  };
+  return falls(0, 1) + falls(1, 2) + falls(2, 0) == 2;
+}
+
 }  // namespace
 
 AttributeWriter::AttributeWriter(const Mesh& mesh, FlatArrays& flat)
@@ -55,11 +65,12 @@ AttributeWriter::AttributeWriter(const Mesh& mesh, FlatArrays& flat)
 
 void AttributeWriter::write(const Polygon& polygon, std::size_t first_vertex) const {
   const Polygon& original = polygon.original();
+  const float side = is_second_side(original) ? -1 : 1;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
     const Blend blend = &original == &polygon ? Blend{{polygon.label(i), polygon.label(i), polygon.label(i)}, {1, 0, 0}}
                                               : blend_at(original, polygon.position(i));
     // Normals keep the length that blending gives them: the piece then shades exactly as the whole face did.
-    if (!mesh_.normals.empty()) flat_.normals[first_vertex + i] = blend.of(mesh_.normals);
+    if (!mesh_.normals.empty()) flat_.normals[first_vertex + i] = blend.of(mesh_.normals) * side;
     if (!mesh_.texcoords.empty()) flat_.texcoords[first_vertex + i] = blend.of(mesh_.texcoords);
     if (!mesh_.colors.empty()) flat_.colors[first_vertex + i] = blend.of(mesh_.colors);
   }

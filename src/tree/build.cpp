@@ -7,9 +7,11 @@
 #include "geom/open_edges.h"
 #include "tree/builder.h"
 #include "tree/flatten.h"
+#include "tree/passable.h"
 #include "tree/polygon_rules.h"
 #include "tree/solidity.h"
 #include "tree/trace_observer.h"
+#include "tree/unlabelled.h"
 
 namespace partita {
 namespace {
@@ -94,16 +96,17 @@ ExactTree<Polygon> build_exact(const SnappedInput& input, const Mesh& mesh, cons
   return tree;
 }
 
-Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptions& options, const Context& context) {
+Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptions& options, bool find_solid,
+                   const Context& context) {
   require_fitting(options, input);
-  if (is_solid_kind(options.kind)) require_closed(input);
+  if (find_solid) require_closed(input);
   if (input.dropped_faces > 0) {
     context.warn(
         fmt::format("dropped {} {} of no area", input.dropped_faces, input.dropped_faces == 1 ? "face" : "faces"));
   }
 
   ExactTree<Polygon> tree = build_exact(input, mesh, options, context);
-  if (is_solid_kind(options.kind)) {
+  if (find_solid) {
     const bool is_room = signed_volume(input.parts) < 0;
     if (const std::optional<Vec3> place =
             label_solid_leaves(tree, static_cast<int>(input.dimensions), is_room, context)) {
@@ -115,18 +118,30 @@ Tree build_snapped(const SnappedInput& input, const Mesh& mesh, const BuildOptio
   return flatten(std::move(tree), input, mesh, options, slack_for(options.kind));
 }
 
+Tree build_of_faces(const Mesh& mesh, const BuildOptions& options, bool find_solid, const Context& context) {
+  validate(mesh);
+  return with_threads(context, [&] {
+    const WholeFaces whole{!options.triangulate, slack_for(options.kind)};
+    return build_snapped(snap_faces(mesh, whole, passable_objects(mesh, options)), mesh, options, find_solid, context);
+  });
+}
+
 }  // namespace
 
 Tree build_tree(const Mesh& mesh, const BuildOptions& options, const Context& context) {
-  validate(mesh);
-  return with_threads(context, [&] {
-    return build_snapped(snap_faces(mesh, {!options.triangulate, slack_for(options.kind)}), mesh, options, context);
-  });
+  return build_of_faces(mesh, options, is_solid_kind(options.kind), context);
+}
+
+Tree build_unlabelled_tree(const Mesh& mesh, const BuildOptions& options, const Context& context) {
+  return build_of_faces(mesh, options, false, context);
 }
 
 Tree build_tree(std::span<const Wall> walls, const BuildOptions& options, const Context& context) {
   const Mesh mesh = walls_as_mesh(walls);
-  return with_threads(context, [&] { return build_snapped(snap_walls(mesh), mesh, options, context); });
+  return with_threads(context, [&] {
+    return build_snapped(snap_walls(mesh, passable_objects(mesh, options)), mesh, options, is_solid_kind(options.kind),
+                         context);
+  });
 }
 
 }  // namespace partita

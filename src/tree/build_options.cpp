@@ -32,6 +32,9 @@ void validate(const BuildOptions& options) {
   if ((options.outward_leaves || options.splitter_to_convex_side) && options.kind != TreeKind::kLeaf) {
     throw Error("outward leaves and sending splitters to the convex side are only for the kind of tree \"leaf\"");
   }
+  if ((options.solid_doors || !options.passable_objects.empty()) && options.kind != TreeKind::kSolidLeaf) {
+    throw Error("solid doors and passable objects are only for the kind of tree \"solid-leaf\"");
+  }
   if (!is_finite(Vec3{options.weights.balance, options.weights.cuts, options.weights.coplanar})) {
     throw Error("a weight is not finite");
   }

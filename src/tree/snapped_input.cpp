@@ -6,7 +6,9 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "partita/build.h"
 #include "partita/error.h"
+#include "tree/passable.h"
 
 namespace partita {
 namespace {
@@ -19,17 +21,27 @@ PolygonPart make_part(Arena& arena, std::size_t face, const FacePiece& piece) {
       Polygon::from_points(arena, *support, static_cast<std::uint32_t>(face), piece.points, piece.corners));
 }
 
+/// Two sides back to back divide space as any face does, but enclose none of it.
+void add_parts(Arena& arena, std::size_t face, const FacePiece& piece, bool both_sides,
+               std::vector<PolygonPart>& parts) {
+  parts.push_back(make_part(arena, face, piece));
+  if (!both_sides) return;
+  const std::vector<GridPoint> points(piece.points.rbegin(), piece.points.rend());
+  const std::vector<std::uint32_t> corners(piece.corners.rbegin(), piece.corners.rend());
+  parts.push_back(make_part(arena, face, {{-piece.plane.offset, -piece.plane.normal}, points, corners}));
+}
+
 /// a to z, then aa: digits would be mistaken for the numbers of pieces, or of the drawing order.
 std::string letters_for(std::size_t number) {
   std::string letters;
   for (; number > 0; number = (number - 1) / 26)
     letters.insert(letters.begin(), static_cast<char>('a' + (number - 1) % 26));
-  return letters;
+  return is_door_name(letters) ? '_' + letters : letters;
 }
 
 }  // namespace
 
-SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole) {
+SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole, const std::vector<bool>& passable) {
   SnappedInput input{Grid(box_of(mesh))};
   struct Block {
     std::vector<PolygonPart> parts;
@@ -44,7 +56,8 @@ SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole) {
     block.parts.reserve(end - begin);
     for (std::size_t face = begin; face < end; ++face) {
       const std::size_t before = block.parts.size();
-      splitter.split(face, [&](const FacePiece& piece) { block.parts.push_back(make_part(arena, face, piece)); });
+      const bool both_sides = is_passable(mesh, passable, face);
+      splitter.split(face, [&](const FacePiece& piece) { add_parts(arena, face, piece, both_sides, block.parts); });
       if (block.parts.size() == before) ++block.dropped_faces;
     }
     blocks[begin / kFacesPerTask] = std::move(block);
@@ -76,7 +89,7 @@ Mesh walls_as_mesh(std::span<const Wall> walls) {
   return mesh;
 }
 
-SnappedInput snap_walls(const Mesh& walls) {
+SnappedInput snap_walls(const Mesh& walls, const std::vector<bool>& passable) {
   SnappedInput input{.grid = Grid(box_of(walls)), .dimensions = 2};
   Arena& arena = input.storage.emplace_back();
   for (std::size_t wall = 0; wall < walls.face_count(); ++wall) {
@@ -86,7 +99,8 @@ SnappedInput snap_walls(const Mesh& walls) {
       throw Error({}, fmt::format("wall {}", wall + 1), "it has no length, or under a hundred-millionth of the map's");
     }
     const GridVector left{points[0].y - points[1].y, points[1].x - points[0].x, 0};
-    input.parts.push_back(make_part(arena, wall, {PlaneEquation::through(points[0], left), points, ends}));
+    add_parts(arena, wall, {PlaneEquation::through(points[0], left), points, ends}, is_passable(walls, passable, wall),
+              input.parts);
   }
   return input;
 }

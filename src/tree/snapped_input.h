@@ -18,13 +18,13 @@ struct SnappedInput {
   std::vector<Arena> storage{};
 };
 
-/// `mesh` must be valid.
-[[nodiscard]] SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole);
+/// `mesh` must be valid. A face of an object that is flagged in `passable` also gets parts that face the other way.
+[[nodiscard]] SnappedInput snap_faces(const Mesh& mesh, WholeFaces whole, const std::vector<bool>& passable = {});
 
 /// Walls as a mesh of two-corner faces, with an object for each name. Throws `Error` for a number that is not finite.
 [[nodiscard]] Mesh walls_as_mesh(std::span<const Wall> walls);
 
 /// Throws `Error` for a wall of no length.
-[[nodiscard]] SnappedInput snap_walls(const Mesh& walls);
+[[nodiscard]] SnappedInput snap_walls(const Mesh& walls, const std::vector<bool>& passable = {});
 
 }  // namespace partita

@@ -35,7 +35,9 @@ Side side_of_space(const GridBox& space, const Plane& plane) {
 GridPlane snapped_plane(const Plane& plane) {
   const int axis = dominant_axis(plane.normal);
   if (plane.normal[(axis + 1) % 3] != 0 || plane.normal[(axis + 2) % 3] != 0) return GridPlane::nearest_to(plane);
-  const double position = round_to_integer(-plane.offset / plane.normal[axis]);
+  const double position = -plane.offset / plane.normal[axis];
+  // Moved by even half a step, a plane would meet one that is nearly parallel somewhere else entirely.
+  if (position != round_to_integer(position)) return GridPlane::nearest_to(plane);
   const GridPlane rising = GridPlane::across_axis(axis, static_cast<std::int32_t>(position));
   return plane.normal[axis] > 0 ? rising : rising.flipped();
 }

@@ -41,6 +41,35 @@ TEST(Program, BuildsATreeThatTheOtherCommandsTake) {
   EXPECT_TRUE(contents_of(folder / "a.png") == contents_of(folder / "b.png"));
 }
 
+TEST(Program, AddsVisibilityToATreeAndDrawsFromIt) {
+  const ScratchFolder folder;
+  const std::string tree = folder / "a.pbsp";
+  ASSERT_EQ(partita({"qbsp", source_path("examples/quake/cistern.map"), folder / "a.bsp"}).status, 0);
+  partita({"build", folder / "a.bsp", "-o", tree});
+  expect_refusal(partita({"vis", tree}), 1, "--tree solid-leaf");
+  partita({"build", folder / "a.bsp", "-o", tree, "--tree", "solid-leaf"});
+  const auto render = [&](const std::string& name, std::vector<std::string> words) {
+    words.insert(words.begin(), {"render", tree, "-o", folder / name, "--size", "96x64", "--up", "z", "--eye",
+                                 "-160,-176,46", "--json"});
+    return partita(words);
+  };
+  expect_refusal(render("a.png", {"--pvs"}), 1, "partita vis");
+  expect_refusal(partita({"vis", tree, "--door", "arch=1,2,3,4"}), 2, "three or more corners");
+  ASSERT_EQ(partita({"vis", tree, "--door", "arch=0,0,0,0,9,0,0,9,9"}).status, 0);
+  const std::string info = partita({"info", tree, "--json"}).out;
+  EXPECT_THAT(info, testing::AllOf(HasSubstr("\"arch\""), HasSubstr("\"func_door*")));
+  EXPECT_EQ(figure(info, "pvs_bytes_as_flags"), figure(info, "pvs_leaves") * figure(info, "pvs_leaves"));
+
+  render("whole.png", {});
+  const double skipped = figure(render("open.png", {"--pvs"}).out, "faces_skipped");
+  EXPECT_GT(skipped, 0);
+  EXPECT_GE(figure(render("closed.png", {"--pvs", "--close", "all"}).out, "faces_skipped"), skipped);
+  EXPECT_TRUE(contents_of(folder / "open.png") == contents_of(folder / "whole.png"));
+  EXPECT_TRUE(contents_of(folder / "closed.png") == contents_of(folder / "whole.png"));
+  expect_refusal(render("a.png", {"--pvs", "--close", "gate"}), 1, "no door \"gate\"");
+  EXPECT_THAT(partita({"vis", tree}).err, HasSubstr("\"arch\" is gone"));
+}
+
 TEST(Program, ReportsCountsAndTimesAsJson) {
   const Outcome outcome = partita({"info", kLesson, "--strategy", "first", "--json"});
   for (const auto& [key, value] :

@@ -13,6 +13,7 @@
 #include "support/files.h"
 #include "support/shapes.h"
 #include "support/trees.h"
+#include "support/warren.h"
 
 namespace partita::test {
 namespace {
@@ -78,6 +79,62 @@ TEST(Pbsp, SkipsUnknownSections) {
   EXPECT_FALSE(open_pbsp(file, tree));
   EXPECT_TRUE(tree.node_boxes.empty());
   EXPECT_FALSE(tree.nodes.empty());
+}
+
+TEST(Pbsp, KeepsUnknownSectionsWhenVisibilityIsAdded) {
+  const ScratchFolder folder;
+  const Tree original = small_tree(TreeKind::kSolidLeaf);
+  Bytes file = pbsp_bytes(original);
+  constexpr std::array<char, 8> kFuture = {'t', 'o', 'm', 'o', 'r', 'r', 'o', 'w'};
+  std::ranges::find(table_of(file), std::array<char, 8>{"nodebox"}, &PbspSection::name)->name = kFuture;
+  mend_checksums(file);
+  const std::filesystem::path path = folder.write("a.pbsp", {reinterpret_cast<const char*>(file.data()), file.size()});
+  for (int time = 0; time < 2; ++time) write_tree(path, with_visibility(read_tree(path)));
+
+  const Tree saved = read_tree(path);
+  ASSERT_EQ(std::ranges::count(sections_of(saved), kFuture, &PbspSection::name), 1);
+  const PbspSection kept = *std::ranges::find(sections_of(saved), kFuture, &PbspSection::name);
+  EXPECT_TRUE(std::ranges::equal(saved.file.subspan(kept.offset, kept.size), std::as_bytes(original.node_boxes)));
+  EXPECT_FALSE(saved.visibility.empty());
+}
+
+TEST(Pbsp, WhateverVisibilityOpensIsSafeToQuery) {
+  Warren warren({.seed = 3, .size = {4, 4, 1}, .door_share = 0.6});
+  const Bytes sound = pbsp_bytes(with_visibility(warren.tree(), {}, warren.unseen_doors()));
+  TreeView tree;
+  ASSERT_FALSE(open_pbsp(sound, tree));
+  ASSERT_TRUE(pbsp_bytes(tree) == sound);
+  ASSERT_FALSE(tree.visibility.area_nodes.empty());
+
+  std::mt19937 random(3);
+  int refused = 0;
+  constexpr int kTrials = 3000;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    Bytes file = sound;
+    PbspSection& section = table_of(file).last(11)[random() % 11];
+    const std::array<std::uint32_t, 4> values = {static_cast<std::uint32_t>(random() % 40),
+                                                 ~static_cast<std::uint32_t>(random() % 40),
+                                                 static_cast<std::uint32_t>(random()), 0x7ff80000};
+    std::memcpy(&file[section.offset + random() % section.size / 4 * 4], &values.at(random() % 4), 4);
+    if (trial % 20 == 0) section.name = {"lost"};
+    mend_checksums(file);
+    if (open_pbsp(file, tree)) {
+      ++refused;
+      continue;
+    }
+    const Vec3 eye = warren.empty_point().second;
+    const Vec3 other = warren.empty_point().second;
+    const std::array<Plane, 5> frustum = perspective_frustum(eye, other - eye, {0, 0, 1}, 1, 1, 0.01);
+    const View view{.eye = eye, .frustum = frustum};
+    std::vector<std::uint64_t> scratch(Sight::scratch_size(tree));
+    const Sight sight(tree, view, scratch, std::array{find_door(tree, "door1")});
+    walk_visible(tree, view, sight, [&](std::uint32_t fragment) { ASSERT_LT(fragment, tree.fragments.size()); });
+    static_cast<void>(
+        std::array{sees(tree, eye, other), hears(tree, eye, other), sight.sees(other), sight.hears(other)});
+    ASSERT_LE(visibility_statistics(tree).mean_visible_leaves, tree.leaf_count());
+  }
+  EXPECT_GT(refused, kTrials / 4);
+  EXPECT_LT(refused, kTrials * 9 / 10);
 }
 
 TEST(Pbsp, RefusesEveryTruncationAndNoticesEveryChangedByte) {

@@ -14,6 +14,18 @@ namespace {
 
 using Bytes = std::span<const std::byte>;
 
+bool is_known(const PbspSection& section) {
+  const auto is_named = [&](std::string_view name) {
+    PbspSection named;
+    std::ranges::copy(name, named.name.begin());
+    return named.name == section.name;
+  };
+  bool known = is_named(kInfoSection);
+  const TreeView any_tree;
+  for_each_array(any_tree, [&](std::string_view name, auto /*records*/) { known = known || is_named(name); });
+  return known;
+}
+
 template <class Write>
 void write_pbsp(const TreeView& tree, Write write) {
   std::vector<PbspSection> table;
@@ -26,6 +38,11 @@ void write_pbsp(const TreeView& tree, Write write) {
   };
   add(kInfoSection, std::span(&tree.info, 1));
   for_each_array(tree, add);
+  for (const PbspSection& section : sections_of(tree)) {
+    if (is_known(section)) continue;
+    table.push_back(section);
+    contents.push_back(tree.file.subspan(section.offset, section.size));
+  }
 
   const auto padding_after = [](std::uint64_t size) {
     return (kPbspAlignment - size % kPbspAlignment) % kPbspAlignment;

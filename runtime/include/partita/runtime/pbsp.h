@@ -53,6 +53,17 @@ void for_each_array(Tree& tree, Use&& use) {
   use("objects", tree.objects);
   use("texts", tree.texts);
   use("collide", tree.collision);
+  use("visinfo", tree.visibility.info);
+  use("columns", tree.visibility.columns);
+  use("visleaf", tree.visibility.leaves);
+  use("rowstart", tree.visibility.row_starts);
+  use("rows", tree.visibility.rows);
+  use("areanode", tree.visibility.area_nodes);
+  use("leafarea", tree.visibility.leaf_areas);
+  use("doors", tree.visibility.doors);
+  use("doortext", tree.visibility.door_texts);
+  use("doorways", tree.visibility.doorways);
+  use("doorvert", tree.visibility.doorway_corners);
 }
 
 /// What is wrong with a file or a tree. Converts to true when something is.
@@ -71,6 +82,9 @@ PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept;
 
 /// The part of `open_pbsp` that proves a tree safe to query, for arrays that did not come from a file.
 PbspFault check_structure(const TreeView& tree) noexcept;
+
+/// The section table of the file that `tree` was opened from; empty if there was none.
+[[nodiscard]] std::span<const PbspSection> sections_of(const TreeView& tree) noexcept;
 
 /// XXH64 with seed 0.
 [[nodiscard]] std::uint64_t pbsp_checksum(std::span<const std::byte> bytes) noexcept;

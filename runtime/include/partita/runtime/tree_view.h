@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "partita/runtime/records.h"
+#include "partita/runtime/visibility_records.h"
 
 namespace partita {
 
@@ -34,6 +35,10 @@ struct TreeView {
   std::span<const char> texts;
 
   std::span<const std::byte> collision;  ///< Optional: a whole .pbsp, built from simpler geometry.
+  VisibilityView visibility{};           ///< Optional; only in a solid leaf tree.
+
+  /// The file that the tree was opened from, if any. Saving the tree copies from it the sections that are not known.
+  std::span<const std::byte> file{};
 
   [[nodiscard]] Slot root() const { return nodes.empty() ? slot_of_leaf(0) : 0; }
   [[nodiscard]] std::uint32_t leaf_count() const { return static_cast<std::uint32_t>(nodes.size()) + 1; }

@@ -1,0 +1,90 @@
+#include "tree_vis.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/paths.h"
+#include "partita/error.h"
+#include "partita/tree_files.h"
+#include "partita/visibility.h"
+
+namespace partita::cli {
+namespace {
+
+Door door_of(const std::string& name, std::span<const double> numbers, std::uint32_t dimensions) {
+  if (dimensions == 2 ? numbers.size() != 4 : numbers.size() < 9 || numbers.size() % 3 != 0) {
+    throw UsageError(
+        fmt::format("--door {}: give {}", name,
+                    dimensions == 2 ? "X,Y for each of its two ends" : "X,Y,Z for each of three or more corners"));
+  }
+  Door door{name, {}};
+  for (; !numbers.empty(); numbers = numbers.subspan(dimensions)) {
+    door.corners.push_back({numbers[0], numbers[1], dimensions == 2 ? 0 : numbers[2]});
+  }
+  return door;
+}
+
+Tree with_file_named(const std::filesystem::path& path, const std::function<Tree()>& work) {
+  try {
+    return work();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(path, error.place(), error.cause());
+  }
+}
+
+}  // namespace
+
+void TreeVis::declare(Arguments& arguments) {
+  const auto add_door = [this](const std::string& text) {
+    const std::size_t mark = text.rfind('=');
+    if (mark == 0 || mark == std::string::npos) throw UsageError("give a name, then = and the corners");
+    doors_.push_back({text.substr(0, mark), parse_numbers(text.substr(mark + 1), 4, 3 * kMaxFaceCorners)});
+  };
+  arguments.under("Trees").repeated_option("--door", "NAME=CORNERS", add_door,
+                                           "An unseen door: X,Y,Z for each corner, or X1,Y1,X2,Y2 for walls");
+}
+
+void TreeVis::run(const std::filesystem::path& path, const VisOptions& options, const Context& context,
+                  Report& report) const {
+  const Tree plain = read_tree(path);
+  report.finished(Stage::kRead);
+  std::vector<Door> doors;
+  for (const DoorArgument& door : doors_) doors.push_back(door_of(door.name, door.numbers, plain.info.dimensions));
+  const Tree tree = with_file_named(path, [&] { return with_visibility(plain, options, doors, context); });
+  for (std::uint32_t door = 0; door < plain.visibility.doors.size(); ++door) {
+    if (find_door(tree, door_name(plain, door)) != kNone) continue;
+    context.warn(fmt::format("the door \"{}\" is gone; give its --door again to keep it", door_name(plain, door)));
+  }
+  report.finished(Stage::kWork);
+  write_tree(path, tree);
+  report.finished(Stage::kWrite);
+
+  report_visibility(tree, report);
+  const VisibilityStatistics statistics = visibility_statistics(tree);
+  report.say(fmt::format(
+      "wrote {}: a leaf sees {:.1f} of {} on average, in {}; {}, {}", to_utf8(path), statistics.mean_visible_leaves,
+      counted(tree.visibility.leaves.size(), "empty leaf", "empty leaves"), counted(statistics.bytes_coded, "byte"),
+      counted(tree.visibility.area_count(), "area"), counted(tree.visibility.doors.size(), "door")));
+}
+
+void report_visibility(const TreeView& tree, Report& report) {
+  report.set("has_visibility", !tree.visibility.empty());
+  if (tree.visibility.empty()) return;
+  const VisibilityStatistics statistics = visibility_statistics(tree);
+  report.count("pvs_leaves", tree.visibility.leaves.size());
+  report.set("average_visible", std::round(statistics.mean_visible_leaves * 1000) / 1000);
+  report.count("pvs_bytes_as_flags", statistics.bytes_as_flags);
+  report.count("pvs_bytes_as_bits", statistics.bytes_as_bits);
+  report.count("pvs_bytes_shared", statistics.bytes_shared);
+  report.count("pvs_bytes_coded", statistics.bytes_coded);
+  report.count("phs_bytes_coded", statistics.hearing_bytes);
+  report.count("areas", tree.visibility.area_count());
+  std::vector<std::string> doors;
+  for (std::uint32_t door = 0; door < tree.visibility.doors.size(); ++door) doors.emplace_back(door_name(tree, door));
+  report.set("doors", doors);
+}
+
+}  // namespace partita::cli

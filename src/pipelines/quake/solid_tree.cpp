@@ -1,0 +1,104 @@
+#include "pipelines/quake/solid_tree.h"
+
+#include <numeric>
+
+#include "base/parallel.h"
+#include "pipelines/quake/world_tree.h"
+#include "tree/unlabelled.h"
+#include "vis/corners.h"
+#include "vis/frames.h"
+
+namespace partita::quake {
+namespace {
+
+/// More than a compiler's rounding moves most faces, in the level's units.
+constexpr double kLift = 1.0 / 32;
+
+/// The world's faces that can be seen through become an object of their own.
+void set_fences_apart(Mesh& mesh) {
+  const auto fences = static_cast<std::uint32_t>(mesh.objects.size());
+  for (std::size_t face = 0; face < mesh.face_materials.size(); ++face) {
+    if (mesh.face_objects[face] != 0 || !mesh.materials[mesh.face_materials[face]].name.starts_with('{')) continue;
+    if (mesh.objects.size() == fences) mesh.objects.emplace_back("fences");
+    mesh.face_objects[face] = fences;
+  }
+}
+
+bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
+  std::vector<std::pair<Slot, Corners>> waiting;
+  for (waiting.emplace_back(0, std::move(shape)); !waiting.empty();) {
+    const Slot slot = waiting.back().first;
+    Corners part = std::move(waiting.back().second);
+    waiting.pop_back();
+    if (!is_wider_than(part, 2 * kLift)) continue;
+    if (is_leaf(slot)) {
+      if (leaf_of(slot) != 0 && bsp.leaves[leaf_of(slot)].contents != kSky) return true;
+      continue;
+    }
+    const SplitNode& node = world.node(slot);
+    // A part that is near the plane all over goes to the side that its middle is on.
+    const Vec3 middle = std::accumulate(part.begin(), part.end(), Vec3{}) * (1.0 / static_cast<double>(part.size()));
+    const bool leans_back = node.plane.distance(middle) < 0;
+    BothSides<Corners> halves = cut_corners(std::move(part), leans_back ? node.plane.flipped() : node.plane, 2 * kLift);
+    waiting.emplace_back(leans_back ? node.back : node.front, std::move(halves.front));
+    waiting.emplace_back(leans_back ? node.front : node.back, std::move(halves.back));
+  }
+  return false;
+}
+
+/// The sides that leaves share, solid or not.
+PortalGraph sides_of_leaves(const TreeView& tree) {
+  std::vector<SplitNode> nodes;
+  for (const Node& node : tree.nodes) nodes.push_back({tree.plane(node.plane), node.front, node.back});
+  std::vector<std::uint32_t> cell_of_leaf(tree.leaf_count());
+  std::iota(cell_of_leaf.begin(), cell_of_leaf.end(), 0U);
+  const Vec3 margin{8, 8, 8};
+  return portals_of_tree(nodes, cell_of_leaf,
+                         {tree.info.box.min.as<double>() - margin, tree.info.box.max.as<double>() + margin}, 3);
+}
+
+std::vector<Leaf> labelled_leaves(const TreeView& tree, const Bsp& bsp, const WorldTree& world) {
+  std::vector<Leaf> leaves(tree.leaves.begin(), tree.leaves.end());
+  const auto is_of_world = [&](const Fragment& fragment) {
+    const std::uint32_t object = tree.face_of(fragment).object;
+    return object == 0 || object >= bsp.models.size();
+  };
+  for (Leaf& leaf : leaves) {
+    const bool is_faced =
+        std::ranges::any_of(tree.fragments.subspan(leaf.first_fragment, leaf.fragment_count()), is_of_world);
+    leaf.contents = is_faced ? 0 : kSolidContents;
+  }
+  const PortalGraph sides = sides_of_leaves(tree);
+  for (const PortalGraph::Portal& side : sides.portals) {
+    const Vec3 forward = normalized(area_normal(sides.corners_of(side))) * kLift;
+    for (const bool in_front : {true, false}) {
+      Leaf& leaf = leaves[in_front ? side.front : side.back];
+      if (!leaf.solid()) continue;
+      Corners lifted;
+      for (const Vec3 corner : sides.corners_of(side))
+        lifted.push_back(tree.info.origin + corner + (in_front ? forward : -forward));
+      if (reaches_open_space(bsp, world, std::move(lifted))) leaf.contents = 0;
+    }
+  }
+  return leaves;
+}
+
+}  // namespace
+
+Tree solid_leaf_tree(const std::filesystem::path& level, Mesh mesh, BuildOptions options, const Context& context) {
+  const Bsp bsp = read_bsp(level);
+  const WorldTree world(level, bsp);
+  set_fences_apart(mesh);
+  for (std::size_t object = 1; object < mesh.objects.size(); ++object)
+    options.passable_objects.push_back(mesh.objects[object]);
+  const Tree tree = build_unlabelled_tree(mesh, options, context);
+  if (tree.nodes.empty()) return tree;
+
+  const auto storage = std::make_shared<const std::pair<Tree, std::vector<Leaf>>>(
+      tree, with_threads(context, [&] { return labelled_leaves(tree, bsp, world); }));
+  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
+  view.leaves = storage->second;
+  return {view, storage};
+}
+
+}  // namespace partita::quake

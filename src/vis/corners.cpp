@@ -1,0 +1,50 @@
+#include "vis/corners.h"
+
+#include <algorithm>
+
+#include "vis/frames.h"
+
+namespace partita {
+
+BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack) {
+  if (std::ranges::all_of(corners, [&](Vec3 corner) { return plane.distance(corner) >= -slack; }))
+    return {std::move(corners), {}};
+  if (std::ranges::all_of(corners, [&](Vec3 corner) { return plane.distance(corner) <= slack; }))
+    return {{}, std::move(corners)};
+  BothSides<Corners> halves;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 next = corners[(i + 1) % corners.size()];
+    const double height = plane.distance(corners[i]);
+    const double next_height = plane.distance(next);
+    (height >= 0 ? halves.front : halves.back).push_back(corners[i]);
+    // A segment has no edge back to its start.
+    if ((height >= 0) == (next_height >= 0) || (corners.size() == 2 && i == 1)) continue;
+    halves.front.push_back(corners[i] + (next - corners[i]) * (height / (height - next_height)));
+    halves.back.push_back(halves.front.back());
+  }
+  return halves;
+}
+
+Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin) {
+  const auto height = [&](Vec3 corner) { return dot(inward, corner); };
+  return {inward, margin - height(std::ranges::min(corners, {}, height))};
+}
+
+std::vector<Plane> sides_round(std::span<const Vec3> corners, Vec3 normal, double margin) {
+  std::vector<Plane> sides;
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    const Vec3 edge = corners[(i + 1) % corners.size()] - corners[i];
+    // All the corners place it, because rounding can turn a short edge any way.
+    sides.push_back(side_behind(corners, normalized(corners.size() == 2 ? edge : cross(normal, edge)), margin));
+  }
+  return sides;
+}
+
+bool is_wider_than(std::span<const Vec3> corners, double width) {
+  if (corners.size() < 3) return !corners.empty() && length(corners.back() - corners[0]) > width;
+  Box box;
+  for (const Vec3 corner : corners) box.add(corner);
+  return length(area_normal(corners)) > 2 * width * length(box.size());
+}
+
+}  // namespace partita

@@ -1,0 +1,25 @@
+// Convex polygons and segments in doubles, for work that has a margin and so needs no exact cuts.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "geom/plane.h"
+
+namespace partita {
+
+/// A convex polygon, or two corners in 2D. Empty if it has been cut away.
+using Corners = std::vector<Vec3>;
+
+/// A shape that crosses the plane by no more than `slack` is not cut, and one on it goes in front.
+BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack);
+
+/// The plane that faces along `inward`, with the nearest corner `margin` in front of it.
+Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin);
+
+/// Such a plane along each edge, or at each end. The corners run counter-clockwise round `normal`.
+std::vector<Plane> sides_round(std::span<const Vec3> corners, Vec3 normal, double margin);
+
+bool is_wider_than(std::span<const Vec3> corners, double width);
+
+}  // namespace partita
