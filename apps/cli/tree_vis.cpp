@@ -76,11 +76,11 @@ void report_visibility(const TreeView& tree, Report& report) {
   const VisibilityStatistics statistics = visibility_statistics(tree);
   report.count("pvs_leaves", tree.visibility.leaves.size());
   report.set("average_visible", std::round(statistics.mean_visible_leaves * 1000) / 1000);
-  report.count("pvs_bytes_as_flags", statistics.bytes_as_flags);
-  report.count("pvs_bytes_as_bits", statistics.bytes_as_bits);
-  report.count("pvs_bytes_shared", statistics.bytes_shared);
-  report.count("pvs_bytes_coded", statistics.bytes_coded);
-  report.count("phs_bytes_coded", statistics.hearing_bytes);
+  report.count("pvs_flag_bytes", statistics.bytes_as_flags);
+  report.count("pvs_bit_bytes", statistics.bytes_as_bits);
+  report.count("pvs_shared_bytes", statistics.bytes_shared);
+  report.count("pvs_coded_bytes", statistics.bytes_coded);
+  report.count("phs_coded_bytes", statistics.hearing_bytes);
   report.count("areas", tree.visibility.area_count());
   std::vector<std::string> doors;
   for (std::uint32_t door = 0; door < tree.visibility.doors.size(); ++door) doors.emplace_back(door_name(tree, door));

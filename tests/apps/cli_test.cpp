@@ -58,7 +58,7 @@ TEST(Program, AddsVisibilityToATreeAndDrawsFromIt) {
   ASSERT_EQ(partita({"vis", tree, "--door", "arch=0,0,0,0,9,0,0,9,9"}).status, 0);
   const std::string info = partita({"info", tree, "--json"}).out;
   EXPECT_THAT(info, testing::AllOf(HasSubstr("\"arch\""), HasSubstr("\"func_door*")));
-  EXPECT_EQ(figure(info, "pvs_bytes_as_flags"), figure(info, "pvs_leaves") * figure(info, "pvs_leaves"));
+  EXPECT_EQ(figure(info, "pvs_flag_bytes"), figure(info, "pvs_leaves") * figure(info, "pvs_leaves"));
 
   render("whole.png", {});
   const double skipped = figure(render("open.png", {"--pvs"}).out, "faces_skipped");

@@ -91,7 +91,7 @@ Tree solid_leaf_tree(const std::filesystem::path& level, Mesh mesh, BuildOptions
   set_fences_apart(mesh);
   for (std::size_t object = 1; object < mesh.objects.size(); ++object)
     options.passable_objects.push_back(mesh.objects[object]);
-  const Tree tree = build_unlabelled_tree(mesh, options, context);
+  Tree tree = build_unlabelled_tree(mesh, options, context);
   if (tree.nodes.empty()) return tree;
 
   const auto storage = std::make_shared<const std::pair<Tree, std::vector<Leaf>>>(
