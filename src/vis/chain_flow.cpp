@@ -67,9 +67,10 @@ class ChainFlow final : public Flow {
     }
   }
 
-  HWY_INLINE void pass_on(const Gate& source, std::uint32_t parent, Outline on_source,
+  HWY_INLINE void pass_on(const Gate& source, std::uint32_t parent, const Outline& so_far,
                           const ExitCutter::Reached& reached) {
     const Gate back(graph_, reached.exit.passage ^ 1, source.frame.center);
+    Outline on_source = so_far;
     if (!on_source.clip(back.heights_of(source.in_space(on_source)), cutter_.rules())) return;
     hopes_.make_room(beams_.size() + 1);
     hopes_.pass_on(parent, reached.exit, static_cast<std::uint32_t>(beams_.size()), true);

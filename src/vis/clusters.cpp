@@ -1,94 +1,173 @@
 #include "vis/clusters.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
-#include <map>
 #include <numeric>
 #include <queue>
 #include <tuple>
 #include <utility>
 
-#include "vis/frames.h"
+#include "base/parallel.h"
+#include "vis/flow.h"
 
 namespace partita {
 namespace {
 
+constexpr std::size_t kLookouts = 256;
+
+/// Which of a few passages, spread over the level, see a cell. Cells that these cannot tell apart see much the same.
+using Signature = std::bitset<kLookouts>;
+
+std::vector<Signature> find_signatures(const FrameGraph& graph) {
+  const BlockLayout layout(graph.cell_count());
+  const std::vector<std::uint64_t> nothing(layout.total_words());
+  PassageSets unbounded{layout, {}, {}};
+  Buffer<std::uint64_t>& everything = unbounded.storage.emplace_back(layout.total_words());
+  std::ranges::fill(everything, ~std::uint64_t{0});
+  unbounded.sets.assign(graph.passage_count(), {CellSet::blocks_used(everything, layout), everything.data()});
+
+  const std::size_t count = std::min<std::size_t>(kLookouts, graph.passage_count());
+  BitRows seen(count, 64 * layout.total_words());
+  parallel_blocks(count, 16, [&](std::size_t begin, std::size_t end) {
+    const std::unique_ptr<Flow> flow = make_rough_flow(graph, unbounded);
+    for (std::size_t i = begin; i < end; ++i)
+      flow->run(static_cast<Passage>(i * graph.passage_count() / count), nothing, seen[i]);
+  });
+  std::vector<Signature> signatures(graph.cell_count());
+  for (std::size_t i = 0; i < count; ++i) for_each_bit(seen[i], [&](std::uint32_t cell) { signatures[cell].set(i); });
+  return signatures;
+}
+
 class CellMerger {
  public:
-  explicit CellMerger(const PortalGraph& graph) : groups_(graph.cell_count) {
-    for (const PortalGraph::Portal& portal : graph.portals) {
-      if (portal.back == portal.front) continue;
-      const double area = length(area_normal(graph.corners_of(portal)));
-      for (const auto& [cell, other] : {std::pair(portal.back, portal.front), std::pair(portal.front, portal.back)}) {
-        groups_[cell].shared[other] += area;
-        groups_[cell].open_area += area;
-      }
+  explicit CellMerger(const FrameGraph& graph) : graph_(graph) {
+    for (const Signature& signature : find_signatures(graph)) {
+      const std::span<const FrameGraph::Exit> exits = graph.exits(static_cast<std::uint32_t>(groups_.size()));
+      groups_.push_back({{exits.begin(), exits.end()}, signature});
     }
-    for (std::uint32_t cell = 0; cell < graph.cell_count; ++cell) offer_pairs(cell);
+    // Every cell has a few faces to draw, and a large one has more eyes in it.
+    double total = 0;
+    for (Group& group : groups_) {
+      double open_area = 0;
+      for (const Exit exit : group.exits) open_area += graph.frame(exit.passage).area;
+      total += group.weight = open_area * open_area;
+    }
+    for (Group& group : groups_) group.weight = 0.5 + (total > 0 ? 0.5 * group.weight * graph.cell_count() / total : 0);
+    for (std::uint32_t cell = 0; cell < graph.cell_count(); ++cell) offer_pairs(cell);
   }
 
   /// Returns the cell that was merged, and the lower one that took it in; or two equal numbers if none can be.
   std::pair<std::uint32_t, std::uint32_t> merge_best() {
-    for (; !pairs_.empty(); pairs_.pop()) {
-      const auto [merit, low, high] = pairs_.top();
-      if (!groups_[low].shared.contains(high) || merit != merit_of(low, high)) continue;
-      Group& kept = groups_[low];
-      const Group gone = std::exchange(groups_[high], {});
-      kept.open_area += gone.open_area - 2 * kept.shared[high];
-      kept.cells += gone.cells;
-      for (const auto& [other, area] : gone.shared) {
-        groups_[other].shared.erase(high);
-        if (other != low) groups_[other].shared[low] = kept.shared[other] += area;
+    while (!pairs_.empty()) {
+      const auto [cost, low, high] = pairs_.top();
+      pairs_.pop();
+      if (groups_[low].exits.empty() || groups_[high].exits.empty()) continue;
+      if (const double now = cost_of(low, high); now > cost) {
+        pairs_.emplace(now, low, high);
+        continue;
       }
-      offer_pairs(low);
+      merge(low, high);
       return {high, low};
     }
     return {0, 0};
   }
 
  private:
+  using Exit = FrameGraph::Exit;
+
   struct Group {
-    std::map<std::uint32_t, double> shared;
-    double open_area = 0;
-    double cells = 1;
+    /// One for each neighbour and plane.
+    std::vector<Exit> exits;
+    Signature seen_by;
+    double weight = 0;
   };
 
-  /// Two cells see much the same if their opening is a large share of all that either has. Small groups go first.
-  [[nodiscard]] double merit_of(std::uint32_t low, std::uint32_t high) const {
-    const Group& a = groups_[low];
-    const Group& b = groups_[high];
-    const double shared = a.shared.at(high);
-    return shared > 0 ? shared / std::max({a.open_area, b.open_area, shared}) / std::sqrt(a.cells + b.cells) : 0;
+  [[nodiscard]] bool become_one(Exit a, Exit b) const {
+    const Frame& first = graph_.frame(a.passage);
+    const Frame& second = graph_.frame(b.passage);
+    return a.into == b.into && std::abs(dot(first.normal, second.normal)) > 0.9999F &&
+           std::abs(dot(first.normal, second.center - first.center)) < 8 * FrameGraph::kGraze;
   }
 
-  void offer_pairs(std::uint32_t cell) {
-    for (const auto& [other, area] : groups_[cell].shared) {
-      pairs_.emplace(merit_of(std::min(cell, other), std::max(cell, other)), std::min(cell, other),
-                     std::max(cell, other));
+  /// What each would newly see and be seen by, for each portal that is spared.
+  [[nodiscard]] double cost_of(std::uint32_t low, std::uint32_t high) const {
+    const Group& a = groups_[low];
+    const Group& b = groups_[high];
+    double spared = 0;
+    double bends = 0;
+    for (const Exit exit : a.exits) {
+      if (exit.into == high || std::ranges::any_of(b.exits, [&](Exit other) { return become_one(exit, other); })) {
+        ++spared;
+      } else if (std::ranges::find(b.exits, exit.into, &Exit::into) != b.exits.end()) {
+        ++bends;
+      }
+    }
+    // Large groups cost more than their weight, because flows take no note of the walls inside them.
+    const auto loss = [](const Group& own, const Group& other) {
+      const double root = std::sqrt(own.weight);
+      return own.weight * root * std::sqrt(root) * (static_cast<double>((other.seen_by & ~own.seen_by).count()) + 0.2);
+    };
+    // A neighbour that is met in two planes makes beams go round in circles.
+    return (loss(a, b) + loss(b, a)) * (1 + 1.5 * bends) / spared;
+  }
+
+  void drop_repeats(std::vector<Exit>& exits) const {
+    for (auto exit = exits.begin(); exit != exits.end(); ++exit) {
+      exits.erase(std::remove_if(exit + 1, exits.end(), [&](Exit other) { return become_one(*exit, other); }),
+                  exits.end());
     }
   }
 
+  void merge(std::uint32_t low, std::uint32_t high) {
+    Group& kept = groups_[low];
+    const Group gone = std::exchange(groups_[high], {});
+    kept.weight += gone.weight;
+    kept.seen_by |= gone.seen_by;
+    kept.exits.insert(kept.exits.end(), gone.exits.begin(), gone.exits.end());
+    std::erase_if(kept.exits, [&](Exit exit) { return exit.into == low || exit.into == high; });
+    drop_repeats(kept.exits);
+    for (const Exit exit : gone.exits) {
+      for (Exit& back : groups_[exit.into].exits) back.into = back.into == high ? low : back.into;
+      if (exit.into != low) drop_repeats(groups_[exit.into].exits);
+    }
+    offer_pairs(low);
+  }
+
+  void offer_pairs(std::uint32_t cell) {
+    for (const Exit exit : groups_[cell].exits) {
+      const auto [low, high] = std::minmax(cell, exit.into);
+      pairs_.emplace(cost_of(low, high), low, high);
+    }
+  }
+
+  using Pair = std::tuple<double, std::uint32_t, std::uint32_t>;
+
+  const FrameGraph& graph_;
   std::vector<Group> groups_;
-  std::priority_queue<std::tuple<double, std::uint32_t, std::uint32_t>> pairs_;
+  std::priority_queue<Pair, std::vector<Pair>, std::greater<>> pairs_;
 };
 
 }  // namespace
 
-Clusters merge_cells(const PortalGraph& graph, std::uint32_t most) {
-  Clusters clusters{0, std::vector<std::uint32_t>(graph.cell_count)};
-  std::vector<std::uint32_t>& lower = clusters.of_cell;
-  std::iota(lower.begin(), lower.end(), 0U);
-  if (most > 0 && most < graph.cell_count) {
-    CellMerger merger(graph);
-    for (std::uint32_t left = graph.cell_count; left > most; --left) {
-      const auto [cell, into] = merger.merge_best();
-      if (cell == into) break;
-      lower[cell] = into;
-    }
-  }
-  for (std::uint32_t cell = 0; cell < graph.cell_count; ++cell)
-    lower[cell] = lower[cell] == cell ? clusters.count++ : lower[lower[cell]];
+Clusters Clusters::one_for_each(std::uint32_t cells) {
+  Clusters clusters{cells, std::vector<std::uint32_t>(cells)};
+  std::iota(clusters.of_cell.begin(), clusters.of_cell.end(), 0U);
   return clusters;
+}
+
+Clusters merge_cells(const FrameGraph& graph, std::uint32_t most) {
+  std::vector<std::uint32_t> lower = Clusters::one_for_each(graph.cell_count()).of_cell;
+  CellMerger merger(graph);
+  for (std::uint32_t left = graph.cell_count(); left > most; --left) {
+    const auto [cell, into] = merger.merge_best();
+    if (cell == into) break;
+    lower[cell] = into;
+  }
+  std::uint32_t count = 0;
+  for (std::uint32_t cell = 0; cell < graph.cell_count(); ++cell)
+    lower[cell] = lower[cell] == cell ? count++ : lower[lower[cell]];
+  return {count, std::move(lower)};
 }
 
 }  // namespace partita

@@ -1,9 +1,9 @@
-// Merges neighbouring cells, so that open ground needs no hand-placed detail.
+// Merges neighbouring cells that see much the same, so that open ground needs no hand-placed detail.
 #pragma once
 
 #include <vector>
 
-#include "vis/portal_graph.h"
+#include "vis/frames.h"
 
 namespace partita {
 
@@ -11,9 +11,11 @@ struct Clusters {
   std::uint32_t count = 0;
   /// Clusters are in the order of their first cells.
   std::vector<std::uint32_t> of_cell;
+
+  static Clusters one_for_each(std::uint32_t cells);
 };
 
-/// Stops at `most` clusters, or when no two have a portal between them. 0 merges none.
-Clusters merge_cells(const PortalGraph& graph, std::uint32_t most);
+/// Stops at `most` clusters, or when no two have a portal between them.
+Clusters merge_cells(const FrameGraph& graph, std::uint32_t most);
 
 }  // namespace partita

@@ -2,6 +2,7 @@
 #include "vis/first_bound.h"
 
 #include "base/parallel.h"
+#include "base/progress.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vis/first_bound.cpp"
@@ -153,13 +154,14 @@ namespace partita {
 
 HWY_EXPORT(flood_groups);
 
-PassageSets first_bound(const FrameGraph& graph, Progress& progress, double share) {
+PassageSets first_bound(const FrameGraph& graph, const Context& context) {
+  Progress progress(context, "bounding sight");
   const std::size_t groups = block_count(graph.passage_count(), 64);
   PassageSets result{BlockLayout(graph.cell_count()), std::vector<CellSet>(graph.passage_count()),
                      std::vector<Buffer<std::uint64_t>>(groups)};
   parallel_blocks(groups, 16, [&](std::size_t begin, std::size_t end) {
     HWY_DYNAMIC_DISPATCH(flood_groups)(graph, result, begin, end);
-    progress.advance(share * static_cast<double>(end - begin) / static_cast<double>(groups));
+    progress.advance(static_cast<double>(end - begin) / static_cast<double>(groups));
   });
   return result;
 }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/buffer.h"
-#include "base/progress.h"
+#include "partita/context.h"
 #include "vis/cell_sets.h"
 #include "vis/frames.h"
 
@@ -17,7 +17,6 @@ struct PassageSets {
   std::vector<Buffer<std::uint64_t>> storage;
 };
 
-/// Adds `share` to `progress` in all.
-PassageSets first_bound(const FrameGraph& graph, Progress& progress, double share);
+PassageSets first_bound(const FrameGraph& graph, const Context& context);
 
 }  // namespace partita

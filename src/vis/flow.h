@@ -23,6 +23,8 @@ using MakeFlow = std::unique_ptr<Flow>(const FrameGraph& graph, const PassageSet
 
 /// All the lines that reach one portal go on as one beam.
 MakeFlow make_merged_flow;
+/// The same, but no beam is expanded twice, so it may miss cells. Only for estimates.
+MakeFlow make_rough_flow;
 /// Each chain of portals has a beam of its own. Tighter, and slower.
 MakeFlow make_chain_flow;
 

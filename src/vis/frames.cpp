@@ -34,7 +34,7 @@ class FrameMaker {
     flat_.clear();
     for (const Vec3 point : points)
       flat_.push_back({dot(point - frame.center.as<double>(), right), dot(point - frame.center.as<double>(), up)});
-    if (!find_hull()) return frame;
+    if (!find_hull(frame.area)) return frame;
     choose_directions();
     set_outline(frame);
     return frame;
@@ -42,7 +42,7 @@ class FrameMaker {
 
  private:
   /// Andrew's monotone chain. Returns whether the hull is wide enough to matter.
-  bool find_hull() {
+  bool find_hull(float& area) {
     std::ranges::sort(flat_, {}, [](Vec2 point) { return std::pair(point.x, point.y); });
     hull_.clear();
     for (int half = 0; half < 2; ++half) {
@@ -62,6 +62,7 @@ class FrameMaker {
       twice_area += cross(hull_[i] - hull_[0], edges_.back());
     }
     std::ranges::sort(edges_, std::greater(), [](Vec2 edge) { return std::tuple(dot(edge, edge), edge.x, edge.y); });
+    area = static_cast<float>(twice_area / 2);
     return hull_.size() >= 3 && twice_area > length(edges_[0]) * FrameGraph::kGraze / 8;
   }
 
@@ -130,6 +131,15 @@ class FrameMaker {
   std::vector<Vec2> directions_;
 };
 
+/// Its length means nothing.
+Vec3 area_normal(std::span<const Vec3> corners) {
+  if (corners.size() == 2) return cross(Vec3{0, 0, 2}, corners[1] - corners[0]);
+  Vec3 sum;
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    sum = sum + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  return sum;
+}
+
 /// Portals that become one frame.
 struct Doorway {
   std::uint32_t back;
@@ -186,14 +196,6 @@ std::vector<Doorway> find_doorways(const PortalGraph& graph, std::span<const std
 }
 
 }  // namespace
-
-Vec3 area_normal(std::span<const Vec3> corners) {
-  if (corners.size() == 2) return cross(Vec3{0, 0, 2}, corners[1] - corners[0]);
-  Vec3 sum;
-  for (std::size_t i = 2; i < corners.size(); ++i)
-    sum = sum + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
-  return sum;
-}
 
 FrameGraph::FrameGraph(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell,
                        std::uint32_t cluster_count)

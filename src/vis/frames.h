@@ -18,6 +18,7 @@ struct alignas(64) Frame {
   Vec3f up;
   Vec3f normal;
   std::uint32_t corner_count = 0;
+  float area = 0;
 
   /// Counter-clockwise. Spare lanes repeat the last corner.
   alignas(64) Lanes8 x{};
@@ -68,8 +69,5 @@ class FrameGraph {
   std::size_t most_exits_ = 0;
   bool cells_are_convex_;
 };
-
-/// Twice the area, along the normal. A 2D portal counts as 1 high.
-Vec3 area_normal(std::span<const Vec3> corners);
 
 }  // namespace partita

@@ -16,8 +16,8 @@ namespace partita::HWY_NAMESPACE {
 
 class MergedFlow final : public Flow {
  public:
-  MergedFlow(const FrameGraph& graph, const PassageSets& bounds)
-      : graph_(graph), hopes_(graph, bounds), cutter_(graph), beam_at_(graph.passage_count()) {}
+  MergedFlow(const FrameGraph& graph, const PassageSets& bounds, bool is_rough)
+      : graph_(graph), is_rough_(is_rough), hopes_(graph, bounds), cutter_(graph), beam_at_(graph.passage_count()) {}
 
   void run(Passage passage, std::span<const std::uint64_t> granted, std::span<std::uint64_t> seen) override {
     const Gate source(graph_, passage, graph_.frame(passage).center);
@@ -41,7 +41,7 @@ class MergedFlow final : public Flow {
 
   HWY_INLINE void expand(const Gate& source, std::uint32_t index) {
     Beam& beam = beams_[index];
-    beam.is_waiting = false;
+    beam.is_waiting = is_rough_;
     const std::span<FrameGraph::Exit> exits = hopes_.promising_exits(index, beam.passage);
     if (exits.empty()) return;
 
@@ -85,6 +85,7 @@ class MergedFlow final : public Flow {
   }
 
   const FrameGraph& graph_;
+  bool is_rough_;
   Hopes hopes_;
   ExitCutter cutter_;
   std::vector<Beam> beams_;
@@ -93,8 +94,8 @@ class MergedFlow final : public Flow {
   NearestFirst queue_;
 };
 
-std::unique_ptr<Flow> new_merged_flow(const FrameGraph& graph, const PassageSets& bounds) {
-  return std::make_unique<MergedFlow>(graph, bounds);
+std::unique_ptr<Flow> new_merged_flow(const FrameGraph& graph, const PassageSets& bounds, bool is_rough) {
+  return std::make_unique<MergedFlow>(graph, bounds, is_rough);
 }
 
 }  // namespace partita::HWY_NAMESPACE
@@ -106,7 +107,11 @@ namespace partita {
 HWY_EXPORT(new_merged_flow);
 
 std::unique_ptr<Flow> make_merged_flow(const FrameGraph& graph, const PassageSets& bounds) {
-  return HWY_DYNAMIC_DISPATCH(new_merged_flow)(graph, bounds);
+  return HWY_DYNAMIC_DISPATCH(new_merged_flow)(graph, bounds, false);
+}
+
+std::unique_ptr<Flow> make_rough_flow(const FrameGraph& graph, const PassageSets& bounds) {
+  return HWY_DYNAMIC_DISPATCH(new_merged_flow)(graph, bounds, true);
 }
 
 }  // namespace partita

@@ -4,7 +4,9 @@
 
 #include <numeric>
 
+#include "base/hash.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "vis/clusters.h"
 #include "vis/flow.h"
 
@@ -17,10 +19,9 @@ struct CellJob {
   std::uint32_t cell = 0;
   std::vector<std::pair<std::uint32_t, Passage>> sources;
 
-  [[nodiscard]] double expected_work() const { return size * size * static_cast<double>(sources.size()); }
+  [[nodiscard]] double expected_work() const { return size * static_cast<double>(sources.size()); }
 };
 
-/// The cells that may see least come first, so that the others can prune with their results.
 std::vector<CellJob> plan_jobs(const FrameGraph& graph, const PassageSets& bounds) {
   std::vector<CellJob> jobs(graph.cell_count());
   parallel_each(jobs.size(), 1024, [&](std::size_t cell) {
@@ -35,16 +36,26 @@ std::vector<CellJob> plan_jobs(const FrameGraph& graph, const PassageSets& bound
     }
     std::ranges::sort(job.sources, std::greater());
   });
+  return jobs;
+}
+
+/// The cells that may see least come first, so that the others can prune with their results.
+std::vector<CellJob> smallest_first(std::vector<CellJob> jobs) {
   std::ranges::stable_sort(jobs, {}, &CellJob::size);
+  return jobs;
+}
+
+/// For work that cannot be foreseen: what is done is then a fair sample of what is left.
+std::vector<CellJob> shuffled(std::vector<CellJob> jobs) {
+  std::ranges::sort(jobs, {}, [](const CellJob& job) { return mix_bits(job.cell); });
   return jobs;
 }
 
 /// Narrows every bound by a flow. Cells go in fixed batches that read only what earlier batches found, so the result
 /// does not depend on the threads.
-void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_flow, Progress& progress,
-                   double share) {
+void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_flow, const std::vector<CellJob>& jobs,
+                   Progress& progress) {
   const BlockLayout& layout = bounds.layout;
-  const std::vector<CellJob> jobs = plan_jobs(graph, bounds);
   double total_work = 1;
   for (const CellJob& job : jobs) total_work += job.expected_work();
 
@@ -62,7 +73,7 @@ void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_
         flows.local()->run(job.sources[i].second, found, rows[i]);
         std::ranges::transform(found, rows[i], found.begin(), std::bit_or());
       }
-      progress.advance(share * job.expected_work() / total_work);
+      progress.advance(job.expected_work() / total_work);
     });
     for (std::size_t turn = 0; turn < batch.size(); ++turn) {
       for (std::size_t i = 0; const auto& [size, source] : batch[turn].sources) {
@@ -102,14 +113,21 @@ BitRows mutual_sight(const FrameGraph& graph, const PassageSets& bounds) {
 }  // namespace
 
 Visibility compute_visibility(const PortalGraph& graph, const VisOptions& options, const Context& context) {
-  Clusters clusters = merge_cells(graph, options.max_cells);
-  const FrameGraph frames(graph, clusters.of_cell, clusters.count);
-  Progress progress(context, "finding what each cell sees");
-  const double merged_share = options.mode == VisMode::kFast ? 0 : options.mode == VisMode::kTight ? 0.1 : 0.97;
-  const double chains_share = options.mode == VisMode::kTight ? 0.9 : 0;
-  PassageSets bounds = first_bound(frames, progress, 1 - merged_share - chains_share);
-  if (merged_share > 0) narrow_bounds(frames, bounds, make_merged_flow, progress, merged_share);
-  if (chains_share > 0) narrow_bounds(frames, bounds, make_chain_flow, progress, chains_share);
+  Clusters clusters = Clusters::one_for_each(graph.cell_count);
+  FrameGraph frames(graph, clusters.of_cell, clusters.count);
+  if (options.max_cells > 0 && options.max_cells < graph.cell_count) {
+    clusters = merge_cells(frames, options.max_cells);
+    frames = FrameGraph(graph, clusters.of_cell, clusters.count);
+  }
+  PassageSets bounds = first_bound(frames, context);
+  if (options.mode != VisMode::kFast) {
+    Progress progress(context, "following beams");
+    narrow_bounds(frames, bounds, make_merged_flow, smallest_first(plan_jobs(frames, bounds)), progress);
+  }
+  if (options.mode == VisMode::kTight) {
+    Progress progress(context, "following chains");
+    narrow_bounds(frames, bounds, make_chain_flow, shuffled(plan_jobs(frames, bounds)), progress);
+  }
   return {clusters.count, std::move(clusters.of_cell), mutual_sight(frames, bounds)};
 }
 
