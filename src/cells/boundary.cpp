@@ -33,13 +33,31 @@ bool Carver::meets(const Polygon& polygon, const Polytope& solid, Cover cover) {
     } else if (cover.gap > 0 && cosine() < -kParallel && polygon.heights_over(plane).high <= cover.gap) {
       gap_ = std::max(0.0, plane.unit.distance(polygon.center()));
     } else if (side == Side::kSpanning) {
-      cutters_.push_back(&plane);
+      cutters_.push_back({&plane, slack_});
     } else {
       return false;
     }
     return true;
   });
-  return is_near && is_taken;
+  return is_near && is_taken && (slack_ == 0 || !cover.inside || settle_ties(polygon, solid, cover.along));
+}
+
+// Two faces that cross at a very small angle are within the slack of each other over a wide band. A piece of the loser
+// that is all in the band is dropped, so the winner must keep the whole band, or there would be a hole.
+bool Carver::settle_ties(const Polygon& polygon, const Polytope& solid, bool loses_ties) {
+  constexpr double kAlmostParallel = 0.9995;
+  const Vec3 normal = polygon.support().unit.normal;
+  for (const GridPlane& plane : solid.planes) {
+    if (dot(plane.unit.normal, normal) < kAlmostParallel || plane.unit.normal == normal) continue;
+    const double shift = loses_ties ? slack_ : -slack_;
+    const Polygon::Heights heights = polygon.heights_over(plane);
+    const Side side = Polygon::Heights{heights.low - shift, heights.high - shift}.side(2);
+    if (side == Side::kFront && !loses_ties) return false;
+    if (side != Side::kSpanning) continue;
+    std::erase_if(cutters_, [&](const Cutter& cutter) { return cutter.plane == &plane; });
+    cutters_.push_back({lasting_.keep(GridPlane::nearest_to({plane.unit.normal, plane.unit.offset - shift})), 1});
+  }
+  return true;
 }
 
 bool Carver::note(std::uint32_t solid, Cover cover) {
@@ -58,8 +76,8 @@ bool Carver::take_from(const Piece& piece, const Crossing& crossing) {
   if (!meets(*piece.polygon, (*solids_)[crossing.solid], crossing.cover)) return false;
   left_over_.clear();
   const Polygon* rest = piece.polygon;
-  for (const GridPlane* cutter : cutters_) {
-    const Side side = rest == piece.polygon ? Side::kSpanning : rest->side_of(*cutter, slack_);
+  for (const auto [cutter, slack] : cutters_) {
+    const Side side = rest == piece.polygon ? Side::kSpanning : rest->side_of(*cutter, slack);
     if (side == Side::kBack) continue;
     if (side != Side::kSpanning) return false;
     const Halves halves = rest->cut(*cutter, scratch_);
@@ -104,7 +122,7 @@ Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, c
   reach += static_cast<std::int32_t>(slack) + 1;
   std::vector<BoundaryWriter> writers(block_count(solids.size(), kSolidsAtOnce));
   parallel_blocks(solids.size(), kSolidsAtOnce, [&](std::size_t begin, std::size_t end) {
-    Carver carver(slack);
+    Carver carver(slack, writers[begin / kSolidsAtOnce].arena);
     std::vector<std::uint32_t> neighbours;
     for (auto solid = static_cast<std::uint32_t>(begin); solid < end; ++solid) {
       solids.find(padded(solids[solid].box, reach), neighbours);

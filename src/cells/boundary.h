@@ -23,8 +23,8 @@ struct Cover {
 /// Cuts one face at a time. The pieces last until the next `start`.
 class Carver {
  public:
-  /// `slack` is as for `Polygon::side_of`.
-  explicit Carver(double slack) : slack_(slack) {}
+  /// `slack` is as for `Polygon::side_of`. Pieces may point to planes in `lasting`.
+  Carver(double slack, Arena& lasting) : slack_(slack), lasting_(lasting) {}
 
   struct Piece {
     const Polygon* polygon;
@@ -85,14 +85,23 @@ class Carver {
   /// False if the solid leaves the polygon alone. Else `cutters_` has the planes that it spans.
   bool meets(const Polygon& polygon, const Polytope& solid, Cover cover);
 
+  /// Returns false if that leaves nothing to take.
+  bool settle_ties(const Polygon& polygon, const Polytope& solid, bool loses_ties);
+
+  struct Cutter {
+    const GridPlane* plane;
+    double slack;
+  };
+
   double slack_;
+  Arena& lasting_;
   Arena scratch_;
   const SolidSet* solids_ = nullptr;
   std::int32_t reach_ = 0;
   double gap_ = 0;
   std::vector<std::uint32_t> near_;
   std::vector<Crossing> crossings_;
-  std::vector<const GridPlane*> cutters_;
+  std::vector<Cutter> cutters_;
   std::vector<Piece> pieces_;
   std::vector<Piece> left_over_;
   std::vector<Unfinished> unfinished_;

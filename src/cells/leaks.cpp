@@ -116,7 +116,7 @@ std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool
   std::vector<std::uint32_t> sources;
   std::vector<Seed> enclosed;
   std::vector<Seed> strays;
-  for (const Seed& seed : seeds) (is_in_the_open(walls, seed.point) ? strays : enclosed).push_back(seed);
+  for (const Seed& seed : seeds) (sides_walled(walls, seed.point) <= 1 ? strays : enclosed).push_back(seed);
   sources.reserve(enclosed.size());
   for (const Seed& seed : enclosed) sources.push_back(seed.leaf);
   const std::vector<bool> inner = inner_side_of_least_cut(graph, reached, sources, hairline);
@@ -134,7 +134,7 @@ std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool
     bool is_new = true;
     for (std::uint32_t cell = hole->beyond(inside); is_new && cell != graph.outside(); cell = routes[cell].next) {
       way.trail.push_back(routes[cell].point);
-      is_new = !is_on_a_way[cell] || !opening_at(walls, routes[cell].point, kWidestOpening * hairline);
+      is_new = !is_on_a_way[cell] || sides_walled(walls, routes[cell].point) < 4;
       is_on_a_way[cell] = true;
     }
     if (!is_new) continue;

@@ -23,28 +23,46 @@ std::array<WallHit, 2> walls_along(const SolidSet& walls, std::span<const std::u
   return hits;
 }
 
-std::vector<Vec3> directions_to_try(const SolidSet& walls, std::span<const std::uint32_t> near, Vec3 point) {
-  constexpr std::size_t kNearestWalls = 4;
-  std::vector<Plane> facing;
-  const auto height = [&](const Plane& plane) { return plane.distance(point); };
+struct NearWall {
+  double distance;
+  Vec3 point;
+  std::uint32_t wall;
+};
+
+/// The few nearest, in that order.
+std::vector<NearWall> nearest_walls(const SolidSet& walls, std::span<const std::uint32_t> near, Vec3 point) {
+  constexpr std::size_t kCount = 4;
+  std::vector<NearWall> nearest;
   for (const std::uint32_t wall : near) {
-    facing.push_back(std::ranges::max_element(walls[wall].planes, {}, [&](const GridPlane& plane) {
-                       return height(plane.unit);
-                     })->unit);
+    // The highest plane is a cheap guess, from below.
+    double height = 0;
+    for (const GridPlane& plane : walls[wall].planes) height = std::max(height, plane.unit.distance(point));
+    nearest.push_back({height, {}, wall});
   }
-  const auto end = facing.begin() + static_cast<std::ptrdiff_t>(std::min(facing.size(), kNearestWalls));
-  std::ranges::partial_sort(facing, end, {}, height);
+  const auto by_distance = [](const NearWall& wall) { return std::pair(wall.distance, wall.wall); };
+  std::ranges::sort(nearest, {}, by_distance);
+  nearest.resize(std::min(nearest.size(), kCount));
+  for (NearWall& wall : nearest) {
+    wall.point = walls[wall.wall].nearest_point(point);
+    wall.distance = length(wall.point - point);
+  }
+  std::ranges::sort(nearest, {}, by_distance);
+  return nearest;
+}
+
+std::vector<Vec3> directions_to_try(std::span<const NearWall> nearest, Vec3 point) {
   std::vector<Vec3> directions = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-  for (auto plane = facing.begin(); plane != end; ++plane) {
-    const auto is_known = [&](Vec3 known) { return std::abs(dot(known, plane->normal)) > 1 - 1e-9; };
-    if (std::ranges::none_of(directions, is_known)) directions.push_back(plane->normal);
+  for (const NearWall& wall : nearest) {
+    const Vec3 direction = normalized(wall.point - point);
+    const auto is_known = [&](Vec3 known) { return std::abs(dot(known, direction)) > 1 - 1e-6; };
+    if (wall.distance > 0 && std::ranges::none_of(directions, is_known)) directions.push_back(direction);
   }
   return directions;
 }
 
 }  // namespace
 
-bool is_in_the_open(const SolidSet& walls, Vec3 point) {
+int sides_walled(const SolidSet& walls, Vec3 point) {
   int hits = 0;
   std::vector<std::uint32_t> near;
   for (int axis = 0; axis < 3; ++axis) {
@@ -56,7 +74,7 @@ bool is_in_the_open(const SolidSet& walls, Vec3 point) {
     direction[axis] = 1;
     for (const WallHit& hit : walls_along(walls, near, point, direction, Box::kFar)) hits += hit.wall != kNone ? 1 : 0;
   }
-  return hits <= 1;
+  return hits;
 }
 
 std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest) {
@@ -64,7 +82,17 @@ std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double wide
   const GridPoint nearest = round_to_integers(point);
   walls.find(padded({nearest, nearest}, static_cast<std::int32_t>(widest)), near);
   Opening opening{point, widest};
-  for (const Vec3 direction : directions_to_try(walls, near, point)) {
+  const std::vector<NearWall> closest = nearest_walls(walls, near, point);
+  // A line may miss two sharp edges that face each other.
+  if (closest.size() >= 2 &&
+      dot(closest[0].point - point, closest[1].point - point) < -0.7 * closest[0].distance * closest[1].distance) {
+    const Vec3 far_side = walls[closest[1].wall].nearest_point(closest[0].point);
+    const Vec3 near_side = walls[closest[0].wall].nearest_point(far_side);
+    const double width = length(far_side - near_side);
+    if (width < widest && width > 0.5 * (closest[0].distance + closest[1].distance))
+      opening = {(far_side + near_side) * 0.5, width, {closest[0].wall, closest[1].wall}};
+  }
+  for (const Vec3 direction : directions_to_try(closest, point)) {
     const auto [behind, ahead] = walls_along(walls, near, point, direction, widest);
     if (behind.wall == kNone || ahead.wall == kNone) continue;
     opening.walls.insert(opening.walls.end(), {behind.wall, ahead.wall});

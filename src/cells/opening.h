@@ -16,11 +16,11 @@ struct Opening {
   std::vector<std::uint32_t> walls{};
 };
 
-/// The shortest line through `point` from wall to wall, along an axis or square to a near wall, if it is under
+/// The shortest line through `point` from wall to wall, along an axis or towards a near wall, if it is under
 /// `widest`.
 std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest);
 
-/// Whether there is a wall in at most one of the six directions along the axes.
-bool is_in_the_open(const SolidSet& walls, Vec3 point);
+/// In how many of the six directions along the axes there is a wall.
+int sides_walled(const SolidSet& walls, Vec3 point);
 
 }  // namespace partita

@@ -14,6 +14,17 @@ GridPoint farthest_corner(const GridBox& box, Vec3 normal) {
           normal.z > 0 ? box.max.z : box.min.z};
 }
 
+/// Whether the cosine between any two normals passes a test.
+template <class Test>
+bool has_pair(std::span<const GridPlane> planes, Test&& test) {
+  for (std::size_t i = 0; i < planes.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      if (test(dot(planes[i].unit.normal, planes[j].unit.normal))) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 std::pair<double, double> Polytope::span_along(Vec3 point, Vec3 direction) const {
@@ -29,17 +40,32 @@ std::pair<double, double> Polytope::span_along(Vec3 point, Vec3 direction) const
   return {enter, leave};
 }
 
-bool Polytope::is_sharp() const {
-  for (std::size_t i = 0; i < planes.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      const double cosine = dot(planes[i].unit.normal, planes[j].unit.normal);
-      if (cosine < -0.45 && cosine > -1 + 1e-9) return true;
+Vec3 Polytope::nearest_point(Vec3 point) const {
+  Vec3 nearest{Box::kFar, 0, 0};
+  double least = Box::kFar;
+  const auto offer = [&](Vec3 other) {
+    if (length(other - point) >= least) return;
+    least = length(other - point);
+    nearest = other;
+  };
+  for (const Polygon* face : faces) {
+    if (face == nullptr) continue;
+    const Plane& plane = face->support().unit;
+    if (const Vec3 foot = point - plane.normal * plane.distance(point); holds(foot, 1)) offer(foot);
+    for (std::size_t i = 0; i < face->size(); ++i) {
+      const Vec3 start = face->position(i);
+      const Vec3 edge = face->position((i + 1) % face->size()) - start;
+      offer(start + edge * std::clamp(dot(point - start, edge) / (dot(edge, edge) + 1), 0.0, 1.0));
     }
   }
-  return false;
+  return nearest;
 }
 
-const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, const GridBox& box,
+bool Polytope::is_sharp() const {
+  return has_pair(planes, [](double cosine) { return cosine < -0.45 && cosine > -1 + 1e-9; });
+}
+
+const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, const GridBox& box, double slack,
                                       std::uint32_t face) {
   const GridPlane& own = solid.planes[index];
   const Polygon* const whole = Polygon::across(arena_, own, box, face);
@@ -47,7 +73,7 @@ const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, 
     return &plane > &own && dot(own.unit.normal, plane.unit.normal) >= 0.5;
   };
   cutters_.clear();
-  const bool may_exist = solid.for_each_near_plane(*whole, slack_, true, [&](std::size_t other, Side side) {
+  const bool may_exist = solid.for_each_near_plane(*whole, slack, true, [&](std::size_t other, Side side) {
     const GridPlane& plane = solid.planes[other];
     if (side == Side::kSpanning) cutters_.emplace_back(-dot(own.unit.normal, plane.unit.normal), &plane);
     return side == Side::kSpanning || other == index || (side == Side::kOn && stays_on(plane));
@@ -59,7 +85,7 @@ const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, 
   scratch_.clear();
   const Polygon* polygon = whole;
   for (const auto& [likeness, plane] : cutters_) {
-    const Side side = polygon->side_of(*plane, slack_);
+    const Side side = polygon->side_of(*plane, slack);
     if (side == Side::kFront || (side == Side::kOn && !stays_on(*plane))) return nullptr;
     if (side == Side::kSpanning) polygon = polygon->half(Side::kBack, *plane, scratch_);
   }
@@ -82,9 +108,11 @@ Polytope PolytopeMaker::from_planes(std::span<const GridPlane> planes, std::uint
   Polytope solid;
   solid.planes = arena_.keep_all(planes);
   solid.blocks = plane_blocks(planes, arena_);
+  // Between two planes that are nearly one, a slack is a wide band, which both their faces might give up.
+  const double slack = has_pair(planes, [](double cosine) { return cosine > 0.998; }) ? 0 : slack_;
   faces_.clear();
   for (std::size_t i = 0; i < planes.size(); ++i) {
-    faces_.push_back(face_on(solid, i, limits, first_face + static_cast<std::uint32_t>(i)));
+    faces_.push_back(face_on(solid, i, limits, slack, first_face + static_cast<std::uint32_t>(i)));
     if (faces_.back() != nullptr) solid.box.add(faces_.back()->bounds());
   }
   solid.faces = arena_.keep_all(std::span<const Polygon* const>(faces_));

@@ -23,6 +23,8 @@ struct Polytope {
   [[nodiscard]] bool holds(Vec3 point, double margin) const {
     return std::ranges::all_of(planes, [&](const GridPlane& plane) { return plane.unit.distance(point) <= margin; });
   }
+  /// On the surface.
+  [[nodiscard]] Vec3 nearest_point(Vec3 point) const;
   /// Where a line enters and leaves, in multiples of `direction` from `point`. It misses if the first is the larger.
   [[nodiscard]] std::pair<double, double> span_along(Vec3 point, Vec3 direction) const;
 
@@ -67,7 +69,8 @@ class PolytopeMaker {
   Polytope grown(const Polytope& solid, const GridBox& box, bool bevel_edges);
 
  private:
-  const Polygon* face_on(const Polytope& solid, std::size_t index, const GridBox& box, std::uint32_t face);
+  const Polygon* face_on(const Polytope& solid, std::size_t index, const GridBox& box, double slack,
+                         std::uint32_t face);
   void start_with(const GridBox& box);
   void add_edge_bevels(const Polytope& solid, const GridBox& box);
 

@@ -74,7 +74,7 @@ TEST(Polytope, GrownByABoxReachesAsFarAsBothTogetherInEveryDirection) {
   }
 }
 
-TEST(Polytope, DISABLED_GrownFromASlightlyTiltedBrushHasAClosedSurface) {
+TEST(Polytope, GrownFromASlightlyTiltedBrushHasAClosedSurface) {
   constexpr double kStepsPerUnit = 4096;
   constexpr double kSlack = kStepsPerUnit / 128;
   std::mt19937 random(5);

@@ -62,7 +62,7 @@ BrushKind kind_of(const TextureRole& texture, EntityRole role, const Entity& ent
   Fill fill = texture.fill;
   if (fill == kSolidFill && role == EntityRole::kDetailWall) fill = kWallFill;
   if (fill == kSolidFill && role == EntityRole::kDetailFence) fill = kFenceFill;
-  if (fill == kSolidFill && role == EntityRole::kDetailIllusionary) fill = kMistFill;
+  if (fill <= kSkyFill && role == EntityRole::kDetailIllusionary) fill = kMistFill;
   if (role == EntityRole::kModel) fill = kFenceFill;
   if (role == EntityRole::kBlocker) fill = kBlockerFill;
   const bool is_liquid = (fill & kLiquidFills) != 0;

@@ -72,7 +72,7 @@ double leak_between_knife_edges(const Motion& motion) {
 
 TEST(QbspLeak, GoesBetweenKnifeEdgesAUnitApart) { EXPECT_NEAR(leak_between_knife_edges({}), 1, 0.25); }
 
-TEST(QbspLeak, DISABLED_GoesBetweenTurnedKnifeEdges) { EXPECT_NEAR(leak_between_knife_edges(kOddTurn), 1, 0.25); }
+TEST(QbspLeak, GoesBetweenTurnedKnifeEdges) { EXPECT_NEAR(leak_between_knife_edges(kOddTurn), 1, 0.25); }
 
 TEST(QbspLeak, IsNoHairlineCrack) {
   EXPECT_EQ(Compiled(slit_room(0)).result.sealed_cracks, 0);

@@ -102,7 +102,7 @@ TEST(QbspHulls, HoldJustWhatBruteForceFindsInRandomRooms) {
   }
 }
 
-TEST(QbspHulls, DISABLED_PassThroughIllusionarySky) {
+TEST(QbspHulls, PassThroughIllusionarySky) {
   const DraftBrush sky = cuboid({96, 96, 0}, {160, 160, 128}, "sky1");
   expect_exact_hulls(Compiled(room().add("func_detail_illusionary", {sky})), 500);
 }
@@ -246,7 +246,7 @@ TEST(QbspTurned, RandomRoomsStaySealedAndLoseNoFace) {
   }
 }
 
-TEST(QbspTurned, DISABLED_SlightlyTiltedRoomsKeepExactHulls) {
+TEST(QbspTurned, SlightlyTiltedRoomsKeepExactHulls) {
   for (unsigned seed = 0; seed < kRandomRooms; ++seed) {
     SCOPED_TRACE(seed);
     expect_exact_hulls(Compiled(random_room(seed).move(kSlightTilt)), 1000);
