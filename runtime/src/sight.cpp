@@ -28,9 +28,9 @@ void expand_row(const VisibilityView& vis, std::uint32_t row, std::span<std::uin
   static_cast<void>(decode_row(vis.coded_row(row), {reinterpret_cast<std::uint8_t*>(bits.data()), vis.row_bytes()}));
 }
 
-std::span<const Doorway> doorways_from(std::uint32_t area, std::span<const Doorway> all) {
-  return {std::ranges::lower_bound(all, area, {}, &Doorway::from),
-          std::ranges::upper_bound(all, area, {}, &Doorway::from)};
+std::span<const DoorwayRecord> doorways_from(std::uint32_t area, std::span<const DoorwayRecord> all) {
+  return {std::ranges::lower_bound(all, area, {}, &DoorwayRecord::from),
+          std::ranges::upper_bound(all, area, {}, &DoorwayRecord::from)};
 }
 
 /// How far a box of half size `half` reaches from its centre along `normal`.
@@ -107,7 +107,7 @@ Sight::Window Sight::window_of(std::uint32_t area) const {
   return window;
 }
 
-Sight::Window Sight::window_round(const Doorway& doorway) const {
+Sight::Window Sight::window_round(const DoorwayRecord& doorway) const {
   const double margin = detail::sight_margin(*tree_);
   const auto corners = tree_->visibility.doorway_corners.subspan(doorway.first_corner, doorway.corner_count);
   Box box;
@@ -175,7 +175,7 @@ void Sight::flood(std::span<const std::uint64_t> closed) {
     first_waiting = static_cast<std::uint32_t>(state_of(area));
     state_of(area) &= ~kWaiting;
     const Window own = window_of(area);
-    for (const Doorway& doorway : doorways_from(area, tree_->visibility.doorways)) {
+    for (const DoorwayRecord& doorway : doorways_from(area, tree_->visibility.doorways)) {
       if (has_flag(closed, doorway.door)) continue;
       Window beyond = own == kNoWindow ? kNoWindow : window_round(doorway);
       for (std::size_t side = 0; side < 4; ++side) beyond[side] = std::min(beyond[side], own[side]);

@@ -98,7 +98,7 @@ PbspFault check_doors(const TreeView& tree) {
   const auto judge_corner = [](Vec3 corner, std::size_t) { return is_finite(corner) ? nullptr : kNotFinite; };
   if (const PbspFault fault = first_fault("doors", vis.doors, judge_door)) return fault;
   if (const PbspFault fault = first_fault("doorvert", vis.doorway_corners, judge_corner)) return fault;
-  return first_fault("doorways", vis.doorways, [&](const Doorway& way, std::size_t index) -> const char* {
+  return first_fault("doorways", vis.doorways, [&](const DoorwayRecord& way, std::size_t index) -> const char* {
     if (!is_finite_plane(way.plane)) return kNotFinite;
     if (std::max(way.from, way.to) >= vis.area_count()) return "an area is out of range";
     if (index > 0 && way.from < vis.doorways[index - 1].from) return "it is out of order";

@@ -178,7 +178,7 @@ class AreaFinder {
 
   void list_doorways() {
     for (const Covered& part : covered_) {
-      Doorway doorway = part.doorway;
+      DoorwayRecord doorway = part.doorway;
       doorway.from = area_of_cell_[doorway.from];
       doorway.to = area_of_cell_[doorway.to];
       if (doorway.from == doorway.to) continue;
@@ -189,7 +189,7 @@ class AreaFinder {
       std::swap(doorway.from, doorway.to);
       areas_.doorways.push_back(doorway);
     }
-    std::ranges::stable_sort(areas_.doorways, {}, &Doorway::from);
+    std::ranges::stable_sort(areas_.doorways, {}, &DoorwayRecord::from);
   }
 
   /// Copies the nodes that cut a leaf, unless it is all one area. Lists the areas in `found`.
@@ -262,7 +262,7 @@ class AreaFinder {
       for (const Vec3 corner : piece.corners) boxes[piece.door].add(Box{corner - slack, corner + slack});
     }
     std::vector<std::vector<std::uint32_t>> sides(boxes.size());
-    for (const Doorway& doorway : areas_.doorways) {
+    for (const DoorwayRecord& doorway : areas_.doorways) {
       Box both = boxes[doorway.door];
       both.add(extents[doorway.to]);
       if (both != boxes[doorway.door]) sides[doorway.door].push_back(doorway.to);
@@ -274,7 +274,7 @@ class AreaFinder {
   }
 
   struct Covered {
-    Doorway doorway;  // From cell to cell.
+    DoorwayRecord doorway;  // From cell to cell.
     Corners corners;
   };
 

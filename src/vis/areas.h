@@ -16,7 +16,7 @@ struct Areas {
   std::uint32_t count = 0;
   std::vector<AreaNode> nodes;
   std::vector<std::uint32_t> leaf_areas;
-  std::vector<Doorway> doorways;
+  std::vector<DoorwayRecord> doorways;
   std::vector<Vec3> corners;
   /// Doors that have the same area on both sides.
   std::vector<std::uint32_t> idle_doors;

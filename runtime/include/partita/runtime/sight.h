@@ -52,7 +52,7 @@ class Sight {
 
   void choose_axes(std::span<const Plane> frustum);
   [[nodiscard]] Window window_of(std::uint32_t area) const;
-  [[nodiscard]] Window window_round(const Doorway& doorway) const;
+  [[nodiscard]] Window window_round(const DoorwayRecord& doorway) const;
   [[nodiscard]] Vec3 inward_normal(const Window& window, std::size_t side) const;
   [[nodiscard]] bool shows(std::uint32_t area, const Box& local) const;
   void flood(std::span<const std::uint64_t> closed);

@@ -40,7 +40,7 @@ struct DoorRecord {
 };
 
 /// A convex piece of a door that joins two areas. It is listed once from each, in the order of `from`.
-struct Doorway {
+struct DoorwayRecord {
   Plane plane;
   std::uint32_t from = 0;
   std::uint32_t to = 0;
@@ -61,7 +61,7 @@ struct VisibilityView {
   std::span<const std::uint32_t> leaf_areas;
   std::span<const DoorRecord> doors;
   std::span<const char> door_texts;
-  std::span<const Doorway> doorways;
+  std::span<const DoorwayRecord> doorways;
   std::span<const Vec3> doorway_corners;
 
   [[nodiscard]] bool empty() const { return info.empty(); }
@@ -74,6 +74,6 @@ struct VisibilityView {
 };
 
 static_assert(sizeof(VisInfo) == 56 && sizeof(VisLeaf) == 28 && sizeof(AreaNode) == 40 && sizeof(DoorRecord) == 12 &&
-              sizeof(Doorway) == 56);
+              sizeof(DoorwayRecord) == 56);
 
 }  // namespace partita
