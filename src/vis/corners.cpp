@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "vis/frames.h"
-
 namespace partita {
 
 BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack) {
@@ -40,11 +38,19 @@ std::vector<Plane> sides_round(std::span<const Vec3> corners, Vec3 normal, doubl
   return sides;
 }
 
+Vec3 normal_by_area(std::span<const Vec3> corners) {
+  if (corners.size() == 2) return cross(Vec3{0, 0, 1}, corners[1] - corners[0]);
+  Vec3 sum;
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    sum = sum + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+  return sum;
+}
+
 bool is_wider_than(std::span<const Vec3> corners, double width) {
   if (corners.size() < 3) return !corners.empty() && length(corners.back() - corners[0]) > width;
   Box box;
   for (const Vec3 corner : corners) box.add(corner);
-  return length(area_normal(corners)) > 2 * width * length(box.size());
+  return length(normal_by_area(corners)) > 2 * width * length(box.size());
 }
 
 }  // namespace partita

@@ -24,7 +24,7 @@ class Bridger {
     thin_ = 4 * FrameGraph::kGraze * box.size()[dominant_axis(box.size())];
     for (std::uint32_t i = 0; i < graph.portals.size(); ++i) {
       const PortalGraph::Portal& portal = graph.portals[i];
-      const Vec3 normal = normalized(area_normal(graph.corners_of(portal)));
+      const Vec3 normal = normalized(normal_by_area(graph.corners_of(portal)));
       exits_[portal.back].push_back({i, portal.front, normal});
       exits_[portal.front].push_back({i, portal.back, -normal});
     }

@@ -6,7 +6,6 @@
 #include "pipelines/quake/world_tree.h"
 #include "tree/unlabelled.h"
 #include "vis/corners.h"
-#include "vis/frames.h"
 
 namespace partita::quake {
 namespace {
@@ -70,7 +69,7 @@ std::vector<Leaf> labelled_leaves(const TreeView& tree, const Bsp& bsp, const Wo
   }
   const PortalGraph sides = sides_of_leaves(tree);
   for (const PortalGraph::Portal& side : sides.portals) {
-    const Vec3 forward = normalized(area_normal(sides.corners_of(side))) * kLift;
+    const Vec3 forward = normalized(normal_by_area(sides.corners_of(side))) * kLift;
     for (const bool in_front : {true, false}) {
       Leaf& leaf = leaves[in_front ? side.front : side.back];
       if (!leaf.solid()) continue;
