@@ -6,6 +6,7 @@ add_executable(
   main.cpp
   apps/command_bench.cpp
   apps/qbsp_bench.cpp
+  apps/vis_bench.cpp
   draw/render_bench.cpp
   runtime/sight_bench.cpp
   runtime/walk_bench.cpp

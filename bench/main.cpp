@@ -17,16 +17,19 @@ struct Section {
   void (*run)();
 };
 
-constexpr std::array<Section, 9> kSections = {{{"build", bench_build},
-                                               {"kinds", bench_kinds},
-                                               {"scaling", bench_scaling},
-                                               {"walk", bench_walk},
-                                               {"sight", bench_sight},
-                                               {"pictures", bench_pictures},
-                                               {"commands", bench_commands},
-                                               {"qbsp", bench_qbsp},
-                                               {"bytes", bench_same_bytes},
-                                               {"order", bench_order}}};
+constexpr auto kSections = std::to_array<Section>({{"build", bench_build},
+                                                   {"kinds", bench_kinds},
+                                                   {"scaling", bench_scaling},
+                                                   {"walk", bench_walk},
+                                                   {"sight", bench_sight},
+                                                   {"pictures", bench_pictures},
+                                                   {"commands", bench_commands},
+                                                   {"qbsp", bench_qbsp},
+                                                   {"vis", bench_vis},
+                                                   {"vis-large", bench_vis_large},
+                                                   {"sight-lines", bench_sight_lines},
+                                                   {"bytes", bench_same_bytes},
+                                                   {"order", bench_order}});
 
 }  // namespace
 

@@ -1,16 +1,14 @@
 // The Quake compiler as a whole process, beside ericw-tools 0.18.2-rc1 if PARTITA_OLD_QBSP names its qbsp.
-#include <chrono>
 #include <map>
 
 #include "partita/quake_level.h"
 #include "support/bench.h"
+#include "support/processes.h"
 #include "support/quake_maps.h"
 #include "support/quakecheck.h"
 
 namespace partita::bench {
 namespace {
-
-using Command = std::vector<std::string>;
 
 /// Liquids stay uncut, as the peer leaves them.
 Command partita_qbsp(const char* threads) { return {PARTITA_PROGRAM, "qbsp", "-threads", threads, "-nolitwater"}; }
@@ -32,20 +30,18 @@ std::vector<Compile> compile_with_each(const std::vector<Command>& compilers, co
       const std::string level = folder / "out.bsp";
       Command command = compilers[i];
       command.insert(command.end(), {map, level});
-      // The first round is not timed. GNU time starts the compiler afresh, so none of this program's memory is counted.
-      if (round == 0) command.insert(command.begin(), {"time", "--format=%M", "--output", folder / "peak"});
-      const auto start = std::chrono::steady_clock::now();
-      const test::Outcome outcome = test::run_program(command);
-      const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
+      // The first round is not timed.
+      const Measured run = measure(command, round == 0);
+      const test::Outcome& outcome = run.outcome;
 
       Compile& result = results[i];
       if (outcome.status != 0) {
         // The peer has no way out of some overflows.
         if (compilers[i][0] == PARTITA_PROGRAM) throw std::runtime_error(outcome.err);
       } else if (round > 0) {
-        result.milliseconds = std::min(result.milliseconds, taken.count());
+        result.milliseconds = std::min(result.milliseconds, run.milliseconds);
       } else {
-        result.peak_bytes = 1024 * std::stod(test::contents_of(folder / "peak"));
+        result.peak_bytes = run.peak_bytes;
         result.is_sealed = std::filesystem::exists(folder / "out.prt");
         const quake::LevelInfo info = quake::level_info(level);
         result.counts = {{"faces", info.faces},
@@ -64,12 +60,9 @@ std::vector<Compile> compile_with_each(const std::vector<Command>& compilers, co
 void bench_qbsp_corpus() {
   std::vector<Command> compilers = {partita_qbsp("1"), partita_qbsp("2")};
   std::vector<std::string> headings = {"map", "1 thread, ms", "2 threads, ms", "peak MB"};
-  const char* peer = std::getenv("PARTITA_OLD_QBSP");
-  if (peer != nullptr && std::filesystem::exists(peer)) {
+  if (const char* peer = find_peer("PARTITA_OLD_QBSP", "qbsp of ericw-tools 0.18.2-rc1")) {
     compilers.push_back({peer, "-nopercent"});
     headings.insert(headings.end(), {"0.18, ms", "0.18, MB", "speed-up, 1 thread", "speed-up, 2 threads"});
-  } else {
-    fmt::print("\nNo comparison: PARTITA_OLD_QBSP does not name the qbsp of ericw-tools 0.18.2-rc1.\n");
   }
 
   const Table table("Quake maps, whole process", headings);

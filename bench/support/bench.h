@@ -43,5 +43,8 @@ void bench_sight();
 void bench_pictures();
 void bench_commands();
 void bench_qbsp();
+void bench_vis();
+void bench_vis_large();
+void bench_sight_lines();
 
 }  // namespace partita::bench

@@ -1,0 +1,170 @@
+// Cells of random planes, some of them solid, against lines that are traced through those planes.
+#include "vis/visibility.h"
+
+#include <gmock/gmock.h>
+
+#include <numbers>
+#include <numeric>
+#include <random>
+
+#include "base/parallel.h"
+#include "support/shapes.h"
+#include "support/simd_targets.h"
+#include "vis/tree_portals.h"
+
+namespace partita::test {
+namespace {
+
+constexpr std::array<VisMode, 3> kLoosestFirst = {VisMode::kFast, VisMode::kDefault, VisMode::kTight};
+
+/// Each plane goes through a random point, and divides the leaf that the point is in.
+class Shards {
+ public:
+  explicit Shards(unsigned seed) : is_flat_(seed % 2 == 0), scale_(seed % 3 == 0 ? 1e-3 : 4096), random_(seed) {
+    for (int i = 0; i < 200; ++i) divide_at(point());
+    for (std::size_t leaf = 0; leaf <= nodes_.size(); ++leaf)
+      cells_.push_back(random_() % 100 < 35 ? kNone : cell_count_++);
+    graph = portals_of_tree(nodes_, cells_, {Vec3{-1, -1, -1} * scale_, Vec3{1, 1, 1} * scale_}, is_flat_ ? 2 : 3);
+  }
+
+  /// The cells on a random line from a random point, as far as the first solid one.
+  std::vector<std::uint32_t> cells_on_a_line() {
+    std::vector<std::uint32_t> cells;
+    trace(0, point(), point(), cells);
+    return cells;
+  }
+
+  PortalGraph graph;
+
+ private:
+  Vec3 point() {
+    const Vec3 at = random_point(random_, scale_);
+    return {at.x, at.y, is_flat_ ? 0 : at.z};
+  }
+
+  void divide_at(Vec3 at) {
+    Slot* slot = nullptr;
+    Vec3 normal = normalized(point());
+    nodes_.reserve(nodes_.size() + 1);
+    for (Slot node = 0; !nodes_.empty() && !is_leaf(node); node = *slot) {
+      SplitNode& above = nodes_[static_cast<std::size_t>(node)];
+      slot = above.plane.distance(at) > 0 ? &above.front : &above.back;
+    }
+    // Levels have many planes along the axes, and some that nearly repeat another.
+    if (random_() % 2 == 0) normal = std::array<Vec3, 2>{{{1, 0, 0}, {0, 1, 0}}}[random_() % 2];
+    Plane plane = Plane::through(at, normal);
+    if (!nodes_.empty() && random_() % 16 == 0)
+      plane = {nodes_.back().plane.normal, nodes_.back().plane.offset + 1e-5 * scale_};
+    const Slot kept = slot == nullptr ? slot_of_leaf(0) : std::exchange(*slot, static_cast<Slot>(nodes_.size()));
+    nodes_.push_back({plane, kept, slot_of_leaf(static_cast<std::uint32_t>(nodes_.size()) + 1)});
+  }
+
+  bool trace(Slot slot, Vec3 from, Vec3 to, std::vector<std::uint32_t>& cells) const {  // NOLINT(misc-no-recursion)
+    if (is_leaf(slot)) {
+      if (cells_[leaf_of(slot)] == kNone) return false;
+      if (length(to - from) > 1e-3 * scale_) cells.push_back(cells_[leaf_of(slot)]);
+      return true;
+    }
+    const SplitNode& node = nodes_[static_cast<std::size_t>(slot)];
+    const double start = node.plane.distance(from);
+    const double end = node.plane.distance(to);
+    const Slot near = start > 0 ? node.front : node.back;
+    if ((start > 0) == (end > 0)) return trace(near, from, to, cells);
+    const Vec3 middle = from + (to - from) * (start / (start - end));
+    return trace(near, from, middle, cells) && trace(start > 0 ? node.back : node.front, middle, to, cells);
+  }
+
+  bool is_flat_;
+  double scale_;
+  std::mt19937 random_;
+  std::vector<SplitNode> nodes_;
+  std::vector<std::uint32_t> cells_;
+  std::uint32_t cell_count_ = 0;
+};
+
+std::vector<bool> all_pairs(const PortalGraph& graph, const VisOptions& options, const Context& context = {}) {
+  const Visibility visibility = with_threads(context, [&] { return compute_visibility(graph, options, context); });
+  std::vector<bool> pairs;
+  for (std::uint32_t a = 0; a < graph.cell_count; ++a) {
+    for (std::uint32_t b = 0; b < graph.cell_count; ++b) pairs.push_back(visibility.sees(a, b));
+  }
+  return pairs;
+}
+
+class RandomCells : public testing::TestWithParam<unsigned> {};
+
+TEST_P(RandomCells, NoModeHidesALineAndEachIsTighterThanTheLast) {
+  Shards shards(GetParam());
+  const std::size_t count = shards.graph.cell_count;
+  std::vector<bool> on_a_line(count * count);
+  for (int line = 0; line < 20000; ++line) {
+    const std::vector<std::uint32_t> cells = shards.cells_on_a_line();
+    for (const std::uint32_t a : cells) {
+      for (const std::uint32_t b : cells) on_a_line[a * count + b] = true;
+    }
+  }
+  const auto pairs_only_in = [](const std::vector<bool>& a, const std::vector<bool>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0, std::plus(), std::greater());
+  };
+  for (const std::uint32_t max_cells : {0U, 40U}) {
+    std::vector<bool> looser(count * count, true);
+    for (const VisMode mode : kLoosestFirst) {
+      const std::vector<bool> pairs = all_pairs(shards.graph, {mode, max_cells});
+      EXPECT_EQ(pairs_only_in(on_a_line, pairs), 0);
+      EXPECT_EQ(pairs_only_in(pairs, looser), 0);
+      if (max_cells == 0 && mode != VisMode::kTight) {
+        EXPECT_GT(pairs_only_in(looser, pairs), 0);
+      }
+      looser = pairs;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCells, testing::Range(0U, 12U));
+
+TEST(Visibility, IsTheSameOnAnyThreadsAndInstructionSet) {
+  const Shards shards(1);
+  for (const VisOptions options :
+       {VisOptions{VisMode::kFast}, VisOptions{}, VisOptions{VisMode::kTight}, VisOptions{.max_cells = 50}}) {
+    const std::vector<bool> expected = all_pairs(shards.graph, options, {.threads = 1});
+    for_each_simd_target(
+        [&](const char* target) { EXPECT_TRUE(all_pairs(shards.graph, options) == expected) << target; });
+  }
+}
+
+TEST(Visibility, MergesDownToTheNumberAskedForOrToWhatIsJoined) {
+  PortalGraph row{.cell_count = 11, .portals = {}, .corners = {}};
+  for (std::uint32_t cell = 0; cell < 9; ++cell) {
+    row.portals.push_back({cell, cell + 1, 2 * cell, 2});
+    row.corners.insert(row.corners.end(), {{1.0 * cell, 1, 0}, {1.0 * cell, 0, 0}});
+  }
+  EXPECT_EQ(compute_visibility(row, {.max_cells = 4}, {}).cluster_count, 4);
+  const Visibility merged = compute_visibility(row, {.max_cells = 1}, {});
+  EXPECT_EQ(merged.cluster_count, 2);
+  EXPECT_TRUE(merged.sees(0, 9));
+  EXPECT_FALSE(merged.sees(0, 10));
+}
+
+/// Four cells in a row, joined by round holes of radius 1. The middle hole is moved aside.
+PortalGraph portholes(double aside) {
+  constexpr std::uint32_t kCorners = 200;
+  PortalGraph graph{.cell_count = 4, .portals = {}, .corners = {}};
+  for (std::uint32_t hole = 0; hole < 3; ++hole) {
+    graph.portals.push_back({hole, hole + 1, hole * kCorners, kCorners});
+    for (std::uint32_t i = 0; i < kCorners; ++i) {
+      const double angle = 2 * std::numbers::pi * i / kCorners;
+      graph.corners.push_back({std::cos(angle) + (hole == 1 ? aside : 0), std::sin(angle), 10.0 * hole});
+    }
+  }
+  return graph;
+}
+
+TEST(Visibility, PassesPortalsOfManyCornersJustWhereTheyLineUp) {
+  for (const VisMode mode : {VisMode::kDefault, VisMode::kTight}) {
+    EXPECT_TRUE(compute_visibility(portholes(1.99), {mode}, {}).sees(0, 3));
+    EXPECT_FALSE(compute_visibility(portholes(2.7), {mode}, {}).sees(0, 3));
+  }
+}
+
+}  // namespace
+}  // namespace partita::test
