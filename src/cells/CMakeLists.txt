@@ -1,1 +1,12 @@
-target_sources(partita PRIVATE boundary.cpp cell_graph.cpp cell_tree.cpp interior.cpp leaks.cpp min_cut.cpp opening.cpp plane_chooser.cpp portals.cpp solid_set.cpp)
+target_sources(
+  partita
+  PRIVATE boundary.cpp
+          cell_graph.cpp
+          cell_tree.cpp
+          interior.cpp
+          leaks.cpp
+          min_cut.cpp
+          opening.cpp
+          plane_chooser.cpp
+          portals.cpp
+          solid_set.cpp)

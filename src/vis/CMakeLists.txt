@@ -1,2 +1,15 @@
-target_sources(partita PRIVATE chain_flow.cpp clusters.cpp first_bound.cpp frames.cpp merged_flow.cpp tree_portals.cpp visibility.cpp)
-target_sources(partita PRIVATE areas.cpp corners.cpp door_shapes.cpp leaf_rows.cpp thin_cells.cpp tree_visibility.cpp)
+target_sources(
+  partita
+  PRIVATE areas.cpp
+          chain_flow.cpp
+          clusters.cpp
+          corners.cpp
+          door_shapes.cpp
+          first_bound.cpp
+          frames.cpp
+          leaf_rows.cpp
+          merged_flow.cpp
+          thin_cells.cpp
+          tree_portals.cpp
+          tree_visibility.cpp
+          visibility.cpp)

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
+#include "vis/corners.h"
 
 namespace partita {
 namespace {
@@ -74,13 +75,14 @@ class FrameMaker {
   /// The normals of the longest edges, and then the middles of the widest gaps. Corners are found where neighbouring
   /// directions meet, so those must be neither nearly equal nor nearly opposite.
   void choose_directions() {
-    constexpr double kLeastTurn = 0.001;
+    // If there are too many to take all, they must be spread round the outline.
+    const double least_turn = edges_.size() > kDirections ? 0.1 : 0.001;
     constexpr double kMostTurn = 1.7;
     for (std::size_t most = kDirections;; --most) {
       directions_.clear();
       for (const Vec2 edge : edges_) {
         const Vec2 out = unit_of({edge.y, -edge.x});
-        const auto is_near = [&](Vec2 other) { return dot(out, other) > 1 - kLeastTurn; };
+        const auto is_near = [&](Vec2 other) { return dot(out, other) > 1 - least_turn; };
         if (directions_.size() < most && std::ranges::none_of(directions_, is_near)) directions_.push_back(out);
       }
       std::ranges::sort(directions_, {}, [](Vec2 direction) { return turn_between({1, 0}, direction); });
@@ -131,15 +133,6 @@ class FrameMaker {
   std::vector<Vec2> directions_;
 };
 
-/// Its length means nothing.
-Vec3 area_normal(std::span<const Vec3> corners) {
-  if (corners.size() == 2) return cross(Vec3{0, 0, 2}, corners[1] - corners[0]);
-  Vec3 sum;
-  for (std::size_t i = 2; i < corners.size(); ++i)
-    sum = sum + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
-  return sum;
-}
-
 /// Portals that become one frame.
 struct Doorway {
   std::uint32_t back;
@@ -160,7 +153,7 @@ std::vector<Doorway> find_doorways(const PortalGraph& graph, std::span<const std
     Doorway doorway{cluster_of_cell[portal.back], cluster_of_cell[portal.front], {}, {}};
     doorway.points.reserve(std::max(portal.corner_count, 4U));
     for (const Vec3 corner : graph.corners_of(portal)) doorway.points.push_back((corner - box.center()) * scale);
-    doorway.normal = normalized(area_normal(doorway.points));
+    doorway.normal = normalized(normal_by_area(doorway.points));
     if (doorway.back == doorway.front || doorway.normal == Vec3{}) continue;
     // Between upright walls of one height, sight is as it is in their plan.
     for (std::size_t i = 0; portal.corner_count == 2 && i < 2; ++i)

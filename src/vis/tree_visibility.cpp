@@ -9,7 +9,6 @@
 #include "partita/visibility.h"
 #include "vis/areas.h"
 #include "vis/leaf_rows.h"
-#include "vis/thin_cells.h"
 
 namespace partita {
 namespace {
@@ -111,8 +110,7 @@ Tree with_visibility(const Tree& tree, const VisOptions& options, std::span<cons
     arrays->info.bounds = cells.bounds;
     arrays->columns = cells.cell_of_leaf;
     arrays->leaves = leaves_of(cells);
-    arrays->rows =
-        leaf_rows(compute_visibility(with_thin_cells_bridged(cells.graph), options, context), arrays->leaves, context);
+    arrays->rows = leaf_rows(compute_visibility(cells.graph, options, context), arrays->leaves, context);
     arrays->areas = find_areas(tree, std::move(cells), arrays->doors, arrays->leaves);
   });
   arrays->doors.pieces.clear();

@@ -9,6 +9,7 @@
 #include "base/progress.h"
 #include "vis/clusters.h"
 #include "vis/flow.h"
+#include "vis/thin_cells.h"
 
 namespace partita {
 namespace {
@@ -112,7 +113,8 @@ BitRows mutual_sight(const FrameGraph& graph, const PassageSets& bounds) {
 
 }  // namespace
 
-Visibility compute_visibility(const PortalGraph& graph, const VisOptions& options, const Context& context) {
+Visibility compute_visibility(const PortalGraph& cells, const VisOptions& options, const Context& context) {
+  const PortalGraph graph = with_thin_cells_bridged(cells);
   Clusters clusters = Clusters::one_for_each(graph.cell_count);
   FrameGraph frames(graph, clusters.of_cell, clusters.count);
   if (options.max_cells > 0 && options.max_cells < graph.cell_count) {

@@ -20,6 +20,6 @@ struct Visibility {
 };
 
 /// Cells must be convex, and every corner finite. Call it inside `with_threads`.
-Visibility compute_visibility(const PortalGraph& graph, const VisOptions& options, const Context& context);
+Visibility compute_visibility(const PortalGraph& cells, const VisOptions& options, const Context& context);
 
 }  // namespace partita

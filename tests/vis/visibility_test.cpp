@@ -54,7 +54,8 @@ class Shards {
     if (random_() % 2 == 0) normal = std::array<Vec3, 2>{{{1, 0, 0}, {0, 1, 0}}}[random_() % 2];
     Plane plane = Plane::through(at, normal);
     if (!nodes_.empty() && random_() % 16 == 0)
-      plane = {nodes_.back().plane.normal, nodes_.back().plane.offset + 1e-5 * scale_};
+      plane = {nodes_.back().plane.normal,
+               nodes_.back().plane.offset + std::ldexp(scale_, -16 - static_cast<int>(random_() % 8))};
     const Slot kept = slot == nullptr ? slot_of_leaf(0) : std::exchange(*slot, static_cast<Slot>(nodes_.size()));
     nodes_.push_back({plane, kept, slot_of_leaf(static_cast<std::uint32_t>(nodes_.size()) + 1)});
   }

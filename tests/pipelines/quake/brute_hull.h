@@ -158,6 +158,7 @@ class BruteHull {
     if (texture == "origin" || (hull > 0 && is_illusion)) return Obstacle::kNothing;
     if (texture == "clip") return hull > 0 ? Obstacle::kSolid : Obstacle::kNothing;
     if (!is_world) return Obstacle::kSolid;
+    if (is_illusion && texture.starts_with("sky")) return Obstacle::kNothing;
     if (texture.starts_with("sky")) return hull > 0 ? Obstacle::kSolid : Obstacle::kSky;
     if (texture.starts_with('*') && hull > 0) return Obstacle::kNothing;
     if (texture.starts_with("*lava")) return Obstacle::kLava;
