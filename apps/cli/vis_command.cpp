@@ -57,7 +57,7 @@ class VisCommand final : public Command {
     arguments.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
     arguments.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
     arguments.number("--max-cells", options_.visibility.max_cells, 1, std::numeric_limits<std::int32_t>::max(),
-                     "Merge neighbouring cells until there are no more than this many");
+                     "Merge neighbouring cells down to this many, as far as portals join them");
 
     Arguments level = arguments.under("Quake levels", &level_option_);
     quake::AmbientSounds& ambient = options_.ambient;

@@ -10,7 +10,7 @@ enum class VisMode : std::uint8_t { kFast, kDefault, kTight };
 
 struct VisOptions {
   VisMode mode = VisMode::kDefault;
-  /// Neighbouring cells are merged until there are no more than this many. 0 merges none.
+  /// Neighbouring cells are merged until this many are left, or no portal joins any two. 0 merges none.
   std::uint32_t max_cells = 0;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/groups.h"
+
 namespace partita {
 namespace {
 
@@ -12,23 +14,16 @@ void sort_distinct(std::vector<T>& values) {
   values.erase(std::unique(values.begin(), values.end()), values.end());
 }
 
-/// Union-find. A group's head is its first cell.
 class CellGroups {
  public:
-  explicit CellGroups(std::size_t cells) : heads_(cells), is_roomy_(cells) {
-    std::iota(heads_.begin(), heads_.end(), 0U);
-  }
+  explicit CellGroups(std::size_t cells) : groups_(cells), is_roomy_(cells) {}
 
-  std::uint32_t head_of(std::uint32_t cell) {
-    for (; heads_[cell] != cell; cell = heads_[cell]) heads_[cell] = heads_[heads_[cell]];
-    return cell;
-  }
+  std::uint32_t head_of(std::uint32_t cell) { return groups_.head_of(cell); }
 
   void join(const PortalGraph::Portal& portal) {
-    const std::uint32_t back = head_of(portal.back);
-    const std::uint32_t front = head_of(portal.front);
-    heads_[std::max(back, front)] = std::min(back, front);
-    is_roomy_[std::min(back, front)] = is_roomy_[back] || is_roomy_[front];
+    const bool is_either_roomy = is_roomy(portal.back) || is_roomy(portal.front);
+    groups_.join(portal.back, portal.front);
+    is_roomy_[head_of(portal.back)] = is_either_roomy;
   }
 
   void mark_roomy(const PortalGraph::Portal& portal) {
@@ -37,7 +32,7 @@ class CellGroups {
   bool is_roomy(std::uint32_t cell) { return is_roomy_[head_of(cell)]; }
 
  private:
-  std::vector<std::uint32_t> heads_;
+  Groups groups_;
   std::vector<bool> is_roomy_;
 };
 

@@ -3,6 +3,8 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -21,20 +23,19 @@ void for_each_bit(std::span<const std::uint64_t> row, Visit&& visit) {
   }
 }
 
-/// Bit j of word i changes places with bit i of word j.
-inline void transpose_bits(std::span<std::uint64_t, 64> square) {
-  std::uint64_t any = 0;
-  for (const std::uint64_t word : square) any |= word;
-  std::uint64_t mask = 0xffffffff;
-  for (std::size_t width = 32; any != 0 && width > 0; width /= 2, mask ^= mask << width) {
-    for (std::size_t first = 0; first < 64; first += 2 * width) {
-      for (std::size_t i = first; i < first + width; ++i) {
-        const std::uint64_t differs = (square[i] >> width ^ square[i + width]) & mask;
-        square[i] ^= differs << width;
-        square[i + width] ^= differs;
-      }
+/// Bit j of word i changes places with bit i of word j. Each step swaps two quarters of every block of 2 * kHalf.
+template <std::size_t kHalf = 32>
+void transpose_bits(std::span<std::uint64_t, 64> square) {
+  constexpr std::uint64_t kLowHalves = ~std::uint64_t{0} / ((std::uint64_t{1} << kHalf) + 1);
+  if (kHalf == 32 && std::reduce(square.begin(), square.end(), std::uint64_t{0}, std::bit_or()) == 0) return;
+  for (std::size_t block = 0; block < square.size(); block += 2 * kHalf) {
+    for (std::size_t row = block; row < block + kHalf; ++row) {
+      const std::uint64_t change = (square[row] >> kHalf ^ square[row + kHalf]) & kLowHalves;
+      square[row] ^= change << kHalf;
+      square[row + kHalf] ^= change;
     }
   }
+  if constexpr (kHalf > 1) transpose_bits<kHalf / 2>(square);
 }
 
 /// Starts with no flag set. Different rows may be written from different threads.

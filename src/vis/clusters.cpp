@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "vis/flow.h"
 
 namespace partita {
@@ -19,7 +20,7 @@ constexpr std::size_t kLookouts = 256;
 /// Which of a few passages, spread over the level, see a cell. Cells that these cannot tell apart see much the same.
 using Signature = std::bitset<kLookouts>;
 
-std::vector<Signature> find_signatures(const FrameGraph& graph) {
+std::vector<Signature> find_signatures(const FrameGraph& graph, Progress& progress) {
   const BlockLayout layout(graph.cell_count());
   const std::vector<std::uint64_t> nothing(layout.total_words());
   PassageSets unbounded{layout, {}, {}};
@@ -33,6 +34,7 @@ std::vector<Signature> find_signatures(const FrameGraph& graph) {
     const std::unique_ptr<Flow> flow = make_rough_flow(graph, unbounded);
     for (std::size_t i = begin; i < end; ++i)
       flow->run(static_cast<Passage>(i * graph.passage_count() / count), nothing, seen[i]);
+    progress.advance(0.5 * static_cast<double>(end - begin) / static_cast<double>(count));
   });
   std::vector<Signature> signatures(graph.cell_count());
   for (std::size_t i = 0; i < count; ++i) for_each_bit(seen[i], [&](std::uint32_t cell) { signatures[cell].set(i); });
@@ -41,8 +43,8 @@ std::vector<Signature> find_signatures(const FrameGraph& graph) {
 
 class CellMerger {
  public:
-  explicit CellMerger(const FrameGraph& graph) : graph_(graph) {
-    for (const Signature& signature : find_signatures(graph)) {
+  CellMerger(const FrameGraph& graph, std::span<const Signature> signatures) : graph_(graph) {
+    for (const Signature& signature : signatures) {
       const std::span<const FrameGraph::Exit> exits = graph.exits(static_cast<std::uint32_t>(groups_.size()));
       groups_.push_back({{exits.begin(), exits.end()}, signature});
     }
@@ -156,13 +158,15 @@ Clusters Clusters::one_for_each(std::uint32_t cells) {
   return clusters;
 }
 
-Clusters merge_cells(const FrameGraph& graph, std::uint32_t most) {
+Clusters merge_cells(const FrameGraph& graph, std::uint32_t most, const Context& context) {
+  Progress progress(context, "merging cells");
   std::vector<std::uint32_t> lower = Clusters::one_for_each(graph.cell_count()).of_cell;
-  CellMerger merger(graph);
+  CellMerger merger(graph, find_signatures(graph, progress));
   for (std::uint32_t left = graph.cell_count(); left > most; --left) {
     const auto [cell, into] = merger.merge_best();
     if (cell == into) break;
     lower[cell] = into;
+    progress.advance(0.5 / (graph.cell_count() - most));
   }
   std::uint32_t count = 0;
   for (std::uint32_t cell = 0; cell < graph.cell_count(); ++cell)

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "partita/context.h"
 #include "vis/frames.h"
 
 namespace partita {
@@ -16,6 +17,6 @@ struct Clusters {
 };
 
 /// Stops at `most` clusters, or when no two have a portal between them.
-Clusters merge_cells(const FrameGraph& graph, std::uint32_t most);
+Clusters merge_cells(const FrameGraph& graph, std::uint32_t most, const Context& context);
 
 }  // namespace partita

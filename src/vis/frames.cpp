@@ -133,56 +133,56 @@ class FrameMaker {
   std::vector<Vec2> directions_;
 };
 
-/// Portals that become one frame.
-struct Doorway {
+/// The portals on one plane between two clusters, which become one frame.
+struct FlatPortal {
   std::uint32_t back;
   std::uint32_t front;
   Vec3 normal;
   std::vector<Vec3> points;
 };
 
-std::vector<Doorway> find_doorways(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell) {
+std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell) {
   Box box;
   for (const Vec3 corner : graph.corners) box.add(corner);
   const double extent = box.size()[dominant_axis(box.size())];
   const double scale = extent > 0 ? std::ldexp(1.0, -std::ilogb(extent) - 1) : 1;
 
-  std::vector<Doorway> all;
+  std::vector<FlatPortal> all;
   all.reserve(graph.portals.size());
   for (const PortalGraph::Portal& portal : graph.portals) {
-    Doorway doorway{cluster_of_cell[portal.back], cluster_of_cell[portal.front], {}, {}};
-    doorway.points.reserve(std::max(portal.corner_count, 4U));
-    for (const Vec3 corner : graph.corners_of(portal)) doorway.points.push_back((corner - box.center()) * scale);
-    doorway.normal = normalized(normal_by_area(doorway.points));
-    if (doorway.back == doorway.front || doorway.normal == Vec3{}) continue;
+    FlatPortal flat{cluster_of_cell[portal.back], cluster_of_cell[portal.front], {}, {}};
+    flat.points.reserve(std::max(portal.corner_count, 4U));
+    for (const Vec3 corner : graph.corners_of(portal)) flat.points.push_back((corner - box.center()) * scale);
+    flat.normal = normalized(normal_by_area(flat.points));
+    if (flat.back == flat.front || flat.normal == Vec3{}) continue;
     // Between upright walls of one height, sight is as it is in their plan.
     for (std::size_t i = 0; portal.corner_count == 2 && i < 2; ++i)
-      doorway.points.push_back(doorway.points[i] + Vec3{0, 0, 0.25});
-    if (doorway.back > doorway.front) {
-      std::swap(doorway.back, doorway.front);
-      doorway.normal = -doorway.normal;
+      flat.points.push_back(flat.points[i] + Vec3{0, 0, 0.25});
+    if (flat.back > flat.front) {
+      std::swap(flat.back, flat.front);
+      flat.normal = -flat.normal;
     }
-    all.push_back(std::move(doorway));
+    all.push_back(std::move(flat));
   }
-  std::ranges::stable_sort(all, {}, [](const Doorway& doorway) { return std::pair(doorway.back, doorway.front); });
+  std::ranges::stable_sort(all, {}, [](const FlatPortal& flat) { return std::pair(flat.back, flat.front); });
 
-  std::vector<Doorway> merged;
+  std::vector<FlatPortal> merged;
   merged.reserve(all.size());
-  for (Doorway& doorway : all) {
-    const auto is_elsewhere = [&](const Doorway& other) {
-      return other.back != doorway.back || other.front != doorway.front;
+  for (FlatPortal& flat : all) {
+    const auto is_elsewhere = [&](const FlatPortal& other) {
+      return other.back != flat.back || other.front != flat.front;
     };
-    const auto holds = [&](const Doorway& other) {
+    const auto holds = [&](const FlatPortal& other) {
       const auto is_on_plane = [&](Vec3 point) {
         return std::abs(dot(point - other.points[0], other.normal)) < FrameGraph::kGraze / 4;
       };
-      return dot(other.normal, doorway.normal) > 0.99 && std::ranges::all_of(doorway.points, is_on_plane);
+      return dot(other.normal, flat.normal) > 0.99 && std::ranges::all_of(flat.points, is_on_plane);
     };
     const auto end = std::find_if(merged.rbegin(), merged.rend(), is_elsewhere);
     if (const auto other = std::find_if(merged.rbegin(), end, holds); other != end) {
-      other->points.insert(other->points.end(), doorway.points.begin(), doorway.points.end());
+      other->points.insert(other->points.end(), flat.points.begin(), flat.points.end());
     } else {
-      merged.push_back(std::move(doorway));
+      merged.push_back(std::move(flat));
     }
   }
   return merged;
@@ -193,14 +193,14 @@ std::vector<Doorway> find_doorways(const PortalGraph& graph, std::span<const std
 FrameGraph::FrameGraph(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell,
                        std::uint32_t cluster_count)
     : starts_(cluster_count + 1), cells_are_convex_(cluster_count == graph.cell_count) {
-  const std::vector<Doorway> doorways = find_doorways(graph, cluster_of_cell);
-  frames_.resize(doorways.size());
-  parallel_blocks(doorways.size(), 4096, [&](std::size_t begin, std::size_t end) {
+  const std::vector<FlatPortal> flats = merge_portals(graph, cluster_of_cell);
+  frames_.resize(flats.size());
+  parallel_blocks(flats.size(), 4096, [&](std::size_t begin, std::size_t end) {
     FrameMaker maker;
-    for (std::size_t i = begin; i < end; ++i) frames_[i] = maker.make(doorways[i].points, doorways[i].normal);
+    for (std::size_t i = begin; i < end; ++i) frames_[i] = maker.make(flats[i].points, flats[i].normal);
   });
-  for (std::size_t i = 0; i < doorways.size(); ++i) {
-    if (frames_[i].corner_count > 0) into_.insert(into_.end(), {doorways[i].front, doorways[i].back});
+  for (std::size_t i = 0; i < flats.size(); ++i) {
+    if (frames_[i].corner_count > 0) into_.insert(into_.end(), {flats[i].front, flats[i].back});
   }
   std::erase_if(frames_, [](const Frame& frame) { return frame.corner_count == 0; });
 

@@ -1,7 +1,6 @@
 // Portals laid out for the flow: each in coordinates of its own plane, with eight directions to bound its parts.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstdint>
 
 #include "vis/lanes.h"
@@ -90,7 +91,7 @@ HWY_INLINE Lanes<kCount> where_over(const Lanes<kCount>& a, float limit, const Y
 /// A bit for each lane where `a` is over `b`.
 template <std::size_t kCount, class B>
 HWY_INLINE std::uint32_t bits_over(const Lanes<kCount>& a, const B& b) {
-  const hn::CappedTag<float, kCount> tag;
+  const hn::CappedTag<float, std::min<std::size_t>(kCount, 16)> tag;
   std::uint32_t result = 0;
   for (std::size_t i = 0; i < kCount; i += hn::Lanes(tag)) {
     std::array<std::uint8_t, 8> bits{};

@@ -23,21 +23,6 @@ UsedWords used_words(std::span<const std::uint64_t> row) {
   return {first, row.subspan(first)};
 }
 
-/// A row for each cluster, with a column for each cell.
-BitRows rows_by_cell(const Visibility& visibility) {
-  std::vector<std::vector<std::uint32_t>> members(visibility.cluster_count);
-  for (std::uint32_t cell = 0; cell < visibility.cluster_of_cell.size(); ++cell) {
-    members[visibility.cluster_of_cell[cell]].push_back(cell);
-  }
-  BitRows rows(members.size(), visibility.cluster_of_cell.size());
-  parallel_each(members.size(), kRowsPerTask, [&](std::size_t cluster) {
-    for_each_bit(visibility.rows[cluster], [&](std::uint32_t seen) {
-      for (const std::uint32_t cell : members[seen]) rows.set(cluster, cell);
-    });
-  });
-  return rows;
-}
-
 /// For each distinct row, the union of the rows of the leaves in it.
 CodedRows hearing_rows(std::span<const UsedWords> sight, std::span<const VisLeaf> leaves, const Context& context) {
   Progress progress(context, "hearing");
@@ -64,10 +49,11 @@ CodedRows hearing_rows(std::span<const UsedWords> sight, std::span<const VisLeaf
 }  // namespace
 
 LeafRows leaf_rows(const Visibility& visibility, std::span<VisLeaf> leaves, const Context& context) {
-  const BitRows sight = rows_by_cell(visibility);
   CodedRows coded(visibility.cluster_count);
-  parallel_each(coded.size(), kRowsPerTask, [&](std::size_t cluster) {
-    append_coded_row(bytes_of_row(sight[cluster], leaves.size()), coded[cluster]);
+  std::vector<BitRows> sight(block_count(coded.size(), 64));
+  parallel_blocks(coded.size(), 64, [&](std::size_t begin, std::size_t end) {
+    const BitRows& seen = sight[begin / 64] = visibility.seen_from(begin, visibility.cluster_of_cell);
+    for (std::size_t i = begin; i < end; ++i) append_coded_row(bytes_of_row(seen[i - begin], leaves.size()), coded[i]);
   });
 
   LeafRows rows;
@@ -77,7 +63,7 @@ LeafRows leaf_rows(const Visibility& visibility, std::span<VisLeaf> leaves, cons
     const std::uint32_t cluster = visibility.cluster_of_cell[cell];
     if (row_of_cluster[cluster] == kNone) row_of_cluster[cluster] = rows.table.add_coded(coded[cluster]);
     leaves[cell].sight_row = row_of_cluster[cluster];
-    if (leaves[cell].sight_row == distinct.size()) distinct.push_back(used_words(sight[cluster]));
+    if (leaves[cell].sight_row == distinct.size()) distinct.push_back(used_words(sight[cluster / 64][cluster % 64]));
   }
   rows.sight_rows = rows.table.row_count();
 

@@ -26,6 +26,14 @@ struct PortalGraph {
   [[nodiscard]] std::span<const Vec3> corners_of(const Portal& portal) const {
     return std::span(corners).subspan(portal.first_corner, portal.corner_count);
   }
+
+  void append(const PortalGraph& more) {
+    for (Portal portal : more.portals) {
+      portal.first_corner += static_cast<std::uint32_t>(corners.size());
+      portals.push_back(portal);
+    }
+    corners.insert(corners.end(), more.corners.begin(), more.corners.end());
+  }
 };
 
 }  // namespace partita

@@ -91,13 +91,7 @@ PortalGraph with_thin_cells_bridged(PortalGraph graph) {
   parallel_each(graph.cell_count, kCellsPerTask, [&](std::size_t cell) {
     bridger.add_bridges_from(static_cast<std::uint32_t>(cell), blocks[cell / kCellsPerTask]);
   });
-  for (const PortalGraph& block : blocks) {
-    for (PortalGraph::Portal portal : block.portals) {
-      portal.first_corner += static_cast<std::uint32_t>(graph.corners.size());
-      graph.portals.push_back(portal);
-    }
-    graph.corners.insert(graph.corners.end(), block.corners.begin(), block.corners.end());
-  }
+  for (const PortalGraph& block : blocks) graph.append(block);
   return graph;
 }
 

@@ -116,14 +116,6 @@ void add_corners(const Polygon& polygon, const Grid& grid, std::uint32_t dimensi
   corners.push_back(grid.to_world({last.x, last.y, 0}));
 }
 
-void append_portals(PortalGraph& graph, const PortalGraph& more) {
-  for (PortalGraph::Portal portal : more.portals) {
-    portal.first_corner += static_cast<std::uint32_t>(graph.corners.size());
-    graph.portals.push_back(portal);
-  }
-  graph.corners.insert(graph.corners.end(), more.corners.begin(), more.corners.end());
-}
-
 void mark_border_cells(const CellTree& tree, Slot root, std::span<const std::uint32_t> cell_of_leaf,
                        std::uint32_t dimensions, std::vector<bool>& flags) {
   PortalCutter cutter(tree, Cells::kLeaves);
@@ -169,7 +161,7 @@ PortalGraph portals_of_tree(std::span<const SplitNode> nodes, std::span<const st
       }
     }
   });
-  for (const PortalGraph& block : blocks) append_portals(graph, block);
+  for (const PortalGraph& block : blocks) graph.append(block);
 
   if (touches_outside != nullptr) {
     touches_outside->assign(graph.cell_count, false);

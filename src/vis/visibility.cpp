@@ -16,11 +16,9 @@ namespace {
 
 /// The work of one cell: a flow for each way out of it.
 struct CellJob {
-  double size = 0;  ///< The mean number of cells that those may see.
+  double size = 0;  ///< The mean number of cells that those may see, which their time follows.
   std::uint32_t cell = 0;
   std::vector<std::pair<std::uint32_t, Passage>> sources;
-
-  [[nodiscard]] double expected_work() const { return size * static_cast<double>(sources.size()); }
 };
 
 std::vector<CellJob> plan_jobs(const FrameGraph& graph, const PassageSets& bounds) {
@@ -58,7 +56,7 @@ void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_
                    Progress& progress) {
   const BlockLayout& layout = bounds.layout;
   double total_work = 1;
-  for (const CellJob& job : jobs) total_work += job.expected_work();
+  for (const CellJob& job : jobs) total_work += job.size * static_cast<double>(job.sources.size());
 
   const std::size_t batch_size = std::clamp<std::size_t>(jobs.size() / 64, 16, 256);
   std::vector<BitRows> seen(batch_size);
@@ -73,8 +71,8 @@ void narrow_bounds(const FrameGraph& graph, PassageSets& bounds, MakeFlow& make_
       for (std::size_t i = 0; i < job.sources.size(); ++i) {
         flows.local()->run(job.sources[i].second, found, rows[i]);
         std::ranges::transform(found, rows[i], found.begin(), std::bit_or());
+        progress.advance(job.size / total_work);
       }
-      progress.advance(job.expected_work() / total_work);
     });
     for (std::size_t turn = 0; turn < batch.size(); ++turn) {
       for (std::size_t i = 0; const auto& [size, source] : batch[turn].sources) {
@@ -113,12 +111,25 @@ BitRows mutual_sight(const FrameGraph& graph, const PassageSets& bounds) {
 
 }  // namespace
 
+// Sight is mutual, so those rows are the transpose of one word of the columns' own, which moves 4,096 flags at a time.
+BitRows Visibility::seen_from(std::size_t first, std::span<const std::uint32_t> clusters) const {
+  BitRows seen(64, clusters.size());
+  for (std::size_t column = 0; column < clusters.size(); column += 64) {
+    std::array<std::uint64_t, 64> square{};
+    for (std::size_t i = 0; i < std::min(square.size(), clusters.size() - column); ++i)
+      square[i] = rows[clusters[column + i]][first / 64];
+    transpose_bits(square);
+    for (std::size_t i = 0; i < square.size(); ++i) seen[i][column / 64] = square[i];
+  }
+  return seen;
+}
+
 Visibility compute_visibility(const PortalGraph& cells, const VisOptions& options, const Context& context) {
   const PortalGraph graph = with_thin_cells_bridged(cells);
   Clusters clusters = Clusters::one_for_each(graph.cell_count);
   FrameGraph frames(graph, clusters.of_cell, clusters.count);
   if (options.max_cells > 0 && options.max_cells < graph.cell_count) {
-    clusters = merge_cells(frames, options.max_cells);
+    clusters = merge_cells(frames, options.max_cells, context);
     frames = FrameGraph(graph, clusters.of_cell, clusters.count);
   }
   PassageSets bounds = first_bound(frames, context);

@@ -17,6 +17,9 @@ struct Visibility {
   [[nodiscard]] bool sees(std::uint32_t cell, std::uint32_t other) const {
     return rows.has(cluster_of_cell[cell], cluster_of_cell[other]);
   }
+
+  /// A row for each of the 64 clusters from `first`, a multiple of 64, with a column for each entry of `clusters`.
+  [[nodiscard]] BitRows seen_from(std::size_t first, std::span<const std::uint32_t> clusters) const;
 };
 
 /// Cells must be convex, and every corner finite. Call it inside `with_threads`.

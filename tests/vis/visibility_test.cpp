@@ -20,8 +20,9 @@ constexpr std::array<VisMode, 3> kLoosestFirst = {VisMode::kFast, VisMode::kDefa
 /// Each plane goes through a random point, and divides the leaf that the point is in.
 class Shards {
  public:
-  explicit Shards(unsigned seed) : is_flat_(seed % 2 == 0), scale_(seed % 3 == 0 ? 1e-3 : 4096), random_(seed) {
-    for (int i = 0; i < 200; ++i) divide_at(point());
+  explicit Shards(unsigned seed, int planes = 200)
+      : is_flat_(seed % 2 == 0), scale_(seed % 3 == 0 ? 1e-3 : 4096), random_(seed) {
+    for (int i = 0; i < planes; ++i) divide_at(point());
     for (std::size_t leaf = 0; leaf <= nodes_.size(); ++leaf)
       cells_.push_back(random_() % 100 < 35 ? kNone : cell_count_++);
     graph = portals_of_tree(nodes_, cells_, {Vec3{-1, -1, -1} * scale_, Vec3{1, 1, 1} * scale_}, is_flat_ ? 2 : 3);
@@ -95,7 +96,8 @@ std::vector<bool> all_pairs(const PortalGraph& graph, const VisOptions& options,
 class RandomCells : public testing::TestWithParam<unsigned> {};
 
 TEST_P(RandomCells, NoModeHidesALineAndEachIsTighterThanTheLast) {
-  Shards shards(GetParam());
+  // Sets of over 512 cells have several blocks.
+  Shards shards(GetParam(), GetParam() == 2 ? 2000 : 200);
   const std::size_t count = shards.graph.cell_count;
   std::vector<bool> on_a_line(count * count);
   for (int line = 0; line < 20000; ++line) {
@@ -144,6 +146,21 @@ TEST(Visibility, MergesDownToTheNumberAskedForOrToWhatIsJoined) {
   EXPECT_EQ(merged.cluster_count, 2);
   EXPECT_TRUE(merged.sees(0, 9));
   EXPECT_FALSE(merged.sees(0, 10));
+}
+
+TEST(Visibility, FollowsAZigzagOfMoreCellsThanNarrowBlocksHold) {
+  // Openings are at the bottom twice, then at the top twice. A line passes two of them, and no three.
+  PortalGraph zigzag{.cell_count = 33000, .portals = {}, .corners = {}};
+  for (std::uint32_t cell = 0; cell + 1 < zigzag.cell_count; ++cell) {
+    const double low = cell / 2 % 2 == 0 ? 0 : 9;
+    zigzag.portals.push_back({cell, cell + 1, 2 * cell, 2});
+    zigzag.corners.insert(zigzag.corners.end(), {{1.0 * cell, low + 1, 0}, {1.0 * cell, low, 0}});
+  }
+  const Visibility visibility = compute_visibility(zigzag, {}, {});
+  for (std::uint32_t cell = 0; cell + 3 < zigzag.cell_count; ++cell) {
+    ASSERT_TRUE(visibility.sees(cell, cell + 2)) << cell;
+    ASSERT_FALSE(visibility.sees(cell, cell + 3)) << cell;
+  }
 }
 
 /// Four cells in a row, joined by round holes of radius 1. The middle hole is moved aside.

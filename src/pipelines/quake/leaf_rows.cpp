@@ -52,40 +52,6 @@ PortalGraph graph_of(const PortalFile& file) {
   return graph;
 }
 
-using BitSquare = std::array<std::uint64_t, 64>;
-
-/// Swaps the two off-diagonal quarters of every block that is 2 * kHalf across, and then those of smaller blocks.
-template <std::size_t kHalf = 32>
-void transpose(BitSquare& square) {
-  constexpr std::uint64_t kLowHalves = ~std::uint64_t{0} / ((std::uint64_t{1} << kHalf) + 1);
-  for (std::size_t block = 0; block < square.size(); block += 2 * kHalf) {
-    for (std::size_t row = block; row < block + kHalf; ++row) {
-      const std::uint64_t change = (square[row] >> kHalf ^ square[row + kHalf]) & kLowHalves;
-      square[row] ^= change << kHalf;
-      square[row + kHalf] ^= change;
-    }
-  }
-  if constexpr (kHalf > 1) transpose<kHalf / 2>(square);
-}
-
-/// The leaves seen by the 64 clusters of one `word`. Sight is mutual, so they are the transpose of that word of every
-/// leaf's row, which moves 4,096 flags at a time.
-BitRows leaves_seen_from(std::size_t word, const BitRows& rows, std::span<const std::uint32_t> cluster_of_leaf) {
-  BitRows seen(64, cluster_of_leaf.size());
-  for (std::size_t first = 0; first < cluster_of_leaf.size(); first += 64) {
-    BitSquare square{};
-    std::uint64_t any = 0;
-    for (std::size_t i = 0; i < std::min(square.size(), cluster_of_leaf.size() - first); ++i) {
-      square[i] = rows[cluster_of_leaf[first + i]][word];
-      any |= square[i];
-    }
-    if (any == 0) continue;
-    transpose(square);
-    for (std::size_t i = 0; i < square.size(); ++i) seen[i][first / 64] = square[i];
-  }
-  return seen;
-}
-
 struct ClusterView {
   std::vector<std::uint8_t> coded_row;
   std::array<std::uint8_t, kSoundCount> ambient{};
@@ -119,7 +85,7 @@ VisResult add_visibility(Bsp& bsp, const PortalFile& portals, const LevelVisOpti
   const BitRows sources = sounding_leaves(bsp, leaf_count, options.ambient);
   std::vector<ClusterView> views(visibility.cluster_count);
   parallel_blocks(views.size(), 64, [&](std::size_t begin, std::size_t end) {
-    const BitRows seen = leaves_seen_from(begin / 64, visibility.rows, cluster_of_leaf);
+    const BitRows seen = visibility.seen_from(begin, cluster_of_leaf);
     for (std::size_t i = begin; i < end; ++i) views[i] = view_of(seen[i - begin], leaf_count, sources);
   });
 

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
+#include "vis/corners.h"
 
 namespace partita::quake {
 namespace {
@@ -13,11 +14,13 @@ namespace {
 constexpr double kFitTolerance = 0.25;
 /// How far past a portal's edge its opening must have ended.
 constexpr double kProbeReach = 1;
+/// Compilers leave some space round the world.
+constexpr double kWidestMargin = 1024;
 
 class PortalFitter {
  public:
-  PortalFitter(const WorldTree& tree, const PortalFile& file)
-      : tree_(tree), file_(file), homes_(file.cluster_count), ends_(tree.nodes.size()) {
+  PortalFitter(const WorldTree& tree, const BspBounds& bounds, PortalFile& file)
+      : tree_(tree), bounds_(bounds), file_(file), homes_(file.cluster_count), ends_(tree.nodes.size()) {
     for (auto slot = static_cast<Slot>(tree.nodes.size()); slot-- > 0;) {
       Slot& end = ends_[static_cast<std::size_t>(slot)] = slot + 1;
       for (const Slot child : {tree.node(slot).front, tree.node(slot).back}) {
@@ -30,12 +33,20 @@ class PortalFitter {
     }
   }
 
+  /// A portal of a cluster that is all solid has no leaf to be checked by.
+  [[nodiscard]] bool can_check(const Portal& portal) const {
+    return homes_[portal.clusters[0]].parent != kNoParent && homes_[portal.clusters[1]].parent != kNoParent;
+  }
+
   /// What is wrong with the portal, or null.
   const char* fit(Portal& portal) const {
     if (portal.clusters[0] == portal.clusters[1]) return "joins a leaf or cluster to itself";
     const Home first = homes_[portal.clusters[0]];
     const Home second = homes_[portal.clusters[1]];
-    if (first.parent == kNoParent || second.parent == kNoParent) return nullptr;
+    const std::span<Vec3> corners = std::span(file_.corners).subspan(portal.first_corner, portal.corner_count);
+    if (std::ranges::any_of(corners, [&](Vec3 corner) { return is_far_out(corner); }))
+      return "reaches outside the level";
+    if (!can_check(portal)) return nullptr;
     Slot fork = first.parent;
     while (!holds(fork, second)) fork = parent_of(fork);
     const SplitNode& node = tree_.node(fork);
@@ -43,20 +54,20 @@ class PortalFitter {
     const std::uint32_t front = portal.clusters[first_is_front ? 0 : 1];
     const std::uint32_t back = portal.clusters[first_is_front ? 1 : 0];
 
-    const std::span<const Vec3> corners = file_.corners_of(portal);
     Vec3 center;
-    Vec3 normal;
-    for (std::size_t i = 0; i < corners.size(); ++i) {
-      if (std::abs(node.plane.distance(corners[i])) > kFitTolerance) return kMisplaced;
-      center = center + corners[i] * (1.0 / static_cast<double>(corners.size()));
-      if (i > 1) normal = normal + cross(corners[i - 1] - corners[0], corners[i] - corners[0]);
+    for (Vec3& corner : corners) {
+      const double height = node.plane.distance(corner);
+      if (std::abs(height) > kFitTolerance) return kMisplaced;
+      // A sliver's rounded corners could tilt it a long way.
+      corner = corner - node.plane.normal * height;
+      center = center + corner * (1.0 / static_cast<double>(corners.size()));
     }
     if (is_elsewhere(center, node.front, front) || is_elsewhere(center, node.back, back) ||
         !is_inside(center, fork, -kFitTolerance)) {
       return kMisplaced;
     }
 
-    const bool faces_front = dot(normal, node.plane.normal) > 0;
+    const bool faces_front = dot(normal_by_area(corners), node.plane.normal) > 0;
     portal.clusters = faces_front ? std::array{back, front} : std::array{front, back};
     for (std::size_t i = 0; i < corners.size(); ++i) {
       const Vec3 edge = corners[i + 1 == corners.size() ? 0 : i + 1] - corners[i];
@@ -80,6 +91,12 @@ class PortalFitter {
     Slot parent = kNoParent;
     Slot leaf = 0;
   };
+
+  [[nodiscard]] bool is_far_out(Vec3 point) const {
+    const Vec3 past = point - bounds_.max.as<double>();
+    const Vec3 short_of = bounds_.min.as<double>() - point;
+    return std::max({past.x, past.y, past.z, short_of.x, short_of.y, short_of.z}) > kWidestMargin;
+  }
 
   [[nodiscard]] Slot parent_of(Slot slot) const { return tree_.parents[static_cast<std::size_t>(slot)]; }
   [[nodiscard]] std::uint32_t cluster_of(std::uint32_t leaf) const { return file_.cluster_of_leaf[leaf - 1]; }
@@ -111,7 +128,8 @@ class PortalFitter {
   }
 
   const WorldTree& tree_;
-  const PortalFile& file_;
+  BspBounds bounds_;
+  PortalFile& file_;
   std::vector<Home> homes_;
   /// For each node, the first that follows its subtree.
   std::vector<Slot> ends_;
@@ -126,13 +144,23 @@ std::optional<std::string> fit_portals(const Bsp& bsp, const WorldTree& tree, Po
   if (file.cluster_count > file.cluster_of_leaf.size() + 2 * file.portals.size() + bsp.nodes.size()) {
     return fmt::format("it has {} clusters, which is more than the level can have", file.cluster_count);
   }
-  const PortalFitter fitter(tree, file);
+  const PortalFitter fitter(tree, bsp.models[0].bounds, file);
+  const std::vector<Portal> as_written = file.portals;
   std::vector<const char*> faults(file.portals.size());
   parallel_each(faults.size(), 2048, [&](std::size_t i) { faults[i] = fitter.fit(file.portals[i]); });
   for (std::size_t i = 0; i < faults.size(); ++i) {
     if (faults[i] == nullptr) continue;
     const Vec3 corner = file.corners_of(file.portals[i])[0];
     return fmt::format("portal {}, at ({:.0f} {:.0f} {:.0f}), {}", i + 1, corner.x, corner.y, corner.z, faults[i]);
+  }
+
+  // Those that could not be checked are wound as most of the others were.
+  std::ptrdiff_t turned = 0;
+  for (std::size_t i = 0; i < as_written.size(); ++i) {
+    if (fitter.can_check(as_written[i])) turned += as_written[i] == file.portals[i] ? -1 : 1;
+  }
+  for (Portal& portal : file.portals) {
+    if (turned > 0 && !fitter.can_check(portal)) std::swap(portal.clusters[0], portal.clusters[1]);
   }
   return std::nullopt;
 }

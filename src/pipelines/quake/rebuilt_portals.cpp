@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "base/groups.h"
 #include "base/paths.h"
 #include "formats/quake/level_parts.h"
 #include "formats/text/scanner.h"
@@ -69,23 +70,17 @@ void open_fences(const Bsp& bsp, const WorldTree& tree, std::vector<SplitNode>& 
 
 /// Flags the leaves from which a way leads outside, other than through leaf 0. Entry i is for leaf i + 1.
 std::vector<bool> leaves_open_to(const std::vector<bool>& border, const PortalGraph& graph, std::uint32_t leaf_count) {
-  std::vector<std::uint32_t> group(leaf_count + 1);
-  std::iota(group.begin(), group.end(), 0U);
-  const auto leader = [&](std::uint32_t cell) {
-    while (group[cell] != cell) cell = group[cell] = group[group[cell]];
-    return cell;
-  };
+  Groups groups(leaf_count + 1);
   const std::uint32_t outside = leaf_count;
   for (std::uint32_t cell = 0; cell < std::min(leaf_count, graph.cell_count); ++cell) {
-    if (border[cell]) group[cell] = outside;
+    if (border[cell]) groups.join(cell, outside);
   }
   for (const PortalGraph::Portal& portal : graph.portals) {
-    if (std::max(portal.back, portal.front) >= leaf_count) continue;
-    const std::uint32_t front = leader(portal.front);
-    group[leader(portal.back)] = front;
+    if (std::max(portal.back, portal.front) < leaf_count) groups.join(portal.back, portal.front);
   }
   std::vector<bool> is_open(leaf_count);
-  for (std::uint32_t cell = 0; cell < leaf_count; ++cell) is_open[cell] = leader(cell) == leader(outside);
+  for (std::uint32_t cell = 0; cell < leaf_count; ++cell)
+    is_open[cell] = groups.head_of(cell) == groups.head_of(outside);
   return is_open;
 }
 

@@ -170,5 +170,23 @@ TEST(QbspLeak, IsStoppedOnlyByWorldSolidAndSky) {
   }
 }
 
+TEST(QbspLeak, NamesABrushThatLooksLikeAWall) {
+  for (const char* classname : {"func_detail", "func_wall"}) {
+    Draft draft = room();
+    const DraftBrush wall = draft.world()[1];
+    draft.world().erase(draft.world().begin() + 1);
+    const Compiled compiled(draft.add(classname, {wall}));
+    ASSERT_THAT(compiled.result.leaks, SizeIs(1));
+    EXPECT_THAT(compiled.result.leaks[0].unsealing_lines, testing::ElementsAre(compiled.brush_line(5)));
+    EXPECT_GE(compiled.result.leaks[0].opening.x, 216);
+  }
+}
+
+TEST(QbspLeak, NamesEveryStrayEntityHoweverFar) {
+  const Compiled compiled(room().place("light", {300, 9, 9}).place("light", {9, 900, 9}).place("light", {9, 9, -1e12}));
+  EXPECT_THAT(compiled.result.leaks,
+              testing::AllOf(SizeIs(3), testing::Each(testing::Field(&quake::Leak::is_stray, true))));
+}
+
 }  // namespace
 }  // namespace partita::test

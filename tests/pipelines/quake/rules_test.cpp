@@ -317,5 +317,53 @@ TEST(QbspRule, ABadBrushIsAWarningWithItsLineAndTheRestCompiles) {
   EXPECT_EQ(level.areas(), Compiled(room().add(crate())).areas());
 }
 
+TEST(QbspRule, AFenceThatRestsOnWaterLeavesItsSurface) {
+  Draft draft = room().add(cuboid({0, 0, 0}, {224, 224, 32}, "*water"));
+  const Compiled level(draft.add("func_detail_fence", {cuboid({96, 96, 32}, {160, 160, 36}, "{grate")}));
+  EXPECT_EQ(level.listed_texture(level.leaf_at({128, 128, 40}), {128, 128, 32}, -kUp), "*water");
+  // From below, the fence's own face is in its place.
+  EXPECT_EQ(level.area("*water"), 2 * kFloorArea - kCrateSide);
+}
+
+TEST(QbspRule, FacesThatCrossAtATinyAngleLeaveNoHole) {
+  // Each tile's top is within the slack of the slab's, which is itself far from their plane at its ends.
+  for (const double tilt : {2e-4, -2e-4, 6e-4}) {
+    Draft draft = room();
+    for (int tile = 0; tile < 5; ++tile)
+      draft.add(cuboid({102.0 + 4 * tile, 100, 0}, {106.0 + 4 * tile, 120, 8}, "tile"));
+    const Compiled level(draft.add(moved(cuboid({-120, -120, -12}, {120, 120, 0}), {{0, tilt, 0}, {112, 112, 8}})));
+    for (int x = 96; x < 128; ++x) EXPECT_NE(level.seen({x + 0.5, 110, 8}, kUp), "") << tilt << " at " << x;
+  }
+}
+
+TEST(QbspRule, AnAbsurdTextureScaleIsResetWithAWarning) {
+  for (const std::string numbers : {"0 0 0 0.001 0.001", "0 0 0 1e-30 1", "1e12 0 0 1 1"}) {
+    std::string text = room().text();
+    text.replace(text.find("floor 0 0 0 1 1"), 15, "floor " + numbers);
+    const ScratchFolder folder;
+    const Compiled level(folder.write("a.map", text));
+    EXPECT_THAT(level.warnings, testing::Contains(testing::HasSubstr("the texture's scale is too small"))) << numbers;
+    EXPECT_EQ(level.bsp.faces.size(), 6);
+  }
+}
+
+TEST(QbspRule, AModelMayBeFarFromWhatItTurnsAbout) {
+  Draft draft = room({6900, 0, 0}, {7124, 224, 224});
+  draft.add("rotate_object", {moved(crate(), {.shift = {6900, 0, 0}})}, R"("target" "pivot")");
+  const Compiled level(draft.place("info_rotate", {-8000, 0, 0}, R"("targetname" "pivot" "_nofill" "1")"));
+  EXPECT_EQ(level.area("crate"), 6 * kCrateSide);
+}
+
+TEST(QbspRule, WhatAnEngineCannotReadIsAWarningOrAnError) {
+  const std::string too_long = '"' + std::string(1024, 'x') + '"';
+  EXPECT_THAT(Compiled(room().place("light", {9, 9, 9}, "\"message\" " + too_long)).warnings,
+              testing::Contains(testing::HasSubstr("over 1023 bytes")));
+  Draft draft = room();
+  draft.entities[0].pairs = "\"wad\" " + too_long;
+  EXPECT_EQ(Compiled(draft).entities()[0].value_of("wad"), "");
+  draft.entities[0].classname = "worldspawn2";
+  EXPECT_THROW(Compiled{draft}, Error);
+}
+
 }  // namespace
 }  // namespace partita::test

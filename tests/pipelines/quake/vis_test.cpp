@@ -249,6 +249,14 @@ TEST_F(LevelVis, PortalsOfAnotherLevelAreRefused) {
   }
 }
 
+TEST_F(LevelVis, APortalThatReachesFarOutsideIsRefused) {
+  compile_example();
+  quake::PortalFile file = quake::read_portals(portals_);
+  file.corners[0].z = 1e9;
+  folder_.write("a.prt", quake::format_portals(file));
+  EXPECT_THAT(refusal(), HasSubstr("reaches outside the level"));
+}
+
 TEST_F(LevelVis, PortalsThatAreCutShortAnywhereAreRefused) {
   compile_example();
   const std::string whole = contents_of(portals_);
