@@ -31,7 +31,8 @@ std::vector<double> parse_numbers(std::string_view text, std::size_t least, std:
   }
   if (numbers.size() >= least && numbers.size() <= most) return numbers;
   if (most == 1) throw UsageError("give one number, with a point for any fraction");
-  throw UsageError(fmt::format("give {} numbers with '{}' between them", most, separator));
+  const std::string count = most - least > 1 ? fmt::format("from {} to {}", least, most) : std::to_string(most);
+  throw UsageError(fmt::format("give {} numbers with '{}' between them", count, separator));
 }
 
 std::uint32_t whole_number(double value, std::uint32_t least, std::uint32_t most) {

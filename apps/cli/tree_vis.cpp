@@ -41,6 +41,7 @@ void TreeVis::declare(Arguments& arguments) {
   const auto add_door = [this](const std::string& text) {
     const std::size_t mark = text.rfind('=');
     if (mark == 0 || mark == std::string::npos) throw UsageError("give a name, then = and the corners");
+    if (text.starts_with("all=")) throw UsageError("\"all\" means every door: choose another name");
     doors_.push_back({text.substr(0, mark), parse_numbers(text.substr(mark + 1), 4, 3 * kMaxFaceCorners)});
   };
   arguments.under("Trees").repeated_option("--door", "NAME=CORNERS", add_door,

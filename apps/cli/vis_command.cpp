@@ -5,6 +5,8 @@
 
 #include "base/paths.h"
 #include "command.h"
+#include "partita/error.h"
+#include "partita/mesh_files.h"
 #include "partita/quake_vis.h"
 #include "tree_vis.h"
 
@@ -33,7 +35,7 @@ fs::path compiled_file_called(const fs::path& name) {
   if (extension == ".bsp" || extension == ".pbsp") return name;
   fs::path replaced = fs::path(name).replace_extension(".bsp");
   if (extension == ".map" || extension == ".prt") return replaced;
-  for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name}) {
+  for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name, fs::path(name).concat(".pbsp")}) {
     if (std::error_code error; fs::is_regular_file(other, error)) return other;
   }
   return replaced;
@@ -81,6 +83,9 @@ class VisCommand final : public Command {
     if (extension_of(file_) == ".pbsp") {
       if (!level_option_.empty()) throw UsageError(level_option_ + " is only for a Quake level");
       return tree_.run(file_, options_.visibility, context, report);
+    }
+    if (is_readable_mesh(file_) || is_walls_file(file_)) {
+      throw Error(file_, "", "vis needs a tree: make one with \"build --tree solid-leaf\"");
     }
     if (tree_.has_doors()) throw UsageError("--door is only for a .pbsp");
     run_on_level(context, report);

@@ -72,9 +72,15 @@ std::vector<VisLeaf> leaves_of(const LeafCells& cells) {
 
 void warn_of_idle_doors(const TreeView& tree, std::span<const std::uint32_t> idle, const Context& context) {
   if (idle.empty()) return;
-  const std::string others = idle.size() == 1 ? "" : fmt::format(" and {} more", idle.size() - 1);
-  context.warn(fmt::format("closing the door \"{}\"{} will hide nothing: there is a gap or another way round",
-                           door_name(tree, idle[0]), others));
+  constexpr std::size_t kMostNamed = 40;
+  std::string names;
+  for (const std::uint32_t door : idle.first(std::min(idle.size(), kMostNamed))) {
+    names += fmt::format("{}\"{}\"", names.empty() ? "" : ", ", door_name(tree, door));
+  }
+  if (idle.size() > kMostNamed) names += fmt::format(" and {} more", idle.size() - kMostNamed);
+  context.warn(
+      fmt::format("closing the {} {} will hide nothing: there is a gap or another way round, or no open space there",
+                  idle.size() == 1 ? "door" : "doors", names));
 }
 
 /// A passable face has fragments that face both ways, and a solid one's all face one way.

@@ -106,7 +106,7 @@ TEST(TwoRooms, ADoorWithAGapHidesNothingAndSaysSo) {
   EXPECT_EQ(
       leaves_drawn(two_rooms({left, {"right", {{2.001, 4, 0}, {4, 4, 0}}}}, context), {.eye = kPlaces[0]}, {0, 1}),
       "CA");
-  EXPECT_THAT(warnings, HasSubstr("\"left\" and 1 more will hide nothing"));
+  EXPECT_THAT(warnings, HasSubstr("the doors \"left\", \"right\" will hide nothing"));
 }
 
 TEST(TwoRooms, TheFrustumIsNarrowedThroughAnOpenDoor) {

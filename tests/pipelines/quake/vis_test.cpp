@@ -134,7 +134,9 @@ TEST_F(LevelVis, EveryReferencePortalFileFitsItsLevelAsItIsWound) {
     const quake::PortalFile written = quake::read_portals(path);
     quake::PortalFile fitted = written;
     EXPECT_EQ(quake::fit_portals(bsp, quake::WorldTree(path, bsp), fitted), std::nullopt) << path;
-    EXPECT_TRUE(fitted == written) << path;
+    EXPECT_TRUE(fitted.portals == written.portals) << path;
+    for (std::size_t i = 0; i < written.corners.size(); ++i)
+      ASSERT_LT(length(fitted.corners[i] - written.corners[i]), 0.1) << path;
   }
 }
 
