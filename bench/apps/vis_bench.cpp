@@ -114,7 +114,7 @@ void bench_vis_clusters() {
   const LevelCopy whole(source);
   const double usual = whole.seconds_for(partita_vis({}));
   table.row({"none", brief(usual), "1", "1"});
-  for (const char* most : {"1200", "600", "500", "300"}) {
+  for (const char* most : {"1200", "500", "300"}) {
     const LevelCopy merged(source);
     const double seconds = merged.seconds_for(partita_vis({"--max-cells", most}));
     table.row({most, brief(seconds), brief(usual / seconds),
@@ -150,7 +150,7 @@ test::Draft many_rooms(int rooms_a_side) {
 void bench_vis_growth() {
   const Table table("Visibility growth, generated rooms",
                     {"portals", "cells", "1 thread, s", "2 threads, s", "busy cores", "peak MB"});
-  for (const int rooms_a_side : {31, 55, 100}) {
+  for (const int rooms_a_side : {33, 57, 103}) {
     const test::ScratchFolder folder;
     const fs::path map = folder.write("rooms.map", many_rooms(rooms_a_side).text());
     const std::string counts = test::run_program({PARTITA_PROGRAM, "qbsp", "-noclip", "--json", map}).out;

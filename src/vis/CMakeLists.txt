@@ -12,4 +12,5 @@ target_sources(
           thin_cells.cpp
           tree_portals.cpp
           tree_visibility.cpp
+          unpruned.cpp
           visibility.cpp)

@@ -13,6 +13,12 @@ namespace partita {
 inline bool has_bit(const std::uint64_t* row, std::size_t bit) { return (row[bit / 64] >> bit % 64 & 1) != 0; }
 inline void set_bit(std::uint64_t* row, std::size_t bit) { row[bit / 64] |= std::uint64_t{1} << bit % 64; }
 
+inline std::size_t count_bits(std::span<const std::uint64_t> row) {
+  std::size_t count = 0;
+  for (const std::uint64_t word : row) count += static_cast<std::size_t>(std::popcount(word));
+  return count;
+}
+
 /// Calls `visit(bit)` for each bit that is set, in rising order.
 template <class Visit>
 void for_each_bit(std::span<const std::uint64_t> row, Visit&& visit) {

@@ -8,9 +8,7 @@
 #include <tuple>
 #include <utility>
 
-#include "base/parallel.h"
-#include "base/progress.h"
-#include "vis/flow.h"
+#include "vis/unpruned.h"
 
 namespace partita {
 namespace {
@@ -21,21 +19,8 @@ constexpr std::size_t kLookouts = 256;
 using Signature = std::bitset<kLookouts>;
 
 std::vector<Signature> find_signatures(const FrameGraph& graph, Progress& progress) {
-  const BlockLayout layout(graph.cell_count());
-  const std::vector<std::uint64_t> nothing(layout.total_words());
-  PassageSets unbounded{layout, {}, {}};
-  Buffer<std::uint64_t>& everything = unbounded.storage.emplace_back(layout.total_words());
-  std::ranges::fill(everything, ~std::uint64_t{0});
-  unbounded.sets.assign(graph.passage_count(), {CellSet::blocks_used(everything, layout), everything.data()});
-
   const std::size_t count = std::min<std::size_t>(kLookouts, graph.passage_count());
-  BitRows seen(count, 64 * layout.total_words());
-  parallel_blocks(count, 16, [&](std::size_t begin, std::size_t end) {
-    const std::unique_ptr<Flow> flow = make_rough_flow(graph, unbounded);
-    for (std::size_t i = begin; i < end; ++i)
-      flow->run(static_cast<Passage>(i * graph.passage_count() / count), nothing, seen[i]);
-    progress.advance(0.5 * static_cast<double>(end - begin) / static_cast<double>(count));
-  });
+  const BitRows seen = sample_sight(graph, count, progress, 0.5);
   std::vector<Signature> signatures(graph.cell_count());
   for (std::size_t i = 0; i < count; ++i) for_each_bit(seen[i], [&](std::uint32_t cell) { signatures[cell].set(i); });
   return signatures;

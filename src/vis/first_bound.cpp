@@ -2,7 +2,6 @@
 #include "vis/first_bound.h"
 
 #include "base/parallel.h"
-#include "base/progress.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vis/first_bound.cpp"
@@ -111,18 +110,7 @@ class GroupFlood {
       transpose_bits(square);
       for (std::size_t row = 0; row < square.size(); ++row) rows_[row][word] = square[row];
     }
-    std::size_t words = 0;
-    const std::span<CellSet> sets = std::span(result_.sets).subspan(first, count);
-    for (Passage i = 0; i < count; ++i) {
-      sets[i].blocks = CellSet::blocks_used(rows_[bit_of(i)], layout);
-      words += sets[i].stored(layout).size();
-    }
-    std::uint64_t* room = (result_.storage[group] = Buffer<std::uint64_t>(words)).data();
-    for (Passage i = 0; i < count; ++i) {
-      sets[i].words = room;
-      sets[i].assign(rows_[bit_of(i)], sets[i].blocks, layout);
-      room += sets[i].stored(layout).size();
-    }
+    result_.store(group, first, count, [&](std::size_t i) { return rows_[bit_of(static_cast<Passage>(i))]; });
   }
 
   LaneVectors<kPortals> normals_{};
@@ -154,8 +142,7 @@ namespace partita {
 
 HWY_EXPORT(flood_groups);
 
-PassageSets first_bound(const FrameGraph& graph, const Context& context) {
-  Progress progress(context, "bounding sight");
+PassageSets first_bound(const FrameGraph& graph, Progress& progress) {
   const std::size_t groups = block_count(graph.passage_count(), 64);
   PassageSets result{BlockLayout(graph.cell_count()), std::vector<CellSet>(graph.passage_count()),
                      std::vector<Buffer<std::uint64_t>>(groups)};

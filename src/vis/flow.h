@@ -18,7 +18,8 @@ class Flow {
   virtual void run(Passage source, std::span<const std::uint64_t> granted, std::span<std::uint64_t> seen) = 0;
 };
 
-/// `bounds` may change between runs, but must never lack a cell that is seen.
+/// `bounds` may change between runs, but must never lack a cell that is seen. If it has no sets, nothing is
+/// pruned or granted.
 using MakeFlow = std::unique_ptr<Flow>(const FrameGraph& graph, const PassageSets& bounds);
 
 /// All the lines that reach one portal go on as one beam.

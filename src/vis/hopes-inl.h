@@ -26,11 +26,13 @@ class Hopes {
 
   /// As for `Flow::run`.
   void start(Passage source, std::span<const std::uint64_t> granted, std::span<std::uint64_t> seen) {
-    const CellSet& bound = sets_[source];
     std::ranges::fill(seen, 0);
+    seen_ = seen.data();
+    if (sets_.empty()) return set_bit(seen_, graph_.into(source));
+
+    const CellSet& bound = sets_[source];
     bound.add_to(seen, layout_);
     for (std::size_t i = 0; i < seen.size(); ++i) seen[i] &= granted[i];
-    seen_ = seen.data();
     set_bit(seen_, graph_.into(source));
     home_ = graph_.out_of(source);
 
@@ -52,6 +54,10 @@ class Hopes {
 
   /// The ways on from a beam at `passage` that might lead to a cell not yet seen. They last until the next call.
   HWY_INLINE std::span<Exit> promising_exits(std::uint32_t beam, Passage passage) {
+    if (sets_.empty()) {
+      const auto is_onward = [passage](Exit exit) { return exit.passage != (passage ^ 1); };
+      return {exits_.begin(), std::ranges::copy_if(graph_.exits(graph_.into(passage)), exits_.begin(), is_onward).out};
+    }
     const std::uint64_t* hope = words_.data() + beam * stride_;
     const std::uint64_t blocks = blocks_[beam];
     const BlockLayout layout = layout_;
@@ -81,6 +87,7 @@ class Hopes {
   /// its hope grew.
   HWY_INLINE bool pass_on(std::uint32_t parent, Exit exit, std::uint32_t beam, bool is_new) {
     set_bit(seen_, exit.into);
+    if (sets_.empty()) return is_new;
     const CellSet set = sets_[exit.passage];
     const BlockLayout layout = layout_;
     auto growth = hn::Zero(Tag());

@@ -49,21 +49,16 @@ CodedRows hearing_rows(std::span<const UsedWords> sight, std::span<const VisLeaf
 }  // namespace
 
 LeafRows leaf_rows(const Visibility& visibility, std::span<VisLeaf> leaves, const Context& context) {
-  CodedRows coded(visibility.cluster_count);
-  std::vector<BitRows> sight(block_count(coded.size(), 64));
-  parallel_blocks(coded.size(), 64, [&](std::size_t begin, std::size_t end) {
-    const BitRows& seen = sight[begin / 64] = visibility.seen_from(begin, visibility.cluster_of_cell);
-    for (std::size_t i = begin; i < end; ++i) append_coded_row(bytes_of_row(seen[i - begin], leaves.size()), coded[i]);
+  CodedRows coded(leaves.size());
+  parallel_each(coded.size(), kRowsPerTask, [&](std::size_t cell) {
+    append_coded_row(bytes_of_row(visibility.rows[cell], leaves.size()), coded[cell]);
   });
 
   LeafRows rows;
   std::vector<UsedWords> distinct;
-  std::vector<std::uint32_t> row_of_cluster(coded.size(), kNone);
   for (std::size_t cell = 0; cell < leaves.size(); ++cell) {
-    const std::uint32_t cluster = visibility.cluster_of_cell[cell];
-    if (row_of_cluster[cluster] == kNone) row_of_cluster[cluster] = rows.table.add_coded(coded[cluster]);
-    leaves[cell].sight_row = row_of_cluster[cluster];
-    if (leaves[cell].sight_row == distinct.size()) distinct.push_back(used_words(sight[cluster / 64][cluster % 64]));
+    leaves[cell].sight_row = rows.table.add_coded(coded[cell]);
+    if (leaves[cell].sight_row == distinct.size()) distinct.push_back(used_words(visibility.rows[cell]));
   }
   rows.sight_rows = rows.table.row_count();
 

@@ -10,6 +10,7 @@
 #include "vis/clusters.h"
 #include "vis/flow.h"
 #include "vis/thin_cells.h"
+#include "vis/unpruned.h"
 
 namespace partita {
 namespace {
@@ -27,9 +28,7 @@ std::vector<CellJob> plan_jobs(const FrameGraph& graph, const PassageSets& bound
     CellJob& job = jobs[cell];
     job.cell = static_cast<std::uint32_t>(cell);
     for (const FrameGraph::Exit exit : graph.exits(job.cell)) {
-      std::uint32_t size = 0;
-      for (const std::uint64_t word : bounds.sets[exit.passage].stored(bounds.layout))
-        size += static_cast<std::uint32_t>(std::popcount(word));
+      const auto size = static_cast<std::uint32_t>(count_bits(bounds.sets[exit.passage].stored(bounds.layout)));
       job.sources.emplace_back(size, exit.passage);
       job.size += size / static_cast<double>(graph.exits(job.cell).size());
     }
@@ -109,15 +108,28 @@ BitRows mutual_sight(const FrameGraph& graph, const PassageSets& bounds) {
   return rows;
 }
 
+Visibility sight_in(const FrameGraph& graph, VisMode mode, const Context& context) {
+  PassageSets bounds = quickest_bound(graph, context);
+  if (mode != VisMode::kFast) {
+    Progress progress(context, "following beams");
+    narrow_bounds(graph, bounds, make_merged_flow, smallest_first(plan_jobs(graph, bounds)), progress);
+  }
+  if (mode == VisMode::kTight) {
+    Progress progress(context, "following chains");
+    narrow_bounds(graph, bounds, make_chain_flow, shuffled(plan_jobs(graph, bounds)), progress);
+  }
+  return {graph.cell_count(), mutual_sight(graph, bounds)};
+}
+
 }  // namespace
 
 // Sight is mutual, so those rows are the transpose of one word of the columns' own, which moves 4,096 flags at a time.
-BitRows Visibility::seen_from(std::size_t first, std::span<const std::uint32_t> clusters) const {
-  BitRows seen(64, clusters.size());
-  for (std::size_t column = 0; column < clusters.size(); column += 64) {
+BitRows Visibility::seen_from(std::size_t first, std::span<const std::uint32_t> cells) const {
+  BitRows seen(64, cells.size());
+  for (std::size_t column = 0; column < cells.size(); column += 64) {
     std::array<std::uint64_t, 64> square{};
-    for (std::size_t i = 0; i < std::min(square.size(), clusters.size() - column); ++i)
-      square[i] = rows[clusters[column + i]][first / 64];
+    for (std::size_t i = 0; i < std::min(square.size(), cells.size() - column); ++i)
+      square[i] = rows[cells[column + i]][first / 64];
     transpose_bits(square);
     for (std::size_t i = 0; i < square.size(); ++i) seen[i][column / 64] = square[i];
   }
@@ -126,22 +138,23 @@ BitRows Visibility::seen_from(std::size_t first, std::span<const std::uint32_t> 
 
 Visibility compute_visibility(const PortalGraph& cells, const VisOptions& options, const Context& context) {
   const PortalGraph graph = with_thin_cells_bridged(cells);
-  Clusters clusters = Clusters::one_for_each(graph.cell_count);
-  FrameGraph frames(graph, clusters.of_cell, clusters.count);
-  if (options.max_cells > 0 && options.max_cells < graph.cell_count) {
-    clusters = merge_cells(frames, options.max_cells, context);
-    frames = FrameGraph(graph, clusters.of_cell, clusters.count);
-  }
-  PassageSets bounds = first_bound(frames, context);
-  if (options.mode != VisMode::kFast) {
-    Progress progress(context, "following beams");
-    narrow_bounds(frames, bounds, make_merged_flow, smallest_first(plan_jobs(frames, bounds)), progress);
-  }
-  if (options.mode == VisMode::kTight) {
-    Progress progress(context, "following chains");
-    narrow_bounds(frames, bounds, make_chain_flow, shuffled(plan_jobs(frames, bounds)), progress);
-  }
-  return {clusters.count, std::move(clusters.of_cell), mutual_sight(frames, bounds)};
+  const FrameGraph frames(graph, Clusters::one_for_each(graph.cell_count).of_cell, graph.cell_count);
+  if (options.max_cells == 0 || options.max_cells >= graph.cell_count) return sight_in(frames, options.mode, context);
+
+  const Clusters clusters = merge_cells(frames, options.max_cells, context);
+  const Visibility coarse = sight_in(FrameGraph(graph, clusters.of_cell, clusters.count), options.mode, context);
+  // The cheap bound of each cell by itself wins back much of what merging loses.
+  Visibility fine = sight_in(frames, VisMode::kFast, context);
+  parallel_blocks(clusters.count, 64, [&](std::size_t begin, std::size_t end) {
+    const BitRows seen = coarse.seen_from(begin, clusters.of_cell);
+    for (std::uint32_t cell = 0; cell < graph.cell_count; ++cell) {
+      const std::uint32_t cluster = clusters.of_cell[cell];
+      if (cluster >= begin && cluster < end)
+        std::ranges::transform(fine.rows[cell], seen[cluster - begin], fine.rows[cell].begin(), std::bit_and());
+    }
+  });
+  fine.cluster_count = clusters.count;
+  return fine;
 }
 
 }  // namespace partita

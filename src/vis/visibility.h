@@ -8,18 +8,16 @@
 
 namespace partita {
 
-/// Cells are grouped into clusters, which are numbered in no useful order. Sight is mutual, and a cluster sees itself.
+/// Sight is mutual, and a cell sees itself.
 struct Visibility {
+  /// How many were left after merging.
   std::uint32_t cluster_count = 0;
-  std::vector<std::uint32_t> cluster_of_cell;
   BitRows rows;
 
-  [[nodiscard]] bool sees(std::uint32_t cell, std::uint32_t other) const {
-    return rows.has(cluster_of_cell[cell], cluster_of_cell[other]);
-  }
+  [[nodiscard]] bool sees(std::uint32_t cell, std::uint32_t other) const { return rows.has(cell, other); }
 
-  /// A row for each of the 64 clusters from `first`, a multiple of 64, with a column for each entry of `clusters`.
-  [[nodiscard]] BitRows seen_from(std::size_t first, std::span<const std::uint32_t> clusters) const;
+  /// A row for each of the 64 cells from `first`, a multiple of 64, with a column for each entry of `cells`.
+  [[nodiscard]] BitRows seen_from(std::size_t first, std::span<const std::uint32_t> cells) const;
 };
 
 /// Cells must be convex, and every corner finite. Call it inside `with_threads`.

@@ -79,11 +79,10 @@ VisResult add_visibility(Bsp& bsp, const PortalFile& portals, const LevelVisOpti
   const std::size_t leaf_count = portals.cluster_of_leaf.size();
   assert(leaf_count == bsp.models[0].leaf_count);
   const Visibility visibility = compute_visibility(graph_of(portals), options.visibility, context);
-  std::vector<std::uint32_t> cluster_of_leaf = portals.cluster_of_leaf;
-  for (std::uint32_t& cluster : cluster_of_leaf) cluster = visibility.cluster_of_cell[cluster];
+  const std::vector<std::uint32_t>& cluster_of_leaf = portals.cluster_of_leaf;
 
   const BitRows sources = sounding_leaves(bsp, leaf_count, options.ambient);
-  std::vector<ClusterView> views(visibility.cluster_count);
+  std::vector<ClusterView> views(portals.cluster_count);
   parallel_blocks(views.size(), 64, [&](std::size_t begin, std::size_t end) {
     const BitRows seen = visibility.seen_from(begin, cluster_of_leaf);
     for (std::size_t i = begin; i < end; ++i) views[i] = view_of(seen[i - begin], leaf_count, sources);
@@ -96,7 +95,7 @@ VisResult add_visibility(Bsp& bsp, const PortalFile& portals, const LevelVisOpti
     ClusterView& view = views[cluster_of_leaf[leaf]];
     if (view.stored_row == kNone) view.stored_row = table.add_coded(view.coded_row);
     if (table.bytes().size() > std::numeric_limits<std::int32_t>::max()) {
-      throw Error("the visibility takes over 2 GB, which no level holds: use --max-cells");
+      throw Error("the visibility takes over 2 GB, which no level holds: make more of the brushes detail");
     }
     bsp.leaves[leaf + 1].visibility_offset = static_cast<std::int32_t>(table.starts()[view.stored_row]);
     bsp.leaves[leaf + 1].ambient = view.ambient;

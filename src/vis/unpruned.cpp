@@ -1,0 +1,52 @@
+#include "vis/unpruned.h"
+
+#include "base/parallel.h"
+
+namespace partita {
+namespace {
+
+bool sees_little(const FrameGraph& graph, Progress& progress) {
+  constexpr std::size_t kSamples = 32;
+  constexpr std::size_t kFewestCells = 4096;
+  // A beam costs about as much as flooding this many cells, and then carrying them in every hope.
+  constexpr std::size_t kCellsForABeam = 100;
+  if (graph.cell_count() < kFewestCells || graph.passage_count() < kSamples) return false;
+  const BitRows seen = sample_sight(graph, kSamples, progress, 0);
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < kSamples; ++i) total += count_bits(seen[i]);
+  return total * kCellsForABeam < kSamples * graph.cell_count();
+}
+
+}  // namespace
+
+BitRows sample_sight(const FrameGraph& graph, std::size_t count, Progress& progress, double share) {
+  const PassageSets none{BlockLayout(graph.cell_count()), {}, {}};
+  BitRows seen(count, 64 * none.layout.total_words());
+  parallel_blocks(count, 16, [&](std::size_t begin, std::size_t end) {
+    const std::unique_ptr<Flow> flow = make_rough_flow(graph, none);
+    for (std::size_t i = begin; i < end; ++i)
+      flow->run(static_cast<Passage>(i * graph.passage_count() / count), {}, seen[i]);
+    progress.advance(share * static_cast<double>(end - begin) / static_cast<double>(count));
+  });
+  return seen;
+}
+
+PassageSets quickest_bound(const FrameGraph& graph, const Context& context) {
+  Progress progress(context, "bounding sight");
+  if (!sees_little(graph, progress)) return first_bound(graph, progress);
+
+  constexpr std::size_t kPassagesAtOnce = 1024;
+  const PassageSets none{BlockLayout(graph.cell_count()), {}, {}};
+  PassageSets result{none.layout, std::vector<CellSet>(graph.passage_count()),
+                     std::vector<Buffer<std::uint64_t>>(block_count(graph.passage_count(), kPassagesAtOnce))};
+  parallel_blocks(graph.passage_count(), kPassagesAtOnce, [&](std::size_t begin, std::size_t end) {
+    const std::unique_ptr<Flow> flow = make_merged_flow(graph, none);
+    BitRows seen(end - begin, 64 * none.layout.total_words());
+    for (std::size_t i = begin; i < end; ++i) flow->run(static_cast<Passage>(i), {}, seen[i - begin]);
+    result.store(begin / kPassagesAtOnce, begin, end - begin, [&](std::size_t i) { return seen[i]; });
+    progress.advance(static_cast<double>(end - begin) / graph.passage_count());
+  });
+  return result;
+}
+
+}  // namespace partita

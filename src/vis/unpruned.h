@@ -1,0 +1,16 @@
+// Flows that need no first bound. Each costs what its source sees, where a flood may cover half the level.
+#pragma once
+
+#include "base/progress.h"
+#include "vis/flow.h"
+
+namespace partita {
+
+/// A row for each of `count` passages that are spread over the level: roughly the cells that it sees. Adds `share` to
+/// `progress` in all.
+BitRows sample_sight(const FrameGraph& graph, std::size_t count, Progress& progress, double share);
+
+/// `first_bound`; or, if each passage sees a tiny part of a large level, a flow from each, which is then quicker.
+PassageSets quickest_bound(const FrameGraph& graph, const Context& context);
+
+}  // namespace partita
