@@ -22,66 +22,83 @@ class ChainFlow final : public Flow {
     const Gate source(graph_, passage, graph_.frame(passage).center);
     const Outline whole = Outline::of_whole(source.frame);
     hopes_.start(passage, granted, seen);
-    beams_.assign(1, {whole, whole, passage, true});
-    for (const ExitCutter::Reached& reached : cutter_.ahead_of(source, hopes_.promising_exits(0, passage)))
-      pass_on(source, 0, whole, reached);
-    while (!beams_.empty()) {
-      Beam& beam = beams_.back();
-      is_on_chain_[beam.passage] = beam.is_expanded ? 0 : 1;
-      if (std::exchange(beam.is_expanded, true)) {
-        beams_.pop_back();
-      } else {
-        expand(source, static_cast<std::uint32_t>(beams_.size() - 1));
-      }
+    hopes_.drop_blind_cells(passage);
+    enter(passage, whole, Window::of_outline(source.frame, whole));
+    branch(0, cutter_.ahead_of(source, hopes_.promising_exits(0, passage)));
+    while (!branches_.empty()) {
+      const Branch next = branches_.back();
+      branches_.pop_back();
+      follow(source, next);
     }
+    leave_from(0);
   }
 
  private:
-  struct Beam {
+  /// The lines that have come through the chain as far as one of its portals.
+  struct Link {
     Outline on_source;
-    Outline on_portal;
+    Window in_portal;
     Passage passage;
-    bool is_expanded;
   };
 
-  HWY_INLINE void expand(const Gate& source, std::uint32_t index) {
-    const Passage passage = beams_[index].passage;
-    const std::span<FrameGraph::Exit> exits = hopes_.promising_exits(index, passage);
-    if (exits.empty()) return;
+  /// A way on from a link, which is yet to be followed.
+  struct Branch {
+    ExitCutter::Reached reached;
+    std::uint32_t link;
+  };
 
-    const Vec3f origin = source.frame.center;
-    const Gate pass(graph_, passage, origin);
-    const Window in_source = Window::of_outline(source.frame, beams_[index].on_source);
-    const Window in_pass = Window::of_outline(pass.frame, beams_[index].on_portal);
-    for (const ExitCutter::Reached& reached : cutter_.beyond(source, in_source, pass, in_pass, exits)) {
-      // No line passes a portal twice, but a beam around a corner of clusters might.
-      if (is_on_chain_[reached.exit.passage] != 0) continue;
-      // Looking back through the two narrows the source too.
-      const Gate back(graph_, reached.exit.passage ^ 1, origin);
-      const Separators separators(back, Window::of_outline(back.frame, reached.outline),
-                                  Gate(graph_, passage ^ 1, origin), in_pass);
-      Separators::Lines lines;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-      Outline on_source = in_source.outline;
-      if (separators.meet(source, lines) && lines.clip(on_source, cutter_.rules()))
-        pass_on(source, index, on_source, reached);
-    }
+  HWY_INLINE void follow(const Gate& source, const Branch& next) {
+    const FrameGraph::Exit exit = next.reached.exit;
+    const std::uint32_t depth = next.link + 1;
+    leave_from(depth);
+    // No line passes a portal twice, but a beam around a corner of clusters might.
+    if (is_on_chain_[exit.passage] != 0) return;
+    // Sets are cheaper than geometry, so they go first.
+    hopes_.make_room(depth + 1);
+    hopes_.pass_on(next.link, exit, depth, true);
+    const std::span<FrameGraph::Exit> exits = hopes_.promising_exits(depth, exit.passage);
+    if (exits.empty() && hopes_.is_seen(exit.into)) return;
+
+    const Gate pass(graph_, exit.passage, source.frame.center);
+    const Window in_pass = Window::of_outline(pass.frame, next.reached.outline);
+    Outline on_source = chain_[next.link].on_source;
+    if (!look_back(source, next, in_pass, on_source)) return;
+    hopes_.see(exit.into);
+    if (exits.empty()) return;
+    enter(exit.passage, on_source, in_pass);
+    branch(depth, cutter_.beyond(source, Window::of_outline(source.frame, on_source), pass, in_pass, exits));
   }
 
-  HWY_INLINE void pass_on(const Gate& source, std::uint32_t parent, const Outline& so_far,
-                          const ExitCutter::Reached& reached) {
-    const Gate back(graph_, reached.exit.passage ^ 1, source.frame.center);
-    Outline on_source = so_far;
-    if (!on_source.clip(back.heights_of(source.in_space(on_source)), cutter_.rules())) return;
-    hopes_.make_room(beams_.size() + 1);
-    hopes_.pass_on(parent, reached.exit, static_cast<std::uint32_t>(beams_.size()), true);
-    beams_.push_back({on_source, reached.outline, reached.exit.passage, false});
+  /// Narrows the source to what can be seen of it through a branch and its link. Returns whether there is any.
+  HWY_INLINE bool look_back(const Gate& source, const Branch& next, const Window& in_branch, Outline& on_source) {
+    const Gate back(graph_, next.reached.exit.passage ^ 1, source.frame.center);
+    if (next.link > 0) {
+      const Link& link = chain_[next.link];
+      const Separators separators(back, in_branch, Gate(graph_, link.passage ^ 1, source.frame.center), link.in_portal);
+      Separators::Lines lines;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+      if (!separators.meet(source, lines) || !lines.clip(on_source, cutter_.rules())) return false;
+    }
+    return on_source.clip(back.heights_of(source.in_space(on_source)), cutter_.rules());
+  }
+
+  HWY_INLINE void branch(std::uint32_t link, std::span<const ExitCutter::Reached> all) {
+    for (const ExitCutter::Reached& reached : all) branches_.push_back({reached, link});
+  }
+
+  HWY_INLINE void enter(Passage passage, const Outline& on_source, const Window& in_portal) {
+    chain_.push_back({on_source, in_portal, passage});
+    is_on_chain_[passage] = 1;
+  }
+
+  HWY_INLINE void leave_from(std::uint32_t depth) {
+    for (; chain_.size() > depth; chain_.pop_back()) is_on_chain_[chain_.back().passage] = 0;
   }
 
   const FrameGraph& graph_;
   Hopes hopes_;
   ExitCutter cutter_;
-  /// The chain so far, with each beam's waiting branches above it.
-  std::vector<Beam> beams_;
+  std::vector<Link> chain_;
+  std::vector<Branch> branches_;
   std::vector<std::uint8_t> is_on_chain_;
 };
 

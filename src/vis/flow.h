@@ -26,7 +26,7 @@ using MakeFlow = std::unique_ptr<Flow>(const FrameGraph& graph, const PassageSet
 MakeFlow make_merged_flow;
 /// The same, but no beam is expanded twice, so it may miss cells. Only for estimates.
 MakeFlow make_rough_flow;
-/// Each chain of portals has a beam of its own. Tighter, and slower.
+/// Each chain of portals has a beam of its own. Tighter, and slower. It needs `bounds` to have sets.
 MakeFlow make_chain_flow;
 
 }  // namespace partita

@@ -44,6 +44,25 @@ class Hopes {
     std::ranges::copy(bound.stored(layout_), words_.data());
   }
 
+  /// After `start`: gives up the cells that are known not to see the source. Sight is mutual.
+  void drop_blind_cells(Passage source) {
+    const std::uint32_t ahead = graph_.into(source);
+    const auto looks_back = [&](Exit exit) {
+      return sets_[exit.passage].has(home_, layout_) && sets_[exit.passage].has(ahead, layout_);
+    };
+    for_each_bit({blocks_.data(), 1}, [&](std::size_t block) {
+      std::uint64_t* hope = words_.data() + places_[block];
+      for_each_bit({hope, layout_.words()}, [&](std::uint32_t bit) {
+        const auto cell = static_cast<std::uint32_t>(64 * layout_.words() * block) + bit;
+        if (cell != ahead && std::ranges::none_of(graph_.exits(cell), looks_back))
+          hope[bit / 64] &= ~(std::uint64_t{1} << bit % 64);
+      });
+    });
+  }
+
+  [[nodiscard]] HWY_INLINE bool is_seen(std::uint32_t cell) const { return has_bit(seen_, cell); }
+  HWY_INLINE void see(std::uint32_t cell) { set_bit(seen_, cell); }
+
   HWY_INLINE void make_room(std::size_t beams) {
     if (beams > blocks_.size()) blocks_.resize(2 * beams);
     if (beams * stride_ <= words_.size()) return;
@@ -86,7 +105,6 @@ class Hopes {
   /// Notes that the lines of `parent` go through `exit` as `beam`, which may have other lines already. Returns whether
   /// its hope grew.
   HWY_INLINE bool pass_on(std::uint32_t parent, Exit exit, std::uint32_t beam, bool is_new) {
-    set_bit(seen_, exit.into);
     if (sets_.empty()) return is_new;
     const CellSet set = sets_[exit.passage];
     const BlockLayout layout = layout_;

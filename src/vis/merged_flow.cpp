@@ -25,7 +25,11 @@ class MergedFlow final : public Flow {
     beams_.assign(1, {source.frame.whole, source.frame.whole, passage, false});
     pass_on(source, 0, source.frame.whole, cutter_.ahead_of(source, hopes_.promising_exits(0, passage)));
     // The nearest beam has most likely got all its lines, so few are expanded twice.
-    while (!queue_.empty()) expand(source, queue_.pop());
+    while (!queue_.empty()) {
+      while (!queue_.empty()) expand(source, queue_.pop());
+      for (const auto& [index, distance] : next_sweep_) queue_.push(index, distance);
+      next_sweep_.clear();
+    }
   }
 
  private:
@@ -74,13 +78,20 @@ class MergedFlow final : public Flow {
         beams_.push_back({on_source, padded, reached.exit.passage, false});
       }
       Beam& beam = beams_[index];
+      hopes_.see(reached.exit.into);
       bool grew = hopes_.pass_on(parent, reached.exit, index, is_new);
       grew |= (bits_over(on_source, beam.on_source) | bits_over(region, beam.on_portal)) != 0;
       if (!grew) continue;
       beam.on_source = greater(beam.on_source, on_source);
       beam.on_portal = greater(beam.on_portal, padded);
       const Vec3f apart = frame.center - source.frame.center;
-      if (!std::exchange(beam.is_waiting, true)) queue_.push(index, dot(apart, apart));
+      if (std::exchange(beam.is_waiting, true)) continue;
+      // Among clusters, beams go round in circles, and each turn would start another cascade.
+      if (is_new || graph_.cells_are_convex()) {
+        queue_.push(index, dot(apart, apart));
+      } else {
+        next_sweep_.emplace_back(index, dot(apart, apart));
+      }
     }
   }
 
@@ -92,6 +103,7 @@ class MergedFlow final : public Flow {
   /// For each passage: its beam, if that beam agrees.
   std::vector<std::uint32_t> beam_at_;
   NearestFirst queue_;
+  std::vector<std::pair<std::uint32_t, float>> next_sweep_;
 };
 
 std::unique_ptr<Flow> new_merged_flow(const FrameGraph& graph, const PassageSets& bounds, bool is_rough) {
