@@ -114,7 +114,7 @@ void bench_vis_clusters() {
   const LevelCopy whole(source);
   const double usual = whole.seconds_for(partita_vis({}));
   table.row({"none", brief(usual), "1", "1"});
-  for (const char* most : {"1200", "500", "300"}) {
+  for (const char* most : {"1200", "450", "300"}) {
     const LevelCopy merged(source);
     const double seconds = merged.seconds_for(partita_vis({"--max-cells", most}));
     table.row({most, brief(seconds), brief(usual / seconds),

@@ -36,9 +36,8 @@ class CellMerger {
     // Every cell has a few faces to draw, and a large one has more eyes in it.
     double total = 0;
     for (Group& group : groups_) {
-      double open_area = 0;
-      for (const Exit exit : group.exits) open_area += graph.frame(exit.passage).area;
-      total += group.weight = open_area * open_area;
+      for (const Exit exit : group.exits) group.weight += graph.frame(exit.passage).area;
+      total += group.weight;
     }
     for (Group& group : groups_) group.weight = 0.5 + (total > 0 ? 0.5 * group.weight * graph.cell_count() / total : 0);
     for (std::uint32_t cell = 0; cell < graph.cell_count(); ++cell) offer_pairs(cell);
@@ -96,7 +95,7 @@ class CellMerger {
       return own.weight * root * std::sqrt(root) * (static_cast<double>((other.seen_by & ~own.seen_by).count()) + 0.2);
     };
     // A neighbour that is met in two planes makes beams go round in circles.
-    return (loss(a, b) + loss(b, a)) * (1 + 1.5 * bends) / spared;
+    return (loss(a, b) + loss(b, a)) * (1 + bends) / spared;
   }
 
   void drop_repeats(std::vector<Exit>& exits) const {

@@ -139,7 +139,9 @@ BitRows Visibility::seen_from(std::size_t first, std::span<const std::uint32_t> 
 Visibility compute_visibility(const PortalGraph& cells, const VisOptions& options, const Context& context) {
   const PortalGraph graph = with_thin_cells_bridged(cells);
   const FrameGraph frames(graph, Clusters::one_for_each(graph.cell_count).of_cell, graph.cell_count);
-  if (options.max_cells == 0 || options.max_cells >= graph.cell_count) return sight_in(frames, options.mode, context);
+  // Merging saves only flows, and the fast mode has none.
+  if (options.max_cells == 0 || options.max_cells >= graph.cell_count || options.mode == VisMode::kFast)
+    return sight_in(frames, options.mode, context);
 
   const Clusters clusters = merge_cells(frames, options.max_cells, context);
   const Visibility coarse = sight_in(FrameGraph(graph, clusters.of_cell, clusters.count), options.mode, context);
