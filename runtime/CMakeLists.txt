@@ -1,12 +1,19 @@
 # The runtime depends on nothing outside this folder, so a game can copy it and add it as a subdirectory.
 add_library(
   partita_runtime
+  src/box_contact.cpp
+  src/cell_walk.cpp
   src/checksum.cpp
   src/frustum.cpp
   src/open_pbsp.cpp
   src/rank.cpp
+  src/ray.cpp
+  src/round_contact.cpp
   src/sight.cpp
+  src/slide.cpp
+  src/sweep.cpp
   src/validate.cpp
+  src/validate_index.cpp
   src/validate_visibility.cpp
   src/visibility.cpp)
 add_library(partita::runtime ALIAS partita_runtime)

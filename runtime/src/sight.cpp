@@ -7,6 +7,8 @@
 #include <limits>
 #include <utility>
 
+#include "partita/runtime/region.h"
+
 namespace partita {
 namespace {
 
@@ -32,17 +34,6 @@ std::span<const DoorwayRecord> doorways_from(std::uint32_t area, std::span<const
   return {std::ranges::lower_bound(all, area, {}, &DoorwayRecord::from),
           std::ranges::upper_bound(all, area, {}, &DoorwayRecord::from)};
 }
-
-/// How far a box of half size `half` reaches from its centre along `normal`.
-double reach_along(Vec3 normal, Vec3 half) {
-  return dot(half, Vec3{std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)});
-}
-
-Box grown(const Box& box, double margin) {
-  return {box.min - Vec3{margin, margin, margin}, box.max + Vec3{margin, margin, margin}};
-}
-
-Boxf as_floats(const Box& box) { return {box.min.as<float>(), box.max.as<float>()}; }
 
 }  // namespace
 
@@ -112,7 +103,7 @@ Sight::Window Sight::window_round(const DoorwayRecord& doorway) const {
   const auto corners = tree_->visibility.doorway_corners.subspan(doorway.first_corner, doorway.corner_count);
   Box box;
   for (const Vec3 corner : corners) box.add(corner);
-  if (Frustum::Mask untested = sides_; !frustum_.may_touch(as_floats(grown(box, 4 * margin)), untested))
+  if (Frustum::Mask untested = sides_; !frustum_.may_touch(box.grown(4 * margin).as<float>(), untested))
     return kNoWindow;
   if (ahead_ == Vec3{} || std::abs(doorway.plane.distance(eye_)) < 4 * margin) return kWholeWindow;
 
@@ -194,7 +185,7 @@ bool Sight::shows(std::uint32_t area, const Box& local) const {
   if (window == kWholeWindow || window == kNoWindow) return window == kWholeWindow;
   for (std::size_t side = 0; side < 4; ++side) {
     const Vec3 normal = inward_normal(window, side);
-    if (dot(normal, local.center() - eye_) + reach_along(normal, local.size() * 0.5) < 0) return false;
+    if (dot(normal, local.center() - eye_) + dot(absolute(normal), local.size() * 0.5) < 0) return false;
   }
   return true;
 }
@@ -205,7 +196,7 @@ void Sight::mark_leaves() {
     const auto shows_leaf = [&](std::uint32_t area) {
       if (sides_ == 0 || tree.leaf_boxes.empty() || tree.leaf_boxes[leaf.leaf].empty()) return sees_area(area);
       const Boxf& box = tree.leaf_boxes[leaf.leaf];
-      return shows(area, grown({box.min.as<double>(), box.max.as<double>()}, detail::sight_margin(tree)));
+      return shows(area, box.as<double>().grown(detail::sight_margin(tree)));
     };
     return std::ranges::any_of(tree.visibility.leaf_areas.subspan(leaf.first_area, leaf.area_count), shows_leaf);
   };
@@ -222,7 +213,6 @@ void Sight::mark_leaves() {
   }
 }
 
-/// Goes back up by the parent links, so it needs no stack.
 template <class Test>
 bool Sight::touches_leaf(const Box& local, std::span<const std::uint64_t> row, Test passes_in_area) const {
   const TreeView& tree = *tree_;
@@ -231,7 +221,7 @@ bool Sight::touches_leaf(const Box& local, std::span<const std::uint64_t> row, T
   const Vec3 half = local.size() * 0.5;
   const double margin = detail::sight_margin(tree);
   const auto reaches_front = [&](const Plane& plane) {
-    return plane.distance(center) + reach_along(plane.normal, half) >= -margin;
+    return plane.distance(center) + dot(absolute(plane.normal), half) >= -margin;
   };
   const auto passes_in_leaf = [&](const VisLeaf& leaf) {
     Slot slot = leaf.areas_root;
@@ -248,34 +238,19 @@ bool Sight::touches_leaf(const Box& local, std::span<const std::uint64_t> row, T
   };
 
   bool wholly_solid = true;
-  std::uint32_t forks = 0;  // Nodes whose back is still to be searched.
-  for (Slot slot = tree.root(), parent = kNoParent;;) {
-    while (!is_leaf(slot)) {
-      const Node& node = tree.nodes[static_cast<std::size_t>(slot)];
-      const Plane plane = tree.plane(node.plane);
-      const bool in_front = reaches_front(plane);
-      if (in_front && reaches_front(plane.flipped())) ++forks;
-      parent = std::exchange(slot, in_front ? node.front : node.back);
-    }
-    if (const std::uint32_t column = tree.visibility.columns[leaf_of(slot)]; column != kNone) {
-      if (has_flag(row, column) && passes_in_leaf(tree.visibility.leaves[column])) return true;
-      wholly_solid = false;
-    }
-    for (;; slot = std::exchange(parent, tree.nodes[static_cast<std::size_t>(parent)].parent)) {
-      if (forks == 0 || parent == kNoParent) return wholly_solid;
-      const Node& node = tree.nodes[static_cast<std::size_t>(parent)];
-      if (slot != node.front || !reaches_front(tree.plane(node.plane).flipped())) continue;
-      slot = node.back;
-      --forks;
-      break;
-    }
-  }
+  const auto fails = [&](Slot slot) {
+    const std::uint32_t column = is_leaf(slot) ? tree.visibility.columns[leaf_of(slot)] : kNone;
+    if (column == kNone) return true;
+    wholly_solid = false;
+    return !has_flag(row, column) || !passes_in_leaf(tree.visibility.leaves[column]);
+  };
+  return !detail::walk_region(tree, reaches_front, fails) || wholly_solid;
 }
 
 bool Sight::sees(const Box& box) const noexcept {
   if (sees_everything()) return true;
-  const Box local = grown({tree_->to_local(box.min), tree_->to_local(box.max)}, detail::sight_margin(*tree_));
-  if (Frustum::Mask untested = frustum_.all_planes(); !frustum_.may_touch(as_floats(local), untested)) return false;
+  const Box local = Box{tree_->to_local(box.min), tree_->to_local(box.max)}.grown(detail::sight_margin(*tree_));
+  if (Frustum::Mask untested = frustum_.all_planes(); !frustum_.may_touch(local.as<float>(), untested)) return false;
   return touches_leaf(local, seen_, [&](std::uint32_t area) { return shows(area, local); });
 }
 

@@ -39,6 +39,7 @@ PbspFault check_info(const TreeView& tree) {
   if (!tree.faces.empty() && tree.faces.size() != info.input_faces) {
     return {kWrongCount, "faces"};
   }
+  if (!tree.passable.empty() && tree.passable.size() != info.input_faces) return {kWrongCount, "passable"};
   return {};
 }
 
@@ -171,7 +172,7 @@ PbspFault check_names(const TreeView& tree) {
 PbspFault check_structure(const TreeView& tree) noexcept {
   // Each check relies on those before it.
   for (const auto check : {check_info, check_leaves, check_nodes, check_numbering, check_planes, check_fragments,
-                           check_arrays, check_names, detail::check_visibility}) {
+                           check_arrays, check_names, detail::check_visibility, detail::check_index}) {
     if (const PbspFault fault = check(tree)) return fault;
   }
   return {};

@@ -19,5 +19,6 @@ PbspFault first_fault(const char* section, std::span<const Record> records, Judg
 
 /// The rest of the tree must be sound.
 PbspFault check_visibility(const TreeView& tree);
+PbspFault check_index(const TreeView& tree);
 
 }  // namespace partita::detail

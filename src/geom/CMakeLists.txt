@@ -2,6 +2,7 @@ target_sources(
   partita
   PRIVATE box_index.cpp
           classify.cpp
+          corners.cpp
           ear_clipping.cpp
           face_splitter.cpp
           grid.cpp

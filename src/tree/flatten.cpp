@@ -8,6 +8,7 @@
 #include "tree/attributes.h"
 #include "tree/bounds.h"
 #include "tree/flat_arrays.h"
+#include "tree/passable.h"
 
 namespace partita {
 namespace {
@@ -113,6 +114,12 @@ void write_names(const Mesh& mesh, FlatArrays& flat) {
   for (std::size_t i = 0; i < mesh.face_objects.size(); ++i) flat.faces[i].object = mesh.face_objects[i];
 }
 
+void flag_passable_faces(const Mesh& mesh, const std::vector<bool>& objects, FlatArrays& flat) {
+  if (std::ranges::find(objects, true) == objects.end()) return;
+  for (std::size_t face = 0; face < mesh.face_count(); ++face)
+    flat.passable.push_back(is_passable(mesh, objects, face) ? 1 : 0);
+}
+
 }  // namespace
 
 Tree flatten(ExactTree<Polygon> tree, const SnappedInput& input, const Mesh& mesh, const BuildOptions& options,
@@ -144,6 +151,7 @@ Tree flatten(ExactTree<Polygon> tree, const SnappedInput& input, const Mesh& mes
     job == 0 ? write_planes(planes, *flat) : add_bounds(unbounded, options.bounds, *flat);
   });
   write_names(mesh, *flat);
+  flag_passable_faces(mesh, passable_objects(mesh, options), *flat);
   return {flat->view(), flat};
 }
 

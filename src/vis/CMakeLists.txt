@@ -3,7 +3,6 @@ target_sources(
   PRIVATE areas.cpp
           chain_flow.cpp
           clusters.cpp
-          corners.cpp
           door_shapes.cpp
           first_bound.cpp
           frames.cpp

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "geom/corners.h"
 #include "partita/visibility.h"
-#include "vis/corners.h"
 
 namespace partita {
 

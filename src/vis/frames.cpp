@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
-#include "vis/corners.h"
+#include "geom/corners.h"
 
 namespace partita {
 namespace {

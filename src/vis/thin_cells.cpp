@@ -1,7 +1,7 @@
 #include "vis/thin_cells.h"
 
 #include "base/parallel.h"
-#include "vis/corners.h"
+#include "geom/corners.h"
 #include "vis/frames.h"
 
 namespace partita {

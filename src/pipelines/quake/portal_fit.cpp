@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
-#include "vis/corners.h"
+#include "geom/corners.h"
 
 namespace partita::quake {
 namespace {

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "geom/corners.h"
 #include "pipelines/quake/world_tree.h"
 #include "tree/unlabelled.h"
-#include "vis/corners.h"
 
 namespace partita::quake {
 namespace {

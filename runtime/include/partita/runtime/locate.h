@@ -19,8 +19,6 @@ namespace partita {
 }
 
 /// Always false in a tree that is not of a solid kind. A point on the surface may be either.
-[[nodiscard]] inline bool is_solid(const TreeView& tree, Vec3 point) noexcept {
-  return is_solid_kind(tree.info.kind) && tree.leaves[locate_leaf(tree, point)].solid();
-}
+[[nodiscard]] bool is_solid(const TreeView& tree, Vec3 point) noexcept;
 
 }  // namespace partita

@@ -84,6 +84,11 @@ bool is_finite(Vector3<T> a) {
   return std::isfinite(a.x) && std::isfinite(a.y) && std::isfinite(a.z);
 }
 
+template <class T>
+Vector3<T> absolute(Vector3<T> a) {
+  return {std::abs(a.x), std::abs(a.y), std::abs(a.z)};
+}
+
 /// The axis along which `a` is longest; the first of equals.
 template <class T>
 constexpr int dominant_axis(Vector3<T> a) {
@@ -127,6 +132,14 @@ struct BasicBox {
   [[nodiscard]] constexpr Vector3<T> size() const { return empty() ? Vector3<T>{} : max - min; }
   [[nodiscard]] constexpr Vector3<T> center() const {
     return {min.x / 2 + max.x / 2, min.y / 2 + max.y / 2, min.z / 2 + max.z / 2};
+  }
+
+  [[nodiscard]] constexpr BasicBox grown(T margin) const {
+    return {min - Vector3<T>{margin, margin, margin}, max + Vector3<T>{margin, margin, margin}};
+  }
+  template <class U>
+  [[nodiscard]] constexpr BasicBox<U> as() const {
+    return {min.template as<U>(), max.template as<U>()};
   }
 
   constexpr void add(const BasicBox& box) {

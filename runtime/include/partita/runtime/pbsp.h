@@ -52,6 +52,11 @@ void for_each_array(Tree& tree, Use&& use) {
   use("material", tree.materials);
   use("objects", tree.objects);
   use("texts", tree.texts);
+  use("passable", tree.passable);
+  use("idxinfo", tree.index.info);
+  use("voxels", tree.index.voxels);
+  use("forks", tree.index.forks);
+  use("sides", tree.index.sides);
   use("collide", tree.collision);
   use("visinfo", tree.visibility.info);
   use("columns", tree.visibility.columns);

@@ -6,10 +6,16 @@
 #include <span>
 #include <string_view>
 
+#include "partita/runtime/index_records.h"
 #include "partita/runtime/records.h"
 #include "partita/runtime/visibility_records.h"
 
 namespace partita {
+
+struct FragmentRun {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
 
 /// Immutable, cheap to copy, and safe to query from many threads. An optional array is empty or complete.
 struct TreeView {
@@ -36,6 +42,9 @@ struct TreeView {
 
   std::span<const std::byte> collision;  ///< Optional: a whole .pbsp, built from simpler geometry.
   VisibilityView visibility{};           ///< Optional; only in a solid leaf tree.
+  QueryIndexView index{};                ///< Optional.
+  /// Optional, one an input face: 1 if it bounds no solid, as a door does.
+  std::span<const std::uint8_t> passable{};
 
   /// The file that the tree was opened from, if any. Saving the tree copies from it the sections that are not known.
   std::span<const std::byte> file{};
@@ -52,6 +61,19 @@ struct TreeView {
   [[nodiscard]] std::uint32_t subtree_count(Slot slot) const {
     if (!is_leaf(slot)) return nodes[static_cast<std::size_t>(slot)].subtree_count;
     return leaves.empty() ? 0 : leaves[leaf_of(slot)].fragment_count();
+  }
+
+  /// Those that a node or a leaf holds itself.
+  [[nodiscard]] FragmentRun fragments_at(Slot slot) const {
+    const auto run_of = [](const auto& holder) {
+      return FragmentRun{holder.first_fragment, holder.first_fragment + holder.fragment_count()};
+    };
+    if (!is_leaf(slot)) return run_of(nodes[static_cast<std::size_t>(slot)]);
+    return leaves.empty() ? FragmentRun{} : run_of(leaves[leaf_of(slot)]);
+  }
+
+  [[nodiscard]] bool is_passable(const Fragment& fragment) const {
+    return !passable.empty() && passable[fragment.face] != 0;
   }
 
   [[nodiscard]] std::span<const Vec3f> vertices_of(const Fragment& fragment) const {

@@ -1,4 +1,4 @@
-#include "vis/corners.h"
+#include "geom/corners.h"
 
 #include <algorithm>
 

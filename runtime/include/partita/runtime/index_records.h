@@ -1,0 +1,69 @@
+// The records of a query index, byte for byte as a .pbsp file holds them (docs/pbsp.md). It only saves time: where it
+// cannot be sure, a query asks the tree itself.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "partita/runtime/records.h"
+
+namespace partita {
+
+/// What is at a place: the index of a `Fork` that says more, or an answer, which is negative.
+using Link = std::int32_t;
+
+enum class LinkKind : std::uint32_t { kCell, kWall, kOther };
+
+/// `index` is that of a cell's first `SideBlock`, or of a wall's fragment.
+constexpr Link make_link(LinkKind kind, std::uint32_t index) {
+  return -1 - static_cast<Link>(4 * index + static_cast<std::uint32_t>(kind));
+}
+constexpr LinkKind kind_of_link(Link link) { return static_cast<LinkKind>((-1 - link) % 4); }
+constexpr std::uint32_t index_of_link(Link link) { return static_cast<std::uint32_t>(-1 - link) / 4; }
+
+inline constexpr Link kUnsureLink = make_link(LinkKind::kOther, 0);
+inline constexpr Link kSolidLink = make_link(LinkKind::kOther, 1);
+inline constexpr Link kOutsideLink = make_link(LinkKind::kOther, 2);
+
+struct IndexInfo {
+  Boxf bounds;
+  Vec3f voxels_per_unit;
+  Vector3<std::uint32_t> voxel_counts;
+  /// Nothing is sure this near to a plane.
+  float margin = 0;
+};
+
+struct Fork {
+  Vec3f normal;
+  float offset = 0;
+  /// In front, then behind. A fork among them comes before this one.
+  std::array<Link, 2> links{};
+};
+
+/// Eight sides of an open cell, which face inwards. Spare ones have no normal and are far away.
+struct SideBlock {
+  static constexpr std::size_t kSides = 8;
+  static constexpr std::uint32_t kMostInCell = 8;
+
+  std::array<float, kSides> x, y, z, offset;
+  /// What is beyond each.
+  std::array<Link, kSides> links;
+  /// How many of the blocks that follow belong to the same cell.
+  std::uint32_t more;
+  std::array<std::uint32_t, 3> unused;
+};
+
+/// All empty in a tree with no index.
+struct QueryIndexView {
+  std::span<const IndexInfo> info;  ///< One record.
+  std::span<const Link> voxels;     ///< x runs fastest.
+  std::span<const Fork> forks;
+  std::span<const SideBlock> sides;
+
+  [[nodiscard]] bool empty() const { return info.empty(); }
+};
+
+static_assert(sizeof(IndexInfo) == 52 && sizeof(Fork) == 24 && sizeof(SideBlock) == 176);
+
+}  // namespace partita

@@ -1,0 +1,57 @@
+// What a straight line meets, in any kind of tree (docs/collision.md). Nothing here allocates or recurses.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "partita/runtime/tree_view.h"
+
+namespace partita {
+
+/// A query with a coordinate that is larger than this, or is not a number, is invalid.
+inline constexpr double kMaxCoordinate = 1e30;
+
+/// In the input's coordinates. A 2D tree ignores z.
+struct Ray {
+  Vec3 from;
+  Vec3 to;
+};
+
+enum class HitKind : std::uint32_t {
+  kMiss,
+  kHit,
+  kStartSolid,  ///< The fraction is 0, and there is no normal or fragment.
+  kInvalid,     ///< The same.
+};
+
+/// Converts to true unless the way is clear.
+struct Hit {
+  HitKind kind = HitKind::kMiss;
+  std::uint32_t fragment = kNone;
+  double fraction = 1;
+  /// Of length 1, and against the motion: it is the reverse of the face's own if that is met from behind.
+  Vec3 normal{};
+
+  explicit operator bool() const { return kind != HitKind::kMiss; }
+  /// Where the ray, or the centre of a body, stops.
+  [[nodiscard]] Vec3 point_on(const Ray& ray) const { return ray.from + (ray.to - ray.from) * fraction; }
+};
+
+struct RayOptions {
+  /// Doors, windows and other faces that bound no solid stop the ray too.
+  bool hits_passable = false;
+};
+
+/// The nearest face, from either side. Touching an edge is a hit; lying along a face, ending on one or leaving one is
+/// not.
+[[nodiscard]] Hit cast_ray(const TreeView& tree, const Ray& ray, RayOptions options = {}) noexcept;
+
+/// Whether `cast_ray` gives anything but a miss. It stops at the first face that it finds.
+[[nodiscard]] bool is_blocked(const TreeView& tree, const Ray& ray, RayOptions options = {}) noexcept;
+
+/// The same for many. The results must have room for them all.
+void cast_rays(const TreeView& tree, std::span<const Ray> rays, std::span<Hit> hits, RayOptions options = {}) noexcept;
+void find_blocked(const TreeView& tree, std::span<const Ray> rays, std::span<bool> blocked,
+                  RayOptions options = {}) noexcept;
+
+}  // namespace partita

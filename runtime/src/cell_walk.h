@@ -1,0 +1,12 @@
+// The quick way for a ray: from the open cell that holds its start, out through one side after another (Havran, Bittner
+// and Zára 1998 call the links ropes). It works in floats, and gives up on any close call.
+#pragma once
+
+#include "partita/runtime/ray.h"
+
+namespace partita::detail {
+
+/// Returns false if the tree must be asked instead. The tree must have an index, and the line is in local coordinates.
+bool walk_cells(const TreeView& tree, Vec3 from, Vec3 motion, Hit& hit) noexcept;
+
+}  // namespace partita::detail

@@ -1,0 +1,87 @@
+// Four floats at once. The runtime has no library, so this is SSE2, which every x86-64 has, or else plain loops.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+
+namespace partita::detail {
+
+// NOLINTBEGIN(portability-simd-intrinsics)
+struct Floats4 {
+  __m128 lanes;
+
+  static Floats4 all(float value) { return {_mm_set1_ps(value)}; }
+  static Floats4 at(const float* first) { return {_mm_loadu_ps(first)}; }
+  [[nodiscard]] float first() const { return _mm_cvtss_f32(lanes); }
+
+  friend Floats4 operator+(Floats4 a, Floats4 b) { return {_mm_add_ps(a.lanes, b.lanes)}; }
+  friend Floats4 operator-(Floats4 a, Floats4 b) { return {_mm_sub_ps(a.lanes, b.lanes)}; }
+  friend Floats4 operator*(Floats4 a, Floats4 b) { return {_mm_mul_ps(a.lanes, b.lanes)}; }
+  friend Floats4 operator/(Floats4 a, Floats4 b) { return {_mm_div_ps(a.lanes, b.lanes)}; }
+  friend Floats4 lesser(Floats4 a, Floats4 b) { return {_mm_min_ps(a.lanes, b.lanes)}; }
+  /// `then` where `test` is over 0, and else `otherwise`.
+  friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
+    const __m128 mask = _mm_cmpgt_ps(test.lanes, _mm_setzero_ps());
+    return {_mm_or_ps(_mm_and_ps(mask, then.lanes), _mm_andnot_ps(mask, otherwise.lanes))};
+  }
+  /// In every lane.
+  friend Floats4 least(Floats4 a) {
+    const __m128 pairs = _mm_min_ps(a.lanes, _mm_shuffle_ps(a.lanes, a.lanes, 0xb1));
+    return {_mm_min_ps(pairs, _mm_shuffle_ps(pairs, pairs, 0x4e))};
+  }
+  friend std::uint32_t bits_not_over(Floats4 a, Floats4 limit) {
+    return static_cast<std::uint32_t>(_mm_movemask_ps(_mm_cmple_ps(a.lanes, limit.lanes)));
+  }
+};
+// NOLINTEND(portability-simd-intrinsics)
+
+}  // namespace partita::detail
+
+#else
+
+namespace partita::detail {
+
+struct Floats4 {
+  std::array<float, 4> lanes;
+
+  template <class Lane>
+  static Floats4 each(Lane lane) {
+    return {{lane(0U), lane(1U), lane(2U), lane(3U)}};
+  }
+  static Floats4 all(float value) { return {{value, value, value, value}}; }
+  static Floats4 at(const float* first) { return {{first[0], first[1], first[2], first[3]}}; }
+  [[nodiscard]] float first() const { return lanes[0]; }
+  float operator[](unsigned lane) const { return lanes[lane]; }
+
+  friend Floats4 operator+(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] + b[i]; });
+  }
+  friend Floats4 operator-(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] - b[i]; });
+  }
+  friend Floats4 operator*(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] * b[i]; });
+  }
+  friend Floats4 operator/(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] / b[i]; });
+  }
+  friend Floats4 lesser(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] < b[i] ? a[i] : b[i]; });
+  }
+  friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
+    return each([&](unsigned i) { return test[i] > 0 ? then[i] : otherwise[i]; });
+  }
+  friend Floats4 least(Floats4 a) { return lesser(lesser(all(a[0]), all(a[1])), lesser(all(a[2]), all(a[3]))); }
+  friend std::uint32_t bits_not_over(Floats4 a, Floats4 limit) {
+    std::uint32_t bits = 0;
+    for (unsigned i = 0; i < 4; ++i) bits |= (a[i] <= limit[i] ? 1U : 0U) << i;
+    return bits;
+  }
+};
+
+}  // namespace partita::detail
+
+#endif

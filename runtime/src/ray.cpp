@@ -1,0 +1,139 @@
+#include "partita/runtime/ray.h"
+
+#include <optional>
+
+#include "along.h"
+#include "cell_walk.h"
+#include "partita/runtime/locate.h"
+#include "partita/runtime/region.h"
+
+namespace partita {
+namespace {
+
+/// Looks along a line, which is then a point. Faces that share an edge agree on which side of it that point is.
+class LineOfSight {
+ public:
+  LineOfSight(Vec3 from, Vec3 motion, double reach) : from_(from), motion_(motion), reach_(reach) {
+    const Vec3 aside = dominant_axis(motion) == 2 ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
+    right_ = normalized(cross(motion, aside));
+    up_ = normalized(cross(right_, motion));
+  }
+
+  /// The fraction at which it passes through the polygon, given that for its plane; or by an edge, within reach.
+  [[nodiscard]] std::optional<double> meets(std::span<const Vec3f> corners, double at_plane) const {
+    bool is_inside = false;
+    std::optional<double> at_edge;
+    Vec3 last = corners.back().as<double>() - from_;
+    Vec2 a = seen(last);
+    for (const Vec3f corner : corners) {
+      const Vec3 next = corner.as<double>() - from_;
+      const Vec2 b = seen(next);
+      const Vec2 edge = b - a;
+      const double turn = cross(a, b);
+      is_inside = is_inside != detail::crosses_positive_x(a, b);
+      if (turn * turn <= reach_ * reach_ * dot(edge, edge)) {
+        const double share = edge == Vec2{} ? 0 : std::clamp(-dot(a, edge) / dot(edge, edge), 0.0, 1.0);
+        if (const Vec2 nearest = a + edge * share; dot(nearest, nearest) <= reach_ * reach_)
+          at_edge = dot(last + (next - last) * share, motion_) / dot(motion_, motion_);
+      }
+      last = next;
+      a = b;
+    }
+    if (!is_inside && !at_edge) return std::nullopt;
+    // A line that grazes the plane may cross it far from the polygon.
+    double low = Box::kFar;
+    double high = -Box::kFar;
+    for (const Vec3f corner : corners) {
+      const double depth = dot(corner.as<double>() - from_, motion_) / dot(motion_, motion_);
+      low = std::min(low, depth);
+      high = std::max(high, depth);
+    }
+    const double give = 4 * reach_ / length(motion_);
+    if (!is_inside && std::abs(*at_edge - at_plane) > give) return at_edge;
+    return std::clamp(at_plane, low - give, high + give);
+  }
+
+ private:
+  [[nodiscard]] Vec2 seen(Vec3 offset) const { return {dot(offset, right_), dot(offset, up_)}; }
+
+  Vec3 from_;
+  Vec3 motion_;
+  double reach_;
+  Vec3 right_;
+  Vec3 up_;
+};
+
+/// Returns false if a line does not go from one side of a plane to the other. On the surface of a solid is outside it.
+bool crosses(double first, double last, double tolerance, bool bounds_solid) {
+  if (last < -tolerance) return first > (bounds_solid ? -tolerance : tolerance);
+  return last > tolerance && first < -tolerance;
+}
+
+Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options, bool wants_any) {
+  if (detail::is_buried(tree, tree.info.origin + from)) return {HitKind::kStartSolid, kNone, 0};
+  const double tolerance = tree.info.tolerance;
+  const LineOfSight line(from, motion, tolerance);
+  Hit best;
+  bool best_faces_ray = false;
+  double limit = 1;
+  const auto try_fragment = [&](std::uint32_t index) {
+    const Fragment& fragment = tree.fragments[index];
+    const Plane plane = tree.plane(fragment.plane);
+    const double height = plane.distance(from);
+    const double fall = -dot(plane.normal, motion);
+    const bool is_passable = tree.is_passable(fragment);
+    if (!crosses(height, height - fall, tolerance, is_solid_kind(tree.info.kind) && !is_passable)) return;
+    if (limit < 0 || (is_passable && !options.hits_passable)) return;
+    const std::optional<double> met = line.meets(tree.vertices_of(fragment), height / fall);
+    if (!met || *met > limit || *met * length(motion) < -8 * tolerance) return;
+    const double fraction = std::max(*met, 0.0);
+    // Of faces in one place, the earliest that faces the ray.
+    if (best && fraction == best.fraction && (best_faces_ray == (fall > 0) ? best.fragment < index : best_faces_ray))
+      return;
+    best = {HitKind::kHit, index, fraction, plane.normal * std::copysign(1.0, fall) + Vec3{}};
+    best_faces_ray = fall > 0;
+    limit = wants_any ? -1 : fraction;
+  };
+  detail::walk_along(
+      tree, from, motion, limit, [](Vec3 /*normal*/) { return 0.0; }, try_fragment);
+  return best;
+}
+
+Hit trace_ray(const TreeView& tree, const Ray& ray, RayOptions options, bool wants_any) {
+  if (!detail::is_valid_point(ray.from) || !detail::is_valid_point(ray.to)) return {HitKind::kInvalid, kNone, 0};
+  const Vec3 from = tree.to_local(ray.from);
+  const Vec3 motion = ray.to - ray.from;
+  Hit hit;
+  const bool can_use_index = !tree.index.empty() && (!options.hits_passable || tree.passable.empty());
+  if (can_use_index && detail::walk_cells(tree, from, motion, hit)) return hit;
+  return search_tree(tree, detail::in_plan(tree, from), detail::in_plan(tree, motion), options, wants_any);
+}
+
+}  // namespace
+
+bool detail::is_buried(const TreeView& tree, Vec3 point) noexcept {
+  return is_solid(tree, point) && for_each_fragment_touching(tree, Body::sphere(0), point, [&](std::uint32_t index) {
+           // A face inside a solid is no surface of it.
+           const Fragment& fragment = tree.fragments[index];
+           return is_solid(tree, point + tree.plane(fragment.plane).normal * (4 * tree.info.tolerance));
+         });
+}
+
+Hit cast_ray(const TreeView& tree, const Ray& ray, RayOptions options) noexcept {
+  return trace_ray(tree, ray, options, false);
+}
+
+bool is_blocked(const TreeView& tree, const Ray& ray, RayOptions options) noexcept {
+  return static_cast<bool>(trace_ray(tree, ray, options, true));
+}
+
+void cast_rays(const TreeView& tree, std::span<const Ray> rays, std::span<Hit> hits, RayOptions options) noexcept {
+  for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = cast_ray(tree, rays[i], options);
+}
+
+void find_blocked(const TreeView& tree, std::span<const Ray> rays, std::span<bool> blocked,
+                  RayOptions options) noexcept {
+  for (std::size_t i = 0; i < rays.size(); ++i) blocked[i] = is_blocked(tree, rays[i], options);
+}
+
+}  // namespace partita

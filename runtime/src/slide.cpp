@@ -1,0 +1,170 @@
+#include "partita/runtime/slide.h"
+
+#include "along.h"
+
+namespace partita {
+namespace {
+
+class Slider {
+ public:
+  Slider(const TreeView& tree, const Body& body, const SlideOptions& options)
+      : tree_(tree),
+        body_(body),
+        up_(normalized(detail::in_plan(tree, options.up))),
+        least_flatness_(std::max(std::cos(options.steepest_ground), 1e-3)),
+        skin_(std::max(options.skin, 64 * tree.info.tolerance)) {}
+
+  [[nodiscard]] Vec3 up() const { return up_; }
+  [[nodiscard]] double skin() const { return skin_; }
+  [[nodiscard]] Vec3 level(Vec3 vector) const { return vector - up_ * dot(vector, up_); }
+  [[nodiscard]] bool is_ground(Vec3 normal) const { return dot(normal, up_) >= least_flatness_; }
+
+  /// Moves in a straight line, and stops a skin short of what it meets. `motion` becomes what is left of it.
+  Hit advance(Vec3& position, Vec3& motion) const {
+    const Hit hit = sweep(tree_, body_, {position, position + motion});
+    const double closing = -dot(hit.normal, motion);
+    const double share = std::max(hit.kind == HitKind::kHit ? hit.fraction - skin_ / closing : hit.fraction, 0.0);
+    position = position + motion * share;
+    motion = motion * (1 - share);
+    return hit;
+  }
+
+  /// Goes on along each surface that it meets, and along the crease between two.
+  [[nodiscard]] Slide glide(Vec3 position, Vec3 velocity, Vec3 motion) const {
+    Slide result{.position = position, .velocity = velocity};
+    std::array<Vec3, kMostLegs> normals;
+    Vec3 lift;
+    for (std::size_t count = 0; count < kMostLegs;) {
+      const Vec3 leg = motion + lift;
+      Vec3 rest = leg;
+      const Hit hit = advance(result.position, rest);
+      if (hit.kind != HitKind::kHit)
+        return hit ? Slide{.kind = hit.kind, .position = position, .velocity = velocity} : result;
+      result.kind = HitKind::kHit;
+      motion = motion * (length(rest) / length(leg));
+      // If it was within its skin already, the next leg takes it back out; but not in a gap too narrow for that.
+      const double lack = skin_ + hit.fraction * dot(hit.normal, leg);
+      lift = count < 2 && lack > skin_ / 4 ? hit.normal * lack : Vec3{};
+      (is_ground(hit.normal) ? result.ground_normal : result.wall_normal) = hit.normal;
+      normals[count++] = hit.normal;
+      motion = deflected(motion, std::span(normals).first(count));
+      result.velocity = deflected(result.velocity, std::span(normals).first(count));
+      if (motion == Vec3{}) break;
+    }
+    return result;
+  }
+
+  /// Lowers the body onto ground that is within `depth`, and returns whether there is any.
+  bool settle(Slide& slide, double depth) const {
+    Vec3 position = slide.position;
+    Vec3 motion = up_ * -depth;
+    const Hit hit = advance(position, motion);
+    if (hit.kind != HitKind::kHit) return false;
+    const Vec3 normal =
+        is_ground(hit.normal) ? hit.normal : footing(hit, slide.position - up_ * (depth * hit.fraction));
+    if (!is_ground(normal)) return false;
+    slide.position = position;
+    slide.on_ground = true;
+    slide.ground_normal = normal;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t kMostLegs = 6;
+
+  /// A round body on the edge of a step touches it at any slant. What counts is the face beyond that edge.
+  [[nodiscard]] Vec3 footing(const Hit& hit, Vec3 center) const {
+    if (!body_.is_round || dot(hit.normal, up_) <= 0) return hit.normal;
+    const Vec3 end = center - body_.half * std::copysign(1.0, dot(body_.half, hit.normal));
+    const Vec3 beyond = end - hit.normal * body_.radius - normalized(level(hit.normal)) * skin_;
+    const Hit below = cast_ray(tree_, {beyond + up_ * (2 * skin_), beyond - up_ * (2 * skin_)});
+    return below.kind == HitKind::kHit ? below.normal : hit.normal;
+  }
+
+  /// What is left of a motion that may not go into one surface.
+  [[nodiscard]] Vec3 along(Vec3 motion, Vec3 normal) const {
+    const double into = dot(motion, normal);
+    if (into >= 0) return motion;
+    if (is_ground(normal)) return motion - up_ * (into / dot(up_, normal));
+    const Vec3 rest = motion - normal * into;
+    if (dot(normal, up_) <= 0 || dot(rest, up_) <= std::max(dot(motion, up_), 0.0)) return rest;
+    // A steep slope is not climbed.
+    const Vec3 wall = normalized(level(normal));
+    const Vec3 beside = motion - wall * std::min(dot(motion, wall), 0.0);
+    return beside - normal * std::min(dot(beside, normal), 0.0);
+  }
+
+  /// The same for several. The last is the one just met.
+  [[nodiscard]] Vec3 deflected(Vec3 motion, std::span<const Vec3> normals) const {
+    const double slack = 1e-13 * length(motion);
+    const auto is_free = [&](Vec3 way) {
+      return std::ranges::all_of(normals, [&](Vec3 normal) { return dot(way, normal) >= -slack; });
+    };
+    if (const Vec3 way = along(motion, normals.back()); is_free(way)) return way;
+    for (const Vec3 other : normals.first(normals.size() - 1)) {
+      const Vec3 crease = normalized(cross(normals.back(), other));
+      // Pieces of one flat surface differ only by rounding, and make no crease.
+      if (dot(normals.back(), other) > 1 - 1e-6) return along(motion, normals.back());
+      const bool is_on_foot = is_ground(other) || is_ground(normals.back());
+      const Vec3 way = crease * dot(crease, is_on_foot ? level(motion) : motion);
+      if (way != Vec3{} && is_free(way)) return way;
+    }
+    return {};
+  }
+
+  const TreeView& tree_;
+  const Body& body_;
+  Vec3 up_;
+  double least_flatness_;
+  double skin_;
+};
+
+bool are_valid(const SlideOptions& options, Vec3 velocity, double seconds) {
+  const Vec3 lengths{options.step_height, options.skin, seconds};
+  return detail::is_valid_point(options.up) && detail::is_valid_point(velocity) && detail::is_valid_point(lengths) &&
+         lengths == absolute(lengths) && std::isfinite(options.steepest_ground);
+}
+
+}  // namespace
+
+Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity, double seconds,
+            const SlideOptions& options) noexcept {
+  if (!are_valid(options, velocity, seconds))
+    return {.kind = HitKind::kInvalid, .position = position, .velocity = velocity};
+  const Slider slider(tree, body, options);
+  const Vec3 up = slider.up();
+  const Vec3 motion = detail::in_plan(tree, velocity * seconds);
+  Slide result = slider.glide(position, velocity, motion);
+  if (result.kind > HitKind::kHit || up == Vec3{}) return result;
+
+  const bool is_rising = dot(velocity, up) > 0;
+  const double contact = 2 * slider.skin();
+  if (!is_rising) slider.settle(result, contact);
+  const bool may_step = options.step_height > 0 && !is_rising && (result.wall_normal != Vec3{} || !result.on_ground);
+  if (Slide start{.position = position}; may_step && slider.settle(start, contact)) {
+    Slide raised{.position = position};
+    if (result.wall_normal != Vec3{}) {
+      Vec3 rise = up * (options.step_height + slider.skin());
+      slider.advance(raised.position, rise);
+      const double height = dot(raised.position - position, up);
+      raised = slider.glide(raised.position, slider.level(velocity), slider.level(motion));
+      raised.kind = HitKind::kHit;
+      slider.settle(raised, height + contact);
+    }
+    const auto progress = [&](const Slide& way) { return dot(way.position - position, slider.level(motion)); };
+    if (raised.on_ground && progress(raised) > progress(result) + 1e-6 * dot(motion, motion)) {
+      result = raised;
+      result.stepped = true;
+    } else if (!result.on_ground) {
+      result.stepped = slider.settle(result, options.step_height + contact);
+    }
+  }
+  if (result.on_ground) {
+    result.velocity = slider.level(result.velocity);
+  } else {
+    result.ground_normal = {};
+  }
+  return result;
+}
+
+}  // namespace partita

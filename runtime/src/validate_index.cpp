@@ -1,0 +1,51 @@
+// An index that passes may still be wrong, but no query can leave its arrays or go round for ever.
+#include "validate.h"
+
+namespace partita::detail {
+namespace {
+
+constexpr const char* kBadLink = "a link is out of range";
+
+bool leads_somewhere(const TreeView& tree, Link link, std::size_t fork_count) {
+  if (link >= 0) return static_cast<std::size_t>(link) < fork_count;
+  if (kind_of_link(link) == LinkKind::kCell) return index_of_link(link) < tree.index.sides.size();
+  return kind_of_link(link) != LinkKind::kWall || index_of_link(link) < tree.fragments.size();
+}
+
+PbspFault check_index_info(const TreeView& tree) {
+  const QueryIndexView& index = tree.index;
+  if (index.info.size() != 1 || tree.info.dimensions != 3) return {kWrongCount, "idxinfo"};
+  const IndexInfo& info = index.info[0];
+  constexpr std::uint32_t kMostVoxelsAcross = 1U << 16;
+  std::uint64_t voxels = 1;
+  for (int axis = 0; axis < 3; ++axis) {
+    const float across = info.bounds.size()[axis] * info.voxels_per_unit[axis];
+    const std::uint32_t count = info.voxel_counts[axis];
+    const bool fits = info.voxels_per_unit[axis] > 0 && across > 0 && across <= static_cast<float>(count) + 1;
+    if (!fits || count == 0 || count > kMostVoxelsAcross) return {"the voxels do not fill the bounds", "idxinfo"};
+    voxels *= count;
+  }
+  return voxels == index.voxels.size() ? PbspFault{} : PbspFault{kWrongCount, "voxels"};
+}
+
+}  // namespace
+
+PbspFault check_index(const TreeView& tree) {
+  const QueryIndexView& index = tree.index;
+  if (index.empty()) return {};
+  const auto is_sound = [&](Link link) { return leads_somewhere(tree, link, index.forks.size()); };
+  const auto judge_voxel = [&](Link link, std::size_t) { return is_sound(link) ? nullptr : kBadLink; };
+  const auto judge_fork = [&](const Fork& fork, std::size_t own) {
+    return leads_somewhere(tree, fork.links[0], own) && leads_somewhere(tree, fork.links[1], own) ? nullptr : kBadLink;
+  };
+  const auto judge_block = [&](const SideBlock& block, std::size_t own) {
+    if (block.more >= SideBlock::kMostInCell || own + block.more >= index.sides.size()) return "its cell is too large";
+    return std::ranges::all_of(block.links, is_sound) ? nullptr : kBadLink;
+  };
+  if (const PbspFault fault = check_index_info(tree)) return fault;
+  if (const PbspFault fault = first_fault("voxels", index.voxels, judge_voxel)) return fault;
+  if (const PbspFault fault = first_fault("forks", index.forks, judge_fork)) return fault;
+  return first_fault("sides", index.sides, judge_block);
+}
+
+}  // namespace partita::detail

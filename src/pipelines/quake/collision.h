@@ -1,0 +1,14 @@
+// What a body of any size collides with in a map's world.
+#pragma once
+
+#include "cells/interior.h"
+#include "partita/tree.h"
+#include "pipelines/quake/scene.h"
+
+namespace partita::quake {
+
+/// A solid leaf tree, in the map's units and axes, of the brushes that collide: clip brushes too, but no liquid. Its
+/// fragments are the whole surface of their union. If there is an `interior`, all that is outside it is solid.
+Tree collision_tree(const Scene& scene, const Interior* interior, const Context& context);
+
+}  // namespace partita::quake
