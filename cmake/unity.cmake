@@ -1,4 +1,4 @@
-# The sanitizer build and clang-tidy take each folder as one unit, so that library headers are read once for it.
+# A build from nothing, and clang-tidy, take each folder as one unit, so that library headers are read once for it.
 # File-local names must therefore differ within a folder.
 function(partita_unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -68,12 +68,13 @@ configure() {
 }
 
 # configure_release [OPTION...]: the scripts share build/release. Each turns on the parts that it needs and none turns
-# a part off, so going from one script to another rebuilds nothing.
+# a part off, so going from one script to another rebuilds nothing. A folder that they make compiles in units, which is
+# quickest from nothing; one made by `cmake --preset release` stays file by file, which is quickest after an edit.
 configure_release() {
   if is_configured release; then
     configure release "$@"
   else
-    configure release -DPARTITA_TESTS=OFF "$@"
+    configure release -DPARTITA_TESTS=OFF -DCMAKE_UNITY_BUILD=ON "$@"
   fi
 }
 

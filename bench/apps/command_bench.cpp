@@ -7,7 +7,8 @@ namespace partita::bench {
 void bench_commands() {
   const test::ScratchFolder folder;
   const std::string tree = folder / "tree.pbsp";
-  const std::array<std::string, 2> sources = {PARTITA_SOURCE_DIR "/examples/house.obj", test::kCorpus[0].path()};
+  const std::array<std::string, 2> sources = {std::string(test::kSourceFolder) + "/examples/house.obj",
+                                              test::kCorpus[0].path()};
   const Table table("Commands, whole process, all threads", {"command", "example house, ms", "sponza, ms"});
   const auto measure = [&](const std::string& name, std::vector<std::string> words) {
     words.insert(words.begin(), PARTITA_PROGRAM);

@@ -13,6 +13,7 @@ namespace partita::test {
 namespace {
 
 constexpr int kRays = 4000;
+constexpr std::size_t kMostFacesWhenSlow = 15000;
 
 void expect_no_faults(const OrderFaults& faults) {
   EXPECT_EQ(faults.wrong_rays, 0);
@@ -26,6 +27,7 @@ TEST(Corpus, GivesSmallShallowSoundTreesInTheRightOrder) {
   for (const CorpusModel& model : kCorpus) {
     SCOPED_TRACE(model.name);
     const Mesh mesh = read_mesh(model.path());
+    if (!kIsOptimised && mesh.face_count() > kMostFacesWhenSlow) continue;
     const Tree tree = build_tree(mesh);
     const double fragments_per_face = static_cast<double>(tree.fragments.size()) / tree.info.input_faces;
     EXPECT_TRUE(model.plain_fragments_per_face == 0 || fragments_per_face <= model.plain_fragments_per_face)
@@ -56,7 +58,7 @@ TEST(Corpus, ClosedModelsAreSolidWhereTheyAreWoundAndOpenOnesAreRefused) {
     SCOPED_TRACE(model.name);
     const Source source = read_source(model.path());
     const Mesh& mesh = std::get<Mesh>(source.content);
-    if (mesh.face_count() > 50000) continue;
+    if (mesh.face_count() > (kIsOptimised ? 50000 : kMostFacesWhenSlow)) continue;
     const auto build = [&] { return tree_of(source, {.kind = TreeKind::kSolidLeaf}); };
     if (!model.closed) {
       EXPECT_THAT(error_from(build), testing::ContainsRegex(R"(\.obj: face [0-9]+: .*open edge from)"));

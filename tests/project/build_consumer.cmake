@@ -17,7 +17,7 @@ if(WAY STREQUAL "package")
   set(source -DCMAKE_PREFIX_PATH=${SCRATCH}/prefix)
   list(APPEND targets tool)
 elseif(WAY STREQUAL "subdirectory")
-  set(source -DPARTITA_FOLDER=${ROOT})
+  set(source -DPARTITA_FOLDER=${ROOT} -DCMAKE_BUILD_TYPE=Debug -DCMAKE_CXX_FLAGS_DEBUG= -DCMAKE_UNITY_BUILD=ON)
   # Linking the tool would build the whole library a second time.
   list(APPEND targets tool_objects)
 else()

@@ -1,9 +1,9 @@
 # Headers that the tests and the benchmarks share.
-add_library(partita_test_support INTERFACE)
-target_include_directories(partita_test_support INTERFACE ..)
+add_library(partita_test_support STATIC places.cpp)
+target_include_directories(partita_test_support PUBLIC ..)
 target_link_libraries(partita_test_support INTERFACE partita_internal)
 
-# The outside checkers. PARTITA_MESHCHECK and PARTITA_QUAKECHECK are their paths, or empty if they are absent.
+# The outside checkers.
 foreach(checker IN ITEMS meshcheck quakecheck)
   set(source ${PROJECT_SOURCE_DIR}/../shared/checks/${checker}.cpp)
   set(program "")
@@ -18,9 +18,9 @@ foreach(checker IN ITEMS meshcheck quakecheck)
     add_dependencies(partita_test_support ${checker}_program)
   endif()
   string(TOUPPER ${checker} name)
-  target_compile_definitions(partita_test_support INTERFACE PARTITA_${name}="${program}")
+  target_compile_definitions(partita_test_support PRIVATE PATH_OF_${name}="${program}")
 endforeach()
 
 add_dependencies(partita_test_support partita_cli)
-target_compile_definitions(partita_test_support INTERFACE PARTITA_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-                                                          PARTITA_PROGRAM="$<TARGET_FILE:partita_cli>")
+target_compile_definitions(partita_test_support PRIVATE PATH_OF_SOURCE="${PROJECT_SOURCE_DIR}"
+                                                        PATH_OF_PROGRAM="$<TARGET_FILE:partita_cli>")

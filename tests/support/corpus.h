@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "partita/runtime/math.h"
+#include "support/places.h"
 
 namespace partita::test {
 

@@ -14,9 +14,6 @@
 
 namespace partita::test {
 
-/// Empty if the checker's source is absent.
-inline constexpr const char* kMeshcheck = PARTITA_MESHCHECK;
-
 struct OrderFaults {
   double rays = 0;
   double wrong_rays = 0;

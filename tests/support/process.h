@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "support/places.h"
 #include "support/scratch.h"
 
 namespace partita::test {

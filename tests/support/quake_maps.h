@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "partita/runtime/math.h"
+#include "support/places.h"
 
 namespace partita::test {
 

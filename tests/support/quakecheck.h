@@ -5,9 +5,6 @@
 
 namespace partita::test {
 
-/// Empty if the checker's source is absent.
-inline constexpr const char* kQuakecheck = PARTITA_QUAKECHECK;
-
 /// How many of `lines` clear sight lines the level's visibility denies.
 inline double culled_sight_lines(const std::filesystem::path& level, int lines) {
   const std::string json = run_program({kQuakecheck, level, "--lines", std::to_string(lines)}).out;

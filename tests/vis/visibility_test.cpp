@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/parallel.h"
+#include "support/files.h"
 #include "support/shapes.h"
 #include "support/simd_targets.h"
 #include "vis/tree_portals.h"
@@ -123,10 +124,10 @@ TEST_P(RandomCells, NoModeHidesALineAndEachIsTighterThanTheLast) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Seeds, RandomCells, testing::Range(0U, 12U));
+INSTANTIATE_TEST_SUITE_P(Seeds, RandomCells, testing::Range(0U, kIsOptimised ? 12U : 4U));
 
 TEST(Visibility, IsTheSameOnAnyThreadsAndInstructionSet) {
-  const Shards shards(1);
+  const Shards shards(1, kIsOptimised ? 200 : 80);
   for (const VisOptions options :
        {VisOptions{VisMode::kFast}, VisOptions{}, VisOptions{VisMode::kTight}, VisOptions{.max_cells = 50}}) {
     const std::vector<bool> expected = all_pairs(shards.graph, options, {.threads = 1});

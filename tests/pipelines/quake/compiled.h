@@ -14,12 +14,6 @@
 
 namespace partita::test {
 
-#ifdef NDEBUG
-inline constexpr bool kIsOptimised = true;
-#else
-inline constexpr bool kIsOptimised = false;
-#endif
-
 inline std::string lower_case(std::string_view name) {
   std::string result(name);
   for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -1,0 +1,10 @@
+#include "support/places.h"
+
+namespace partita::test {
+
+const char* const kSourceFolder = PATH_OF_SOURCE;
+const char* const kProgram = PATH_OF_PROGRAM;
+const char* const kMeshcheck = PATH_OF_MESHCHECK;
+const char* const kQuakecheck = PATH_OF_QUAKECHECK;
+
+}  // namespace partita::test
