@@ -1,4 +1,4 @@
-// Adding to a solid leaf tree what each leaf may see and hear, and the areas between its doors.
+// Adding to a tree what each cell may see and hear, the areas between its doors, and clusters of its faces.
 #pragma once
 
 #include <cstdint>
@@ -22,9 +22,22 @@ struct Door {
 };
 
 /// The same leaves and fragments, with new visibility. Its doors are the tree's objects that `is_door_name`, and then
-/// `doors`. Throws `Error` for another kind of tree, and for a door of no area.
+/// `doors`. Its clusters are kept. Throws `Error` for a door of no area, and for options that do not fit the tree.
 [[nodiscard]] Tree with_visibility(const Tree& tree, const VisOptions& options = {}, std::span<const Door> doors = {},
                                    const Context& context = {});
+
+struct ClusterOptions {
+  /// The most clusters to make. None is empty, so there are fewer if there are few faces.
+  std::uint32_t count = 64;
+  /// Empty, or a flag for each input face: true puts it in no cluster, as suits doors and models that move.
+  std::vector<bool> left_out{};
+  /// A cluster's name is this and its index.
+  std::string name_prefix = "cluster_";
+};
+
+/// The same tree with its input faces in groups that are compact and seen together; `cluster_of_face` tells which.
+/// Throws `Error` if the tree has no visibility.
+[[nodiscard]] Tree with_clusters(const Tree& tree, const ClusterOptions& options = {}, const Context& context = {});
 
 /// Sizes are of the rows alone, without each leaf's index of its row.
 struct VisibilityStatistics {

@@ -26,6 +26,20 @@ std::size_t words_for(std::size_t bits) { return (bits + 63) / 64; }
 bool has_flag(std::span<const std::uint64_t> bits, std::size_t bit) { return (bits[bit / 64] >> bit % 64 & 1) != 0; }
 void set_flag(std::span<std::uint64_t> bits, std::size_t bit) { bits[bit / 64] |= std::uint64_t{1} << bit % 64; }
 
+/// Calls `visit(word, mask)` for the flags of a run, until it returns true.
+template <class Visit>
+bool any_word_of(FragmentRun run, Visit visit) {
+  for (std::size_t bit = run.first; bit < run.end; bit = (bit | 63) + 1) {
+    const std::size_t count = std::min<std::size_t>(run.end - bit, 64);
+    if (visit(bit / 64, ~std::uint64_t{0} >> (64 - count) << bit % 64)) return true;
+  }
+  return false;
+}
+
+std::size_t mark_count(const TreeView& tree) {
+  return tree.visibility.has_own_cells() ? tree.fragments.size() : tree.nodes.size() + tree.leaf_count();
+}
+
 void expand_row(const VisibilityView& vis, std::uint32_t row, std::span<std::uint64_t> bits) {
   static_cast<void>(decode_row(vis.coded_row(row), {reinterpret_cast<std::uint8_t*>(bits.data()), vis.row_bytes()}));
 }
@@ -40,8 +54,8 @@ std::span<const DoorwayRecord> doorways_from(std::uint32_t area, std::span<const
 std::size_t Sight::scratch_size(const TreeView& tree) noexcept {
   const VisibilityView& vis = tree.visibility;
   if (vis.empty()) return 0;
-  return 2 * words_for(vis.leaves.size()) + words_for(tree.nodes.size() + tree.leaf_count()) +
-         kAreaWords * vis.area_count() + words_for(vis.doors.size());
+  return 3 * words_for(vis.leaves.size()) + words_for(mark_count(tree)) + kAreaWords * vis.area_count() +
+         words_for(vis.doors.size());
 }
 
 Sight::Sight(const TreeView& tree, const View& view, std::span<std::uint64_t> scratch,
@@ -57,7 +71,8 @@ Sight::Sight(const TreeView& tree, const View& view, std::span<std::uint64_t> sc
   const auto take = [&](std::size_t words) { return std::exchange(scratch, scratch.subspan(words)).first(words); };
   seen_ = take(words_for(vis.leaves.size()));
   heard_ = take(words_for(vis.leaves.size()));
-  marks_ = take(words_for(tree.nodes.size() + tree.leaf_count()));
+  shown_ = take(words_for(vis.leaves.size()));
+  marks_ = take(words_for(mark_count(tree)));
   areas_ = take(kAreaWords * vis.area_count());
   const std::span<std::uint64_t> closed = take(words_for(vis.doors.size()));
 
@@ -68,7 +83,12 @@ Sight::Sight(const TreeView& tree, const View& view, std::span<std::uint64_t> sc
   }
   choose_axes(view.frustum);
   flood(closed);
-  mark_leaves();
+  for (std::size_t word = 0; word < seen_.size(); ++word) {
+    for (std::uint64_t bits = seen_[word]; bits != 0; bits &= bits - 1) {
+      const auto column = static_cast<std::uint32_t>(64 * word) + static_cast<std::uint32_t>(std::countr_zero(bits));
+      if (shows_cell(column)) mark_cell(column);
+    }
+  }
 }
 
 /// All that is in front of the planes through the eye is ahead along the sum of their normals.
@@ -190,27 +210,51 @@ bool Sight::shows(std::uint32_t area, const Box& local) const {
   return true;
 }
 
-void Sight::mark_leaves() {
+bool Sight::shows_cell(std::uint32_t column) const {
   const TreeView& tree = *tree_;
-  const auto is_shown = [&](const VisLeaf& leaf) {
-    const auto shows_leaf = [&](std::uint32_t area) {
-      if (sides_ == 0 || tree.leaf_boxes.empty() || tree.leaf_boxes[leaf.leaf].empty()) return sees_area(area);
-      const Boxf& box = tree.leaf_boxes[leaf.leaf];
-      return shows(area, box.as<double>().grown(detail::sight_margin(tree)));
-    };
-    return std::ranges::any_of(tree.visibility.leaf_areas.subspan(leaf.first_area, leaf.area_count), shows_leaf);
-  };
-  for (std::size_t word = 0; word < seen_.size(); ++word) {
-    for (std::uint64_t bits = seen_[word]; bits != 0; bits &= bits - 1) {
-      const VisLeaf& leaf = tree.visibility.leaves[64 * word + static_cast<std::size_t>(std::countr_zero(bits))];
-      if (!is_shown(leaf)) continue;
-      set_flag(marks_, mark_of(slot_of_leaf(leaf.leaf)));
-      for (Slot node = leaf.parent; node != kNoParent && !has_flag(marks_, mark_of(node));) {
-        set_flag(marks_, mark_of(node));
-        node = tree.nodes[mark_of(node)].parent;
-      }
+  const VisibilityView& vis = tree.visibility;
+  const VisLeaf& leaf = vis.leaves[column];
+  return std::ranges::any_of(vis.leaf_areas.subspan(leaf.first_area, leaf.area_count), [&](std::uint32_t area) {
+    if (sides_ == 0 || (!vis.has_own_cells() && tree.leaf_boxes.empty())) return sees_area(area);
+    const Boxf& box = vis.has_own_cells() ? vis.cell_contents[column].box : tree.leaf_boxes[leaf.leaf];
+    return box.empty() ? sees_area(area) : shows(area, box.as<double>().grown(detail::sight_margin(tree)));
+  });
+}
+
+void Sight::mark_cell(std::uint32_t column) {
+  const VisibilityView& vis = tree_->visibility;
+  set_flag(shown_, column);
+  if (vis.has_own_cells()) {
+    const CellContents& contents = vis.cell_contents[column];
+    for (const FragmentRun run : vis.cell_runs.subspan(contents.first_run, contents.run_count)) {
+      any_word_of(run, [&](std::size_t word, std::uint64_t mask) {
+        marks_[word] |= mask;
+        return false;
+      });
     }
+    return;
   }
+  const VisLeaf& leaf = vis.leaves[column];
+  set_flag(marks_, mark_of(slot_of_leaf(leaf.leaf)));
+  for (Slot node = leaf.parent; node != kNoParent && !is_marked(mark_of(node));) {
+    set_flag(marks_, mark_of(node));
+    node = tree_->nodes[mark_of(node)].parent;
+  }
+}
+
+/// The fragments at and below a slot are one run.
+bool Sight::has_marked_fragment(Slot slot) const noexcept {
+  const std::uint32_t first = tree_->fragments_at(slot).first;
+  return any_word_of({first, first + tree_->subtree_count(slot)},
+                     [&](std::size_t word, std::uint64_t mask) { return (marks_[word] & mask) != 0; });
+}
+
+bool Sight::sees_cluster(std::uint32_t cluster) const noexcept {
+  const VisibilityView& vis = tree_->visibility;
+  if (sees_everything() || cluster >= vis.clusters.size()) return true;
+  const ClusterRecord& record = vis.clusters[cluster];
+  return std::ranges::any_of(vis.cluster_cells.subspan(record.first_cell, record.cell_count),
+                             [&](std::uint32_t column) { return has_flag(shown_, column); });
 }
 
 template <class Test>
@@ -244,7 +288,8 @@ bool Sight::touches_leaf(const Box& local, std::span<const std::uint64_t> row, T
     wholly_solid = false;
     return !has_flag(row, column) || !passes_in_leaf(tree.visibility.leaves[column]);
   };
-  return !detail::walk_region(tree, reaches_front, fails) || wholly_solid;
+  const auto all_fail = [&](const TreeView& cells) { return detail::walk_region(cells, reaches_front, fails); };
+  return !detail::with_cell_tree(tree, all_fail) || wholly_solid;
 }
 
 bool Sight::sees(const Box& box) const noexcept {

@@ -8,15 +8,22 @@ namespace {
 bool is_run_of(std::uint64_t first, std::uint64_t count, std::size_t size) { return first + count <= size; }
 bool is_finite_plane(const Plane& plane) { return is_finite(plane.normal) && std::isfinite(plane.offset); }
 
+std::span<const Node> nodes_of_cells(const TreeView& tree) {
+  return tree.visibility.has_own_cells() ? tree.visibility.cell_nodes : tree.nodes;
+}
+
 PbspFault check_counts(const TreeView& tree) {
   const VisibilityView& vis = tree.visibility;
   if (vis.info.size() != 1) return {kWrongCount, "visinfo"};
-  if (tree.info.kind != TreeKind::kSolidLeaf) return {"only a solid leaf tree can have visibility", "visinfo"};
+  if (vis.has_own_cells() ? vis.cell_contents.size() != vis.leaves.size()
+                          : tree.info.kind != TreeKind::kSolidLeaf || !vis.cell_nodes.empty()) {
+    return {kWrongCount, "cellinfo"};
+  }
   if (!is_finite(vis.info[0].bounds.min) || !is_finite(vis.info[0].bounds.max)) return {kNotFinite, "visinfo"};
   // Scratch memory is sized by this count, so the file must be as large as it suggests.
   if (vis.area_count() > vis.leaf_areas.size()) return {"there are more areas than the leaves have", "visinfo"};
   if (vis.info[0].sight_rows >= vis.row_starts.size()) return {kWrongCount, "rowstart"};
-  if (vis.columns.size() != tree.leaf_count()) return {kWrongCount, "columns"};
+  if (vis.columns.size() != nodes_of_cells(tree).size() + 1) return {kWrongCount, "columns"};
   return {};
 }
 
@@ -51,9 +58,10 @@ bool leads_on(const VisibilityView& vis, Slot slot, std::int64_t after) {
 }
 
 bool is_parent_of_leaf(const TreeView& tree, std::int32_t parent, std::uint32_t leaf) {
-  if (tree.nodes.empty()) return parent == kNoParent;
-  if (parent < 0 || static_cast<std::size_t>(parent) >= tree.nodes.size()) return false;
-  const Node& node = tree.nodes[static_cast<std::size_t>(parent)];
+  const std::span<const Node> nodes = nodes_of_cells(tree);
+  if (nodes.empty()) return parent == kNoParent;
+  if (parent < 0 || static_cast<std::size_t>(parent) >= nodes.size()) return false;
+  const Node& node = nodes[static_cast<std::size_t>(parent)];
   return node.front == slot_of_leaf(leaf) || node.back == slot_of_leaf(leaf);
 }
 
@@ -109,12 +117,60 @@ PbspFault check_doors(const TreeView& tree) {
   });
 }
 
+PbspFault check_own_cells(const TreeView& tree) {
+  const VisibilityView& vis = tree.visibility;
+  if (!vis.has_own_cells()) return {};
+  TreeView cells;
+  cells.info.depth = static_cast<std::uint32_t>(vis.cell_nodes.size());
+  cells.nodes = vis.cell_nodes;
+  cells.planes = vis.cell_planes;
+  if (PbspFault fault = check_structure(cells)) {
+    fault.section = std::string_view(fault.section) == "planes" ? "cellcuts" : "cellnode";
+    return fault;
+  }
+  const auto judge_run = [&](FragmentRun run, std::size_t) {
+    return run.first < run.end && run.end <= tree.fragments.size() ? nullptr : "it is out of range";
+  };
+  if (const PbspFault fault = first_fault("cellruns", vis.cell_runs, judge_run)) return fault;
+  std::uint64_t next_run = 0;
+  return first_fault("cellinfo", vis.cell_contents, [&](const CellContents& cell, std::size_t) -> const char* {
+    if (!is_finite(cell.box.min) || !is_finite(cell.box.max)) return kNotFinite;
+    if (cell.first_run != next_run) return "its runs do not follow the last cell's";
+    next_run += cell.run_count;
+    return next_run <= vis.cell_runs.size() ? nullptr : "its runs are out of range";
+  });
+}
+
+PbspFault check_clusters(const TreeView& tree) {
+  const VisibilityView& vis = tree.visibility;
+  if (vis.face_clusters.size() != (vis.clusters.empty() ? 0 : tree.info.input_faces)) return {kWrongCount, "faceclus"};
+  const auto judge_face = [&](std::uint32_t cluster, std::size_t) {
+    return cluster == kNone || cluster < vis.clusters.size() ? nullptr : "it is out of range";
+  };
+  const auto judge_column = [&](std::uint32_t column, std::size_t) {
+    return column < vis.leaves.size() ? nullptr : "it is out of range";
+  };
+  if (const PbspFault fault = first_fault("faceclus", vis.face_clusters, judge_face)) return fault;
+  if (const PbspFault fault = first_fault("cluscell", vis.cluster_cells, judge_column)) return fault;
+  std::uint64_t next_cell = 0;
+  return first_fault("clusters", vis.clusters, [&](const ClusterRecord& cluster, std::size_t) -> const char* {
+    if (!is_run_of(cluster.name.first, cluster.name.size, vis.cluster_texts.size())) return "its name is out of range";
+    if (cluster.first_cell != next_cell) return "its cells do not follow the last cluster's";
+    next_cell += cluster.cell_count;
+    return next_cell <= vis.cluster_cells.size() ? nullptr : "its cells are out of range";
+  });
+}
+
 }  // namespace
 
 PbspFault check_visibility(const TreeView& tree) {
   const VisibilityView& vis = tree.visibility;
-  if (vis.empty() && vis.columns.empty() && vis.leaves.empty() && vis.doors.empty() && vis.doorways.empty()) return {};
-  for (const auto check : {check_counts, check_rows, check_columns, check_areas, check_doors}) {
+  if (vis.empty() && vis.columns.empty() && vis.leaves.empty() && vis.doors.empty() && vis.doorways.empty() &&
+      !vis.has_own_cells() && vis.clusters.empty() && vis.face_clusters.empty()) {
+    return {};
+  }
+  for (const auto check :
+       {check_counts, check_own_cells, check_rows, check_columns, check_areas, check_doors, check_clusters}) {
     if (const PbspFault fault = check(tree)) return fault;
   }
   return {};

@@ -24,11 +24,14 @@ bool are_joined(const TreeView& tree, std::uint32_t VisLeaf::*row, std::uint32_t
 }
 
 std::uint32_t column_of(const TreeView& tree, std::uint32_t leaf) {
-  return leaf < tree.visibility.columns.size() ? tree.visibility.columns[leaf] : kNone;
+  const VisibilityView& vis = tree.visibility;
+  return leaf < vis.columns.size() && !vis.has_own_cells() ? vis.columns[leaf] : kNone;
 }
 
 std::uint32_t column_at(const TreeView& tree, Vec3 point) {
-  return detail::is_within_bounds(tree, tree.to_local(point)) ? column_of(tree, locate_leaf(tree, point)) : kNone;
+  if (!detail::is_within_bounds(tree, tree.to_local(point))) return kNone;
+  const auto locate = [&](const TreeView& cells) { return locate_leaf(cells, point); };
+  return tree.visibility.columns[detail::with_cell_tree(tree, locate)];
 }
 
 }  // namespace

@@ -1,13 +1,12 @@
 // A solid leaf tree to the same with visibility: portals, rows, areas.
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "base/parallel.h"
 #include "partita/build.h"
 #include "partita/error.h"
 #include "partita/visibility.h"
 #include "vis/areas.h"
+#include "vis/face_clusters.h"
 #include "vis/leaf_rows.h"
 
 namespace partita {
@@ -126,27 +125,7 @@ Tree with_visibility(const Tree& tree, const VisOptions& options, std::span<cons
   TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `arrays` keeps the rest.
   view.visibility = arrays->view();
   warn_of_idle_doors(view, arrays->areas.idle_doors, context);
-  return {view, arrays};
-}
-
-VisibilityStatistics visibility_statistics(const TreeView& tree) {
-  const VisibilityView& vis = tree.visibility;
-  if (vis.leaves.empty()) return {};
-  const std::uint64_t leaves = vis.leaves.size();
-  const std::uint64_t sight_rows = vis.info[0].sight_rows;
-  std::vector<std::uint32_t> flags_in_row(vis.row_starts.size() - 1);
-  for (std::uint32_t row = 0; row < flags_in_row.size(); ++row) {
-    const std::span<const std::uint8_t> coded = vis.coded_row(row);
-    for (std::size_t i = 0; i < coded.size(); i += coded[i] == 0 ? 2 : 1) flags_in_row[row] += std::popcount(coded[i]);
-  }
-  std::uint64_t flags = 0;
-  for (const VisLeaf& leaf : vis.leaves) flags += flags_in_row[leaf.sight_row];
-  return {.bytes_as_flags = leaves * leaves,
-          .bytes_as_bits = leaves * vis.row_bytes(),
-          .bytes_shared = sight_rows * vis.row_bytes(),
-          .bytes_coded = vis.row_starts[sight_rows],
-          .hearing_bytes = vis.rows.size() - vis.row_starts[sight_rows],
-          .mean_visible_leaves = static_cast<double>(flags) / static_cast<double>(leaves)};
+  return with_clusters_of(tree.visibility, {view, arrays});
 }
 
 }  // namespace partita

@@ -69,6 +69,14 @@ void for_each_array(Tree& tree, Use&& use) {
   use("doortext", tree.visibility.door_texts);
   use("doorways", tree.visibility.doorways);
   use("doorvert", tree.visibility.doorway_corners);
+  use("cellnode", tree.visibility.cell_nodes);
+  use("cellcuts", tree.visibility.cell_planes);
+  use("cellinfo", tree.visibility.cell_contents);
+  use("cellruns", tree.visibility.cell_runs);
+  use("clusters", tree.visibility.clusters);
+  use("clustext", tree.visibility.cluster_texts);
+  use("cluscell", tree.visibility.cluster_cells);
+  use("faceclus", tree.visibility.face_clusters);
 }
 
 /// What is wrong with a file or a tree. Converts to true when something is.

@@ -24,9 +24,17 @@ class Sight {
 
   /// Whether anything may be drawn at or below a node or a leaf. The view's own frustum is left to the walk.
   [[nodiscard]] bool sees_slot(Slot slot) const noexcept {
-    const std::size_t mark = mark_of(slot);
-    return sees_everything() || (marks_[mark / 64] >> mark % 64 & 1) != 0;
+    if (sees_everything()) return true;
+    return tree_->visibility.has_own_cells() ? has_marked_fragment(slot) : is_marked(mark_of(slot));
   }
+
+  /// Whether a fragment may be drawn, given that the node or leaf that holds it may.
+  [[nodiscard]] bool keeps_fragment(std::uint32_t fragment) const noexcept {
+    return sees_everything() || !tree_->visibility.has_own_cells() || is_marked(fragment);
+  }
+
+  /// Whether any face of a cluster may be seen. Culling it by the view's own frustum is left to the caller.
+  [[nodiscard]] bool sees_cluster(std::uint32_t cluster) const noexcept;
 
   /// For entities, in the input's coordinates. Only the frustum rules out one that is wholly in solid space.
   [[nodiscard]] bool sees(Vec3 point) const noexcept { return sees(Box{point, point}); }
@@ -50,13 +58,17 @@ class Sight {
     return is_leaf(slot) ? tree_->nodes.size() + leaf_of(slot) : static_cast<std::size_t>(slot);
   }
 
+  [[nodiscard]] bool is_marked(std::size_t mark) const noexcept { return (marks_[mark / 64] >> mark % 64 & 1) != 0; }
+  [[nodiscard]] bool has_marked_fragment(Slot slot) const noexcept;
+
   void choose_axes(std::span<const Plane> frustum);
   [[nodiscard]] Window window_of(std::uint32_t area) const;
   [[nodiscard]] Window window_round(const DoorwayRecord& doorway) const;
   [[nodiscard]] Vec3 inward_normal(const Window& window, std::size_t side) const;
   [[nodiscard]] bool shows(std::uint32_t area, const Box& local) const;
   void flood(std::span<const std::uint64_t> closed);
-  void mark_leaves();
+  [[nodiscard]] bool shows_cell(std::uint32_t column) const;
+  void mark_cell(std::uint32_t column);
 
   template <class Test>
   [[nodiscard]] bool touches_leaf(const Box& local, std::span<const std::uint64_t> row, Test passes_in_area) const;
@@ -72,27 +84,50 @@ class Sight {
   Vec3 up_;
   std::span<std::uint64_t> seen_;
   std::span<std::uint64_t> heard_;
-  std::span<std::uint64_t> marks_;
+  std::span<std::uint64_t> shown_;  // The cells of `seen_` that the doors leave in view.
+  std::span<std::uint64_t> marks_;  // Nodes and then leaves; or fragments, if the cells are not the leaves.
   std::span<std::uint64_t> areas_;
 };
 
+namespace detail {
+
+template <class Gate>
+auto gate_by_sight(const Sight& sight, Gate& gate) {
+  return [&](std::uint32_t node, bool inside_frustum) {
+    return sight.sees_slot(static_cast<Slot>(node)) ? gate(node, inside_frustum) : Descent::kSkip;
+  };
+}
+
+}  // namespace detail
+
+/// Calls `visit(cluster index)`, in rising order, for each cluster that may be seen.
+template <class Visitor>
+void for_each_visible_cluster(const TreeView& tree, const Sight& sight, Visitor&& visit) {
+  for (std::uint32_t cluster = 0; cluster < cluster_count(tree); ++cluster) {
+    if (sight.sees_cluster(cluster)) visit(cluster);
+  }
+}
+
 /// As `walk_steps`, for the empty leaves that may be seen: calls `visit(leaf index)` in drawing order. The frustum is
-/// tested against the bounds of a leaf's fragments.
+/// tested against the bounds of a leaf's fragments. With cells from occluders, a leaf is seen if a fragment in it is.
 template <class Visitor, class Gate = OpenGate>
 bool walk_leaves(const TreeView& tree, const View& view, const Sight& sight, Visitor&& visit, Gate&& gate = {}) {
   const auto visit_step = [&](Step step) {
     return !is_leaf(step.slot) || !sight.sees_slot(step.slot) || detail::wants_more(visit, leaf_of(step.slot));
   };
-  const auto if_seen = [&](std::uint32_t node, bool inside_frustum) {
-    return sight.sees_slot(static_cast<Slot>(node)) ? gate(node, inside_frustum) : Descent::kSkip;
-  };
-  return walk_steps(tree, view, visit_step, NoWalkTracer{}, if_seen);
+  return walk_steps(tree, view, visit_step, NoWalkTracer{}, detail::gate_by_sight(sight, gate));
 }
 
 /// As `walk`, less the fragments that cannot be seen.
 template <class Visitor, class Gate = OpenGate>
 bool walk_visible(const TreeView& tree, const View& view, const Sight& sight, Visitor&& visit, Gate&& gate = {}) {
   if (sight.sees_everything()) return walk(tree, view, visit, NoWalkTracer{}, gate);
+  if (tree.visibility.has_own_cells()) {
+    const auto visit_kept = [&](std::uint32_t fragment) {
+      return !sight.keeps_fragment(fragment) || detail::wants_more(visit, fragment);
+    };
+    return walk(tree, view, visit_kept, NoWalkTracer{}, detail::gate_by_sight(sight, gate));
+  }
   const Viewpoint eye = view.viewpoint(tree);
   const auto visit_fragments = [&](std::uint32_t leaf) {
     return detail::visit_leaf(tree, view, eye, tree.leaves[leaf], visit);

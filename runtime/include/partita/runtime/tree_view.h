@@ -12,11 +12,6 @@
 
 namespace partita {
 
-struct FragmentRun {
-  std::uint32_t first = 0;
-  std::uint32_t end = 0;
-};
-
 /// Immutable, cheap to copy, and safe to query from many threads. An optional array is empty or complete.
 struct TreeView {
   TreeInfo info;
@@ -41,7 +36,7 @@ struct TreeView {
   std::span<const char> texts;
 
   std::span<const std::byte> collision;  ///< Optional: a whole .pbsp, built from simpler geometry.
-  VisibilityView visibility{};           ///< Optional; only in a solid leaf tree.
+  VisibilityView visibility{};           ///< Optional.
   QueryIndexView index{};                ///< Optional.
   /// Optional, one an input face: 1 if it bounds no solid, as a door does.
   std::span<const std::uint8_t> passable{};

@@ -14,7 +14,7 @@ struct VisInfo {
   std::uint32_t sight_rows = 0;  ///< The distinct rows of the PVS. Rows that only the PHS uses follow them.
 };
 
-/// An empty leaf: one column of every row.
+/// A cell: one column of every row. It is an empty leaf of the tree, or a leaf of `VisibilityView::cell_nodes`.
 struct VisLeaf {
   std::uint32_t leaf = 0;
   std::int32_t parent = kNoParent;
@@ -50,10 +50,29 @@ struct DoorwayRecord {
   std::uint32_t unused = 0;
 };
 
+struct FragmentRun {
+  std::uint32_t first = 0;
+  std::uint32_t end = 0;
+};
+
+/// What touches a cell that was made from occluders.
+struct CellContents {
+  Boxf box;                     ///< Round the parts of those fragments that are in the cell.
+  std::uint32_t first_run = 0;  ///< In `VisibilityView::cell_runs`.
+  std::uint32_t run_count = 0;
+};
+
+/// A named group of input faces, which a game draws or skips as one.
+struct ClusterRecord {
+  TextRef name;                  ///< In `VisibilityView::cluster_texts`.
+  std::uint32_t first_cell = 0;  ///< In `VisibilityView::cluster_cells`.
+  std::uint32_t cell_count = 0;
+};
+
 /// All empty in a tree with no visibility.
 struct VisibilityView {
   std::span<const VisInfo> info;           ///< One record.
-  std::span<const std::uint32_t> columns;  ///< For each leaf of the tree, its place in `leaves`, or kNone.
+  std::span<const std::uint32_t> columns;  ///< For each leaf of the cells' tree, its place in `leaves`, or kNone.
   std::span<const VisLeaf> leaves;
   std::span<const std::uint64_t> row_starts;  ///< In `rows`; and then where the last one ends.
   std::span<const std::uint8_t> rows;
@@ -64,6 +83,19 @@ struct VisibilityView {
   std::span<const DoorwayRecord> doorways;
   std::span<const Vec3> doorway_corners;
 
+  /// Cells that were made from occluders have a tree of their own, whose nodes hold no fragments.
+  std::span<const Node> cell_nodes{};
+  std::span<const Plane> cell_planes{};
+  std::span<const CellContents> cell_contents{};  ///< One a column.
+  std::span<const FragmentRun> cell_runs{};
+
+  std::span<const ClusterRecord> clusters{};  ///< Optional.
+  std::span<const char> cluster_texts{};
+  std::span<const std::uint32_t> cluster_cells{};  ///< Columns.
+  std::span<const std::uint32_t> face_clusters{};  ///< With clusters, one an input face: its cluster, or kNone.
+
+  /// If not, the cells are the empty leaves of a solid leaf tree.
+  [[nodiscard]] bool has_own_cells() const { return !cell_contents.empty(); }
   [[nodiscard]] bool empty() const { return info.empty(); }
   [[nodiscard]] std::uint32_t area_count() const { return empty() ? 0 : info[0].area_count; }
   [[nodiscard]] std::size_t row_bytes() const { return (leaves.size() + 7) / 8; }
@@ -74,6 +106,6 @@ struct VisibilityView {
 };
 
 static_assert(sizeof(VisInfo) == 56 && sizeof(VisLeaf) == 28 && sizeof(AreaNode) == 40 && sizeof(DoorRecord) == 12 &&
-              sizeof(DoorwayRecord) == 56);
+              sizeof(DoorwayRecord) == 56 && sizeof(CellContents) == 32 && sizeof(ClusterRecord) == 16);
 
 }  // namespace partita
