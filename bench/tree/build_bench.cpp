@@ -1,37 +1,18 @@
 // From a mesh in memory to a tree in memory, beside Embree's BVH of the same triangles.
-#include <embree3/rtcore.h>
 #include <fmt/format.h>
 
 #include "partita/build.h"
 #include "partita/inspect.h"
 #include "support/bench.h"
+#include "support/embree_scene.h"
 
 namespace partita::bench {
 namespace {
 
 /// Default quality, on one thread. Converting the mesh and starting the device are not timed.
 double embree_milliseconds(const Mesh& mesh) {
-  const Mesh triangles = triangulate(mesh);
-  std::vector<Vec3f> vertices(triangles.positions.size() + 1);  // Embree reads 16 bytes at the last vertex.
-  std::ranges::transform(triangles.positions, vertices.begin(), [](Vec3 point) { return point.as<float>(); });
-  RTCDevice device = rtcNewDevice("threads=1");
-  const double time = milliseconds_for([&] {
-    RTCScene scene = rtcNewScene(device);
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3, vertices.data(), 0,
-                               sizeof(Vec3f), triangles.positions.size());
-    rtcSetSharedGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0, RTC_FORMAT_UINT3, triangles.corners.data(), 0,
-                               3 * sizeof(std::uint32_t), triangles.face_count());
-    rtcCommitGeometry(geometry);
-    rtcAttachGeometry(scene, geometry);
-    rtcReleaseGeometry(geometry);
-    rtcCommitScene(scene);
-    rtcReleaseScene(scene);
-  });
-  const bool failed = rtcGetDeviceError(device) != RTC_ERROR_NONE;
-  rtcReleaseDevice(device);
-  if (failed) throw std::runtime_error("Embree failed");
-  return time;
+  EmbreeScene scene(mesh);
+  return milliseconds_for([&] { scene.build(); });
 }
 
 double build_milliseconds(const Mesh& mesh, const BuildOptions& options, const Context& context) {

@@ -9,4 +9,7 @@ target_sources(
           opening.cpp
           plane_chooser.cpp
           portals.cpp
-          solid_set.cpp)
+          query_index.cpp
+          side_forks.cpp
+          solid_set.cpp
+          thick_cells.cpp)

@@ -10,6 +10,8 @@ BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack
   if (std::ranges::all_of(corners, [&](Vec3 corner) { return plane.distance(corner) <= slack; }))
     return {{}, std::move(corners)};
   BothSides<Corners> halves;
+  halves.front.reserve(corners.size() + 1);
+  halves.back.reserve(corners.size() + 1);
   for (std::size_t i = 0; i < corners.size(); ++i) {
     const Vec3 next = corners[(i + 1) % corners.size()];
     const double height = plane.distance(corners[i]);
@@ -21,6 +23,10 @@ BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack
     halves.back.push_back(halves.front.back());
   }
   return halves;
+}
+
+void keep_in_front(Corners& corners, const Plane& plane) {
+  corners = cut_corners(std::move(corners), plane, 0).front;
 }
 
 Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin) {

@@ -14,6 +14,9 @@ using Corners = std::vector<Vec3>;
 /// A shape that crosses the plane by no more than `slack` is not cut, and one on it goes in front.
 BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack);
 
+/// Cuts a polygon down in place.
+void keep_in_front(Corners& corners, const Plane& plane);
+
 /// The plane that faces along `inward`, with the nearest corner `margin` in front of it.
 Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin);
 

@@ -4,6 +4,7 @@ target_sources(
           quake/brush_maker.cpp
           quake/clip_hull.cpp
           quake/cluster_portals.cpp
+          quake/collision.cpp
           quake/contents.cpp
           quake/drawn_boundary.cpp
           quake/drawn_hull.cpp

@@ -136,6 +136,25 @@ Tree build_unlabelled_tree(const Mesh& mesh, const BuildOptions& options, const 
   return build_of_faces(mesh, options, false, context);
 }
 
+Tree build_unlabelled_tree(const SnappedInput& input, std::size_t face_count, const Context& context) {
+  Mesh nameless;
+  nameless.face_starts.resize(face_count + 1);
+  return build_snapped(input, nameless, {.kind = TreeKind::kSolidLeaf}, false, context);
+}
+
+Tree with_leaves(const Tree& tree, std::vector<Leaf> leaves, std::vector<std::uint8_t> passable) {
+  struct Storage {
+    Tree tree;
+    std::vector<Leaf> leaves;
+    std::vector<std::uint8_t> passable;
+  };
+  const auto storage = std::make_shared<const Storage>(Storage{tree, std::move(leaves), std::move(passable)});
+  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
+  view.leaves = storage->leaves;
+  if (!storage->passable.empty()) view.passable = storage->passable;
+  return {view, storage};
+}
+
 Tree build_tree(std::span<const Wall> walls, const BuildOptions& options, const Context& context) {
   const Mesh mesh = walls_as_mesh(walls);
   return with_threads(context, [&] {

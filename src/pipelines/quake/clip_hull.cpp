@@ -1,5 +1,6 @@
 #include "pipelines/quake/clip_hull.h"
 
+#include "pipelines/quake/collision.h"
 #include "pipelines/quake/entities.h"
 
 namespace partita::quake {
@@ -48,10 +49,7 @@ ClipHull pruned_hull(const CellTree& tree, std::span<const std::uint32_t> conten
 
 ClipHull build_clip_hull(const HullInput& input, const Box& box) {
   const Scale& scale = input.scene.scale;
-  std::vector<Polytope> colliding;
-  for (std::size_t i = 0; i < input.model.solids.size(); ++i) {
-    if (input.model.kinds[i].collides) colliding.push_back(input.model.solids[i]);
-  }
+  const std::vector<Polytope> colliding = colliding_solids(input.model);
   std::vector<Arena> storage;
   const SolidSet solids = grow_all(colliding, scale.snap({-box.max, -box.min}), scale.slack, true, storage);
   const Boundary boundary = boundary_of_union(solids, scale.slack, 0,

@@ -7,6 +7,8 @@
 
 namespace partita::quake {
 
+std::vector<Polytope> colliding_solids(const Model& model);
+
 /// A solid leaf tree, in the map's units and axes, of the brushes that collide: clip brushes too, but no liquid. Its
 /// fragments are the whole surface of their union. If there is an `interior`, all that is outside it is solid.
 Tree collision_tree(const Scene& scene, const Interior* interior, const Context& context);

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "geom/corners.h"
+#include "pipelines/quake/contents.h"
 #include "pipelines/quake/world_tree.h"
 #include "tree/unlabelled.h"
 
@@ -21,6 +22,16 @@ void set_fences_apart(Mesh& mesh) {
     if (mesh.objects.size() == fences) mesh.objects.emplace_back("fences");
     mesh.face_objects[face] = fences;
   }
+}
+
+/// A liquid has a face for each side already, so the builder need not know of it.
+std::vector<std::uint8_t> passable_with_liquids(const TreeView& tree, const Mesh& mesh) {
+  std::vector<std::uint8_t> flags(tree.passable.begin(), tree.passable.end());
+  flags.resize(mesh.face_count());
+  for (std::size_t face = 0; face < mesh.face_materials.size(); ++face) {
+    if ((TextureRole(mesh.materials[mesh.face_materials[face]].name).fill & kLiquidFills) != 0) flags[face] = 1;
+  }
+  return flags;
 }
 
 bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
@@ -93,11 +104,8 @@ Tree solid_leaf_tree(const std::filesystem::path& level, Mesh mesh, BuildOptions
   Tree tree = build_unlabelled_tree(mesh, options, context);
   if (tree.nodes.empty()) return tree;
 
-  const auto storage = std::make_shared<const std::pair<Tree, std::vector<Leaf>>>(
-      tree, with_threads(context, [&] { return labelled_leaves(tree, bsp, world); }));
-  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
-  view.leaves = storage->second;
-  return {view, storage};
+  return with_leaves(tree, with_threads(context, [&] { return labelled_leaves(tree, bsp, world); }),
+                     passable_with_liquids(tree, mesh));
 }
 
 }  // namespace partita::quake

@@ -1,0 +1,274 @@
+// A tree to the same with a query index: voxels that lead to cells, and cells whose sides lead to cells or walls.
+// A query trusts it only beyond a margin from every plane, so all of this can work in doubles, well within that.
+#include "partita/query_index.h"
+
+#include <numeric>
+
+#include "base/numbering.h"
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "cells/side_forks.h"
+#include "cells/thick_cells.h"
+#include "partita/runtime/region.h"
+
+namespace partita {
+namespace {
+
+struct IndexArrays {
+  Tree tree;
+  IndexInfo info{};
+  std::vector<Link> voxels{};
+  std::vector<Fork> forks{};
+  std::vector<SideBlock> sides{};
+};
+
+IndexInfo bounds_and_margin(const TreeView& tree) {
+  const Box box = tree.info.box.as<double>();
+  const Box bounds = box.grown(length(box.size()) / 256);
+  // Floats are good to 2^-24 of this.
+  const double reach = length(absolute(bounds.center()) + bounds.size() * 0.5);
+  return {bounds.as<float>(), {}, {}, static_cast<float>(std::max(0x1p-17 * reach, 32 * tree.info.tolerance))};
+}
+
+/// Voxels as near to cubes as the bounds allow.
+void divide_into_voxels(IndexInfo& info, std::size_t cells) {
+  const auto wanted = static_cast<std::uint32_t>(std::clamp<std::size_t>(8 * cells, 4096, 1 << 21));
+  const Vec3f size = info.bounds.size();
+  info.voxel_counts = {1, 1, 1};
+  while (info.voxel_counts.x * info.voxel_counts.y * info.voxel_counts.z < wanted) {
+    const Vec3f counts = info.voxel_counts.as<float>();
+    ++info.voxel_counts[dominant_axis(Vec3f{size.x / counts.x, size.y / counts.y, size.z / counts.z})];
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    info.voxels_per_unit[axis] = static_cast<float>(info.voxel_counts[axis]) / size[axis];
+}
+
+class Indexer {
+ public:
+  Indexer(const TreeView& tree, const IndexInfo& info)
+      : tree_(tree),
+        margin_(info.margin),
+        reach_(2 * length(info.bounds.size().as<double>()) + length(info.bounds.center().as<double>())),
+        thick_(thick_cells(tree, info.bounds.as<double>(), margin_ / 16)) {
+    for (const ThickCells::Cell& cell : thick_.cells) {
+      const std::size_t blocks = block_count(cell.sides.size(), SideBlock::kSides);
+      const bool is_solid = is_solid_kind(tree.info.kind) && tree.leaves[cell.leaf].solid();
+      const bool is_listed = !is_solid && blocks <= SideBlock::kMostInCell;
+      links_.push_back(is_listed ? make_link(LinkKind::kCell, block_count_) : is_solid ? kSolidLink : kUnsureLink);
+      block_count_ += is_listed ? static_cast<std::uint32_t>(blocks) : 0;
+    }
+  }
+
+  [[nodiscard]] std::size_t cell_count() const { return thick_.cells.size(); }
+  [[nodiscard]] std::size_t side_block_count() const { return block_count_; }
+
+  /// Returns the blocks that it wrote, whose links are to `forks`.
+  std::span<SideBlock> write_cell(std::size_t index, std::span<SideBlock> all, std::vector<Fork>& forks) const {
+    if (kind_of_link(links_[index]) != LinkKind::kCell) return {};
+    const ThickCells::Cell& cell = thick_.cells[index];
+    const auto blocks = all.subspan(index_of_link(links_[index]), block_count(cell.sides.size(), SideBlock::kSides));
+    for (SideBlock& block : blocks) {
+      block.offset.fill(Boxf::kFar);
+      block.links.fill(kUnsureLink);
+    }
+    blocks[0].more = static_cast<std::uint32_t>(blocks.size() - 1);
+    for (std::size_t i = 0; i < cell.sides.size(); ++i) {
+      SideBlock& block = blocks[i / SideBlock::kSides];
+      const std::size_t lane = i % SideBlock::kSides;
+      const Plane& plane = cell.sides[i].plane;
+      block.x[lane] = static_cast<float>(plane.normal.x);
+      block.y[lane] = static_cast<float>(plane.normal.y);
+      block.z[lane] = static_cast<float>(plane.normal.z);
+      block.offset[lane] = static_cast<float>(plane.offset);
+      block.links[lane] = link_beyond(cell, cell.sides[i], forks);
+    }
+    return blocks;
+  }
+
+  /// The tree below `slot`, less the planes that miss `box`.
+  // NOLINTNEXTLINE(misc-no-recursion): at most kDeepest.
+  Link prune(Slot slot, const Box& box, std::vector<Fork>& forks, int depth = 0) const {
+    constexpr int kDeepest = 200;
+    while (!is_leaf(slot)) {
+      const ThickCells::Node& node = thick_.nodes[static_cast<std::size_t>(slot)];
+      const double height = node.plane.distance(box.center());
+      if (std::abs(height) > dot(absolute(node.plane.normal), box.size()) / 2 + margin_) {
+        slot = node.children[height > 0 ? 0 : 1];
+        continue;
+      }
+      if (depth == kDeepest) return kUnsureLink;
+      const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, depth + 1);
+      const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, depth + 1);
+      return add_fork(node.plane, front, back, forks);
+    }
+    return links_[leaf_of(slot)];
+  }
+
+  [[nodiscard]] Slot root() const { return thick_.root(); }
+
+ private:
+  /// A box round that part.
+  static Box part_in_front(const Box& box, const Plane& plane) {
+    const double highest = plane.distance(box.center()) + dot(absolute(plane.normal), box.size()) / 2;
+    Box part = box;
+    for (int axis = 0; axis < 3; ++axis) {
+      const double slope = plane.normal[axis];
+      if (highest >= std::abs(slope) * box.size()[axis] || slope == 0) continue;
+      const double depth = std::max(highest, 0.0) / slope;
+      (slope > 0 ? part.min[axis] : part.max[axis]) = (slope > 0 ? box.max[axis] : box.min[axis]) - depth;
+    }
+    return part;
+  }
+
+  Link link_beyond(const ThickCells::Cell& cell, const ThickCells::Side& side, std::vector<Fork>& forks) const {
+    if (side.beyond == ThickCells::kNothing) return kOutsideLink;
+    Corners region = square_on(side.plane, reach_);
+    for (const ThickCells::Side& other : cell.sides) {
+      if (&other != &side) keep_in_front(region, {other.plane.normal, other.plane.offset - margin_ / 2});
+    }
+    if (region.empty()) return kUnsureLink;
+    std::vector<Patch> patches = walls_on(region, side.plane);
+    add_openings(region, side.beyond, patches);
+    return fork_side(region, side.plane.normal, patches, margin_, forks);
+  }
+
+  /// Those that face into the cell come first, and then the earliest, as a search of the tree has it.
+  [[nodiscard]] std::vector<Patch> walls_on(const Corners& region, const Plane& plane) const {
+    const double near = margin_ / 8;
+    std::vector<Plane> prism = sides_round(region, plane.normal, 0);
+    prism.insert(prism.end(), {{plane.normal, plane.offset + near}, {-plane.normal, near - plane.offset}});
+    std::array<std::vector<Patch>, 2> walls;
+    const auto reaches_front = [&](const Plane& splitter) {
+      return std::ranges::any_of(region, [&](Vec3 corner) { return splitter.distance(corner) >= -2 * near; });
+    };
+    detail::walk_region(tree_, reaches_front, [&](Slot slot) {
+      const FragmentRun run = tree_.fragments_at(slot);
+      for (std::uint32_t index = run.first; index < run.end; ++index) {
+        const Fragment& fragment = tree_.fragments[index];
+        const double facing = dot(tree_.plane(fragment.plane).normal, plane.normal);
+        if (std::abs(facing) < 0.9 && !is_leaf(slot)) return;
+        if (std::abs(facing) < 0.9 || tree_.is_passable(fragment)) continue;
+        Corners corners = part_within(tree_.vertices_of(fragment), prism);
+        if (facing < 0) std::ranges::reverse(corners);
+        if (!corners.empty()) walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
+      }
+    });
+    walls[0].insert(walls[0].end(), walls[1].begin(), walls[1].end());
+    return std::move(walls[0]);
+  }
+
+  static Corners part_within(std::span<const Vec3f> vertices, std::span<const Plane> planes) {
+    for (const Plane& plane : planes) {
+      if (std::ranges::all_of(vertices, [&](Vec3f at) { return plane.distance(at.as<double>()) < 0; })) return {};
+    }
+    Corners corners;
+    for (const Vec3f vertex : vertices) corners.push_back(vertex.as<double>());
+    for (const Plane& plane : planes) keep_in_front(corners, plane);
+    return corners;
+  }
+
+  void add_openings(const Corners& region, Slot beyond, std::vector<Patch>& patches) const {
+    for (std::vector<std::pair<Slot, Corners>> waiting = {{beyond, region}}; !waiting.empty();) {
+      std::pair<Slot, Corners> next = std::move(waiting.back());
+      waiting.pop_back();
+      if (is_leaf(next.first)) {
+        const Link link = links_[leaf_of(next.first)];
+        if (kind_of_link(link) == LinkKind::kCell) patches.push_back({std::move(next.second), link});
+        continue;
+      }
+      const ThickCells::Node& node = thick_.nodes[static_cast<std::size_t>(next.first)];
+      BothSides<Corners> halves = cut_corners(std::move(next.second), node.plane, 0x1p-20 * margin_);
+      if (!halves.back.empty()) waiting.emplace_back(node.children[1], std::move(halves.back));
+      if (!halves.front.empty()) waiting.emplace_back(node.children[0], std::move(halves.front));
+    }
+  }
+
+  const TreeView& tree_;
+  double margin_;
+  double reach_;
+  ThickCells thick_;
+  std::vector<Link> links_;  // For each cell.
+  std::uint32_t block_count_ = 0;
+};
+
+/// Some forks, and the links that lead into them.
+struct ForkBatch {
+  std::vector<Fork> forks;
+  std::vector<std::span<Link>> entries;
+};
+
+/// As one list, in which equal subtrees are stored once.
+std::vector<Fork> shared_forks(std::vector<ForkBatch> batches) {
+  Numbering<Fork> all;
+  std::vector<Link> numbers;
+  const auto renumber = [&](std::span<Link> links) {
+    for (Link& link : links) link = link < 0 ? link : numbers[static_cast<std::size_t>(link)];
+  };
+  for (ForkBatch& batch : batches) {
+    numbers.clear();
+    for (Fork fork : batch.forks) {
+      renumber(fork.links);
+      numbers.push_back(fork.links[0] == fork.links[1] ? fork.links[0] : static_cast<Link>(all.number(fork)));
+    }
+    std::ranges::for_each(batch.entries, renumber);
+    batch = {};
+  }
+  return std::move(all).values();
+}
+
+Box box_of_voxel(const IndexInfo& info, std::size_t voxel) {
+  Box box;
+  for (int axis = 0; axis < 3; ++axis) {
+    const auto step = static_cast<double>(voxel % info.voxel_counts[axis]);
+    box.min[axis] = info.bounds.min[axis] + step / info.voxels_per_unit[axis];
+    box.max[axis] = info.bounds.min[axis] + (step + 1) / info.voxels_per_unit[axis];
+    voxel /= info.voxel_counts[axis];
+  }
+  return box.grown(info.margin / 4);
+}
+
+void fill_index(IndexArrays& index, const Context& context) {
+  constexpr std::size_t kCellsAtOnce = 256;
+  constexpr std::size_t kVoxelsAtOnce = 4096;
+  Progress progress(context, "indexing");
+  index.info = bounds_and_margin(index.tree);
+  const Indexer indexer(index.tree, index.info);
+  divide_into_voxels(index.info, indexer.cell_count());
+  index.voxels.resize(std::size_t{index.info.voxel_counts.x} * index.info.voxel_counts.y * index.info.voxel_counts.z);
+  index.sides.resize(indexer.side_block_count());
+
+  const std::size_t voxel_batches = block_count(index.voxels.size(), kVoxelsAtOnce);
+  std::vector<ForkBatch> batches(voxel_batches + block_count(indexer.cell_count(), kCellsAtOnce));
+  parallel_blocks(index.voxels.size(), kVoxelsAtOnce, [&](std::size_t begin, std::size_t end) {
+    ForkBatch& batch = batches[begin / kVoxelsAtOnce];
+    for (std::size_t voxel = begin; voxel < end; ++voxel)
+      index.voxels[voxel] = indexer.prune(indexer.root(), box_of_voxel(index.info, voxel), batch.forks);
+    batch.entries.push_back(std::span(index.voxels).subspan(begin, end - begin));
+    progress.advance(1.0 / static_cast<double>(batches.size()));
+  });
+  parallel_blocks(indexer.cell_count(), kCellsAtOnce, [&](std::size_t begin, std::size_t end) {
+    ForkBatch& batch = batches[voxel_batches + begin / kCellsAtOnce];
+    for (std::size_t cell = begin; cell < end; ++cell) {
+      for (SideBlock& block : indexer.write_cell(cell, index.sides, batch.forks)) batch.entries.emplace_back(block.links);
+    }
+    progress.advance(1.0 / static_cast<double>(batches.size()));
+  });
+  index.forks = shared_forks(std::move(batches));
+}
+
+}  // namespace
+
+Tree with_query_index(const Tree& tree, const Context& context) {
+  // A link has 29 bits for a fragment or a block.
+  constexpr std::size_t kMostFragments = 1 << 26;
+  if (tree.info.dimensions == 2 || tree.info.kind == TreeKind::kLeaf || tree.fragments.empty() ||
+      std::max(tree.fragments.size(), tree.nodes.size()) > kMostFragments)
+    return tree;
+  const auto index = std::make_shared<IndexArrays>(IndexArrays{tree});
+  with_threads(context, [&] { fill_index(*index, context); });
+  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `index` keeps the rest.
+  view.index = {std::span(&index->info, 1), index->voxels, index->forks, index->sides};
+  return {view, index};
+}
+
+}  // namespace partita

@@ -1,0 +1,124 @@
+#include "cells/side_forks.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace partita {
+namespace {
+
+class SideForker {
+ public:
+  SideForker(Vec3 normal, std::span<const Patch> patches, double margin, std::vector<Fork>& forks)
+      : patches_(patches), margin_(margin), forks_(forks) {
+    for (const Patch& patch : patches) edges_.push_back(sides_round(patch.corners, normal, 0));
+  }
+
+  /// What is left of a patch in a region.
+  struct Piece {
+    Corners corners;
+    std::uint32_t patch;
+    double area;
+  };
+
+  // NOLINTNEXTLINE(misc-no-recursion): at most kDeepest.
+  Link fork(const Corners& region, std::vector<Piece> pieces, int depth) {
+    drop_hidden(region, pieces);
+    if (pieces.empty() || depth == kDeepest) return kUnsureLink;
+    const Plane* edge = best_edge(region, pieces);
+    if (edge == nullptr) return patches_[pieces[0].patch].link;
+
+    std::array<Link, 2> links{};
+    for (std::size_t side = 0; side < 2; ++side) {
+      // Nothing near the fork matters, which rids both halves of slivers.
+      Plane kept = side == 0 ? *edge : edge->flipped();
+      kept.offset -= margin_ / 2;
+      Corners half = region;
+      keep_in_front(half, kept);
+      std::vector<Piece> there;
+      for (const Piece& piece : pieces) {
+        if (std::ranges::none_of(piece.corners, [&](Vec3 corner) { return kept.distance(corner) > 0; })) continue;
+        keep_in_front(there.emplace_back(piece).corners, kept);
+        there.back().area = area_of(there.back().corners);
+      }
+      links[side] = half.empty() ? kUnsureLink : fork(half, std::move(there), depth + 1);
+    }
+    return add_fork(*edge, links[0], links[1], forks_);
+  }
+
+  static double area_of(const Corners& corners) { return corners.empty() ? 0 : length(normal_by_area(corners)) / 2; }
+
+ private:
+  static constexpr int kDeepest = 40;
+  static constexpr std::size_t kMostTried = 6;
+
+  /// If the walls' areas add up only because they overlap, the gap is left unsure, which is safe.
+  void drop_hidden(const Corners& region, std::vector<Piece>& pieces) const {
+    const auto is_open = [&](const Piece& piece) { return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall; };
+    double walled = 0;
+    for (const Piece& piece : pieces) walled += is_open(piece) ? 0 : piece.area;
+    if (walled > 0.9999 * area_of(region) && !pieces.empty() && !is_open(pieces[0])) std::erase_if(pieces, is_open);
+  }
+
+  [[nodiscard]] bool cuts(const Plane& edge, const Corners& region) const {
+    return std::ranges::any_of(region, [&](Vec3 corner) { return edge.distance(corner) < -margin_ / 8; });
+  }
+
+  /// The forks that a ray can expect to pass below this one.
+  [[nodiscard]] double cost_of(const Plane& edge, std::span<const Piece> pieces) const {
+    std::array<double, 2> areas{};
+    std::array<double, 2> counts{};
+    for (const Piece& piece : pieces) {
+      const auto is_beyond = [&](double sign) {
+        return std::ranges::any_of(piece.corners, [&](Vec3 at) { return sign * edge.distance(at) > margin_ / 2; });
+      };
+      const std::array<bool, 2> reached = {is_beyond(1), is_beyond(-1)};
+      for (std::size_t side = 0; side < 2; ++side) {
+        areas[side] += reached[side] ? piece.area * (reached[1 - side] ? 0.6 : 1) : 0;
+        counts[side] += reached[side] ? 1 : 0;
+      }
+    }
+    // A root rises much as a logarithm does here, and is the same on every machine.
+    return areas[0] * std::sqrt(counts[0]) + areas[1] * std::sqrt(counts[1]);
+  }
+
+  /// Null if the first piece covers the region.
+  [[nodiscard]] const Plane* best_edge(const Corners& region, std::span<const Piece> pieces) const {
+    const Plane* best = nullptr;
+    double least = Box::kFar;
+    const std::size_t tries = std::min(pieces.size(), kMostTried);
+    for (std::size_t i = 0; i < tries && (i == 0 || best != nullptr); ++i) {
+      for (const Plane& edge : edges_[pieces[i * pieces.size() / tries].patch]) {
+        if (!cuts(edge, region)) continue;
+        if (const double cost = cost_of(edge, pieces); cost < least) {
+          least = cost;
+          best = &edge;
+        }
+      }
+    }
+    return best;
+  }
+
+  std::span<const Patch> patches_;
+  std::vector<std::vector<Plane>> edges_;
+  double margin_;
+  std::vector<Fork>& forks_;
+};
+
+}  // namespace
+
+Link add_fork(const Plane& plane, Link front, Link back, std::vector<Fork>& forks) {
+  if (front == back) return front;
+  // Adding 0 turns -0 into 0, so that equal forks have equal bytes.
+  forks.push_back({plane.normal.as<float>() + Vec3f{}, static_cast<float>(plane.offset) + 0.0F, {front, back}});
+  return static_cast<Link>(forks.size() - 1);
+}
+
+Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin,
+               std::vector<Fork>& forks) {
+  std::vector<SideForker::Piece> pieces;
+  for (std::uint32_t patch = 0; patch < patches.size(); ++patch)
+    pieces.push_back({patches[patch].corners, patch, SideForker::area_of(patches[patch].corners)});
+  return SideForker(normal, patches, margin, forks).fork(side, std::move(pieces), 0);
+}
+
+}  // namespace partita

@@ -1,0 +1,47 @@
+#include "pipelines/quake/collision.h"
+
+#include "cells/thick_cells.h"
+#include "tree/unlabelled.h"
+
+namespace partita::quake {
+namespace {
+
+/// Brushes may overlap or stand apart by the slack. A leaf that a face looks into gets the benefit of that doubt.
+std::vector<Leaf> leaves_by_brushes(const TreeView& tree, const SolidSet& solids, const Scale& scale,
+                                    const Interior* interior) {
+  std::vector<Leaf> leaves(tree.leaves.begin(), tree.leaves.end());
+  for (Leaf& leaf : leaves) leaf.contents = leaf.fragment_count() > 0 ? 0 : kSolidContents;
+  const Box bounds = scale.to_world(solids.box_with_margin(scale.steps(24)));
+  std::vector<std::uint32_t> near;
+  for (const ThickCells::Cell& cell : thick_cells(tree, bounds, scale.grid.step() / 8).cells) {
+    const Vec3 center = scale.grid.to_steps(cell.center);
+    solids.find(center, scale.slack, near);
+    const auto is_deep = [&](std::uint32_t solid) { return solids[solid].holds(center, -scale.slack); };
+    Leaf& leaf = leaves[cell.leaf];
+    const bool is_in_brush = leaf.fragment_count() > 0 ? std::ranges::any_of(near, is_deep) : !near.empty();
+    const bool is_outside = near.empty() && interior != nullptr && !interior->holds(center);
+    leaf.contents = is_in_brush || is_outside ? kSolidContents : 0;
+  }
+  return leaves;
+}
+
+}  // namespace
+
+std::vector<Polytope> colliding_solids(const Model& model) {
+  std::vector<Polytope> colliding;
+  for (std::size_t i = 0; i < model.solids.size(); ++i) {
+    if (model.kinds[i].collides) colliding.push_back(model.solids[i]);
+  }
+  return colliding;
+}
+
+Tree collision_tree(const Scene& scene, const Interior* interior, const Context& context) {
+  const SolidSet solids(colliding_solids(scene.models[0]));
+  Boundary boundary = boundary_of_union(solids, scene.scale.slack, 0, [&](const Polygon& piece) {
+    return interior == nullptr || interior->is_in_front_of(piece);
+  });
+  const Tree tree = build_unlabelled_tree({scene.scale.grid, std::move(boundary.parts)}, solids.size(), context);
+  return with_leaves(tree, leaves_by_brushes(tree, solids, scene.scale, interior));
+}
+
+}  // namespace partita::quake
