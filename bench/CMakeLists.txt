@@ -1,5 +1,6 @@
 find_package(benchmark REQUIRED)
 find_package(embree 3 REQUIRED)
+find_package(Bullet REQUIRED)
 
 add_executable(
   partita_bench
@@ -8,11 +9,15 @@ add_executable(
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   draw/render_bench.cpp
+  runtime/ray_bench.cpp
   runtime/sight_bench.cpp
+  runtime/sweep_bench.cpp
   runtime/walk_bench.cpp
   support/bench.cpp
   tree/build_bench.cpp
   tree/exactness_bench.cpp
   tree/scaling_bench.cpp)
 target_include_directories(partita_bench PRIVATE .)
-target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benchmark embree)
+target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benchmark embree ${BULLET_COLLISION_LIBRARY}
+                                            ${BULLET_MATH_LIBRARY})
+target_include_directories(partita_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})

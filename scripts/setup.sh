@@ -13,7 +13,7 @@ packages_for() {
         libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev
       ;;
     tests) echo libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels ;;
-    benchmarks) echo libbenchmark-dev libembree-dev time ;;
+    benchmarks) echo libbenchmark-dev libembree-dev libbullet-dev time ;;
     lint) echo clang-format clang-tidy shellcheck ;;
   esac
 }
