@@ -13,6 +13,8 @@ add_executable(
   numbers.cpp
   order_command.cpp
   qbsp_command.cpp
+  query_command.cpp
+  query_lines.cpp
   render_command.cpp
   report.cpp
   tree_input.cpp

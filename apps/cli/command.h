@@ -31,6 +31,7 @@ std::unique_ptr<Command> make_info_command();
 std::unique_ptr<Command> make_check_command();
 std::unique_ptr<Command> make_order_command();
 std::unique_ptr<Command> make_render_command();
+std::unique_ptr<Command> make_query_command();
 std::unique_ptr<Command> make_qbsp_command();
 std::unique_ptr<Command> make_vis_command();
 

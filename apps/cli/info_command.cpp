@@ -20,6 +20,12 @@ std::vector<double> coordinates(const TreeView& tree, Vec3f local) {
   return numbers;
 }
 
+void report_query_index(const QueryIndexView& index, Report& report) {
+  report.set("has_query_index", !index.empty());
+  if (index.empty()) return;
+  report.count("query_index_bytes", index.voxels.size_bytes() + index.forks.size_bytes() + index.sides.size_bytes());
+}
+
 void report_level(const quake::LevelInfo& level, Report& report) {
   report.finished(Stage::kRead);
   report.set("format", std::string(level.is_bsp2 ? "BSP2" : "BSP29"));
@@ -65,6 +71,7 @@ class InfoCommand final : public Command {
     report.count("objects", tree.objects.size());
     if (const std::optional<Tree> collision = collision_tree_of(tree))
       report.count("collision_nodes", collision->nodes.size());
+    report_query_index(tree.index, report);
     if (!tree.info.box.empty()) {
       report.set("box_min", coordinates(tree, tree.info.box.min));
       report.set("box_max", coordinates(tree, tree.info.box.max));

@@ -56,6 +56,9 @@ class Report {
   std::chrono::steady_clock::time_point stage_start_ = std::chrono::steady_clock::now();
 };
 
+/// In quotes, with escapes.
+[[nodiscard]] std::string json_string(const std::string& text);
+
 /// "1 node", "2 nodes".
 [[nodiscard]] std::string counted(std::uint64_t count, std::string_view one, std::string_view many = {});
 

@@ -7,6 +7,7 @@
 #include "base/paths.h"
 #include "partita/error.h"
 #include "partita/quake_level.h"
+#include "partita/query_index.h"
 #include "partita/tree_files.h"
 
 namespace partita::cli {
@@ -28,15 +29,24 @@ BoundsKind parse_bounds(const std::string& text) {
 
 }  // namespace
 
-void TreeInput::declare(Arguments& arguments) {
+void TreeInput::declare(Arguments& arguments, Default kind) {
+  is_solid_if_closed_ = kind == Default::kSolidIfClosed;
   arguments.required_path(
       "IN", path_,
       "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt), a tree (.pbsp) or a Quake level (.bsp)");
   Arguments building = arguments.under("Building", &building_option_);
-  const auto set_kind = [this](const std::string& text) { options_.kind = tree_kind_named(text); };
-  building.option("--tree", "KIND", set_kind, "node (default), solid-node, leaf or solid-leaf");
+  const auto set_kind = [this](const std::string& text) {
+    options_.kind = tree_kind_named(text);
+    is_solid_if_closed_ = false;
+  };
+  building.option("--tree", "KIND", set_kind,
+                  is_solid_if_closed_ ? "solid-leaf (default if IN is closed), node (if not), solid-node or leaf"
+                                      : "node (default), solid-node, leaf or solid-leaf");
   declare_strategy(building);
   declare_variants(building);
+  // Unlike the others, it can be added to a tree that is already built.
+  arguments.under("Building")
+      .flag("--query-index", wants_query_index_, "Add an index that makes rays and points quicker");
 }
 
 void TreeInput::declare_strategy(Arguments& arguments) {
@@ -75,13 +85,15 @@ void TreeInput::declare_variants(Arguments& arguments) {
 
 bool TreeInput::is_level_as_built() const {
   if (!quake::is_level_file(path_)) return false;
-  if (!building_option_.empty())
-    throw UsageError(building_option_ + " is for build, order and render; this command reads a level as it is");
+  const std::string option = wants_query_index_ ? "--query-index" : building_option_;
+  if (!option.empty())
+    throw UsageError(option + " is for build, order and render; this command reads a level as it is");
   return true;
 }
 
 BuildOptions TreeInput::checked_options() const {
   BuildOptions options = options_;
+  if (is_solid_if_closed_ && !options.one_face_per_node) options.kind = TreeKind::kSolidLeaf;
   options.weights = weights_.value_or(options.weights);
   options.strategy = strategy_.value_or(weights_ ? Strategy::kScore : options.strategy);
   if (weights_ && options.strategy != Strategy::kScore) throw UsageError("--weights is only for --strategy score");
@@ -108,8 +120,28 @@ Source TreeInput::read(const Context& context, Report& report) const {
   return source;
 }
 
+Tree TreeInput::tree_by_options(const Source& source, const Context& context) const {
+  BuildOptions options = checked_options();
+  const bool needs_solid = options.solid_doors || !options.passable_objects.empty();
+  if (!is_solid_if_closed_ || needs_solid) return tree_of(source, options, context);
+  try {
+    return tree_of(source, options, context);
+  } catch (const Error& error) {
+    options.kind = TreeKind::kNode;
+    // The first try gave the warnings. A fault that is not about solids is thrown again here.
+    Tree tree = tree_of(source, options, {.threads = context.threads, .on_progress = context.on_progress});
+    const std::string cause = error.cause().substr(0, error.cause().find(';'));
+    context.warn(located_message(path_, error.place(), cause + "; using a node tree, in which no point is solid"));
+    return tree;
+  }
+}
+
 Tree TreeInput::build(const Source& source, const Context& context, Report& report) const {
-  Tree tree = tree_of(source, checked_options(), context);
+  Tree tree = tree_by_options(source, context);
+  if (wants_query_index_) {
+    tree = with_query_index(tree, context);
+    if (tree.index.empty()) context.warn("--query-index adds nothing to a 2D tree, a plain leaf tree or an empty one");
+  }
   report.finished(Stage::kWork);
   report.set("tree", std::string(name_of(tree.info.kind)));
   report.count("dimensions", tree.info.dimensions);

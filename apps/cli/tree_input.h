@@ -8,7 +8,10 @@ namespace partita::cli {
 
 class TreeInput {
  public:
-  void declare(Arguments& arguments);
+  /// The kind of tree that is built if none is asked for.
+  enum class Default { kNode, kSolidIfClosed };
+
+  void declare(Arguments& arguments, Default kind = Default::kNode);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
@@ -26,9 +29,12 @@ class TreeInput {
   void declare_strategy(Arguments& arguments);
   void declare_variants(Arguments& arguments);
   [[nodiscard]] BuildOptions checked_options() const;
+  [[nodiscard]] Tree tree_by_options(const Source& source, const Context& context) const;
 
   std::filesystem::path path_;
   BuildOptions options_;
+  bool is_solid_if_closed_ = false;
+  bool wants_query_index_ = false;
   std::optional<Strategy> strategy_;
   std::string building_option_;
   std::optional<Weights> weights_;

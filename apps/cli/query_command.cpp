@@ -1,0 +1,164 @@
+#include <iostream>
+#include <limits>
+
+#include "base/parallel.h"
+#include "partita/error.h"
+#include "partita/quake_level.h"
+#include "partita/visibility.h"
+#include "query_lines.h"
+#include "tree_input.h"
+
+namespace partita::cli {
+namespace {
+
+/// Standard input as runs of whole lines. It waits only when it has no whole line, so a program can ask and wait.
+class ArrivingLines {
+ public:
+  ArrivingLines() {
+    std::ios::sync_with_stdio(false);
+    while (pending_.size() < 2 && pending_ != "\n" && read_more()) continue;
+    if (!is_utf16(pending_)) return;
+    while (read_more()) continue;
+    pending_ = std::string(TextFile("standard input", buffer_of(pending_)).text());
+  }
+
+  /// The text starts with the end of the line before. Nothing is left at the end of the input.
+  std::optional<TextFile> next() {
+    std::size_t size = 0;
+    while ((size = whole_lines()) == 0) {
+      pending_.resize(std::min(pending_.size(), kLongestQueryLine + 1));
+      if (read_more()) continue;
+      if (pending_.empty()) return std::nullopt;
+      pending_ += '\n';
+    }
+    std::string lines = '\n' + pending_.substr(0, size - 1);
+    pending_.erase(0, size);
+    if (lines.ends_with('\r')) lines.pop_back();
+    // A zero byte spoils only its own line.
+    if (lines.find('\0') != std::string::npos) std::ranges::replace(lines, '\0', '?');
+    return std::optional<TextFile>(std::in_place, "", buffer_of(lines));
+  }
+
+ private:
+  static constexpr std::size_t kMostAtOnce = 1 << 20;
+
+  static Buffer<char> buffer_of(std::string_view text) {
+    Buffer<char> bytes(text.size());
+    std::ranges::copy(text, bytes.begin());
+    return bytes;
+  }
+
+  [[nodiscard]] std::size_t whole_lines() const {
+    if (const std::size_t end = pending_.rfind('\n'); end != std::string::npos) return end + 1;
+    // A carriage return at the very end may yet get its line feed.
+    return pending_.size() < 2 ? 0 : pending_.rfind('\r', pending_.size() - 2) + 1;
+  }
+
+  bool read_more() {
+    std::size_t size = std::cin.get(arrived_[0]) ? 1 : 0;
+    while (const std::streamsize more =
+               std::cin.readsome(arrived_.data() + size, static_cast<std::streamsize>(kMostAtOnce - size))) {
+      size += static_cast<std::size_t>(more);
+    }
+    if (std::cin.bad()) throw Error("standard input cannot be read");
+    pending_.append(arrived_.data(), size);
+    return size > 0;
+  }
+
+  Buffer<char> arrived_{kMostAtOnce};
+  std::string pending_;
+};
+
+class QueryCommand final : public Command {
+ public:
+  [[nodiscard]] Description description() const override {
+    return {"query", "Answer points, rays, sweeps and sight lines from standard input",
+            "  echo 'ray 0 9 0  0 -9 0' | partita query house.obj\n"
+            "  partita query level.pbsp < questions.txt > answers.jsonl\n\n"
+            "Lines, each answered by one line of JSON:\n"
+            "  point X Y Z\n"
+            "  ray X Y Z  X Y Z           From, to\n"
+            "  BODY X Y Z  X Y Z          A sweep from, to\n"
+            "  slide BODY X Y Z  VX VY VZ  SECONDS [up X Y Z] [step HEIGHT] [slope DEGREES]\n"
+            "  region BODY X Y Z\n"
+            "  sees X Y Z  X Y Z\n"
+            "BODY is box HX HY HZ (half sizes), sphere RADIUS, or capsule HX HY HZ RADIUS (half its axis)."};
+  }
+
+  void declare(Arguments& arguments) override { input_.declare(arguments, TreeInput::Default::kSolidIfClosed); }
+
+  void run(const Context& context, Report& report) override {
+    const Tree tree = input_.load(context, report);
+    QueryScene scene{QueryTrees(tree), tree, quake::is_level_file(input_.path()) ? Vec3{0, 0, 1} : Vec3{0, 1, 0}};
+    may_lack_inside_ = is_tree_file(input_.path());
+
+    std::uint64_t queries = 0;
+    std::uint64_t bad_lines = 0;
+    ArrivingLines input;
+    while (const std::optional<TextFile> lines = input.next()) {
+      for (const Answers& answers : answer(scene, *lines, context)) {
+        std::cout << answers.text;
+        queries += answers.queries;
+        bad_lines += answers.bad_lines;
+      }
+      if (!std::cout.flush()) break;
+    }
+    report.finished(Stage::kWork);
+    report.count("queries", queries);
+    report.count("bad_lines", bad_lines);
+    if (bad_lines == 0) return;
+    context.warn(counted(bad_lines, "line") + " of standard input could not be read; see \"error\" in the answers");
+    report.fail();
+  }
+
+ private:
+  std::vector<Answers> answer(QueryScene& scene, const TextFile& lines, const Context& context) {
+    const std::vector<std::string_view> parts = lines.chunks(16384);
+    std::vector<std::uint64_t> first_lines;
+    for (const std::string_view part : parts) {
+      first_lines.push_back(lines_read_);
+      for (std::size_t at = 0; at != std::string_view::npos; at = part.find('\n', at + 1)) ++lines_read_;
+    }
+    std::vector<Answers> all(parts.size());
+    const auto answer_part = [&](std::size_t i) { all[i] = answer_lines(scene, lines, parts[i], first_lines[i]); };
+    const auto answer_all = [&] { with_threads(context, [&] { parallel_each(parts.size(), 1, answer_part); }); };
+    answer_all();
+    if (may_lack_inside_ && std::ranges::any_of(all, &Answers::asked_solidity)) check_inside(scene, context);
+    if (may_lack_sight_ && std::ranges::any_of(all, &Answers::asked_sight) && add_sight(scene, context)) answer_all();
+    return all;
+  }
+
+  void check_inside(const QueryScene& scene, const Context& context) {
+    may_lack_inside_ = false;
+    if (is_solid_kind(scene.trees.for_solidity().info.kind)) return;
+    context.warn(located_message(input_.path(), "", "no point is solid in this tree; build it with --tree solid-leaf"));
+  }
+
+  /// A source gets its visibility when that is first needed.
+  bool add_sight(QueryScene& scene, const Context& context) {
+    may_lack_sight_ = false;
+    if (!scene.for_sight.visibility.empty()) return false;
+    std::string cause = "it has no visibility; run `partita vis` on it";
+    try {
+      if (!is_tree_file(input_.path())) {
+        scene.for_sight = with_visibility(scene.trees.main, {}, {}, context);
+        return true;
+      }
+    } catch (const Error& error) {
+      cause = error.cause();
+    }
+    context.warn(located_message(input_.path(), "", "all is visible and audible, because " + cause));
+    return false;
+  }
+
+  TreeInput input_;
+  std::uint64_t lines_read_ = 0;
+  bool may_lack_inside_ = true;
+  bool may_lack_sight_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_query_command() { return std::make_unique<QueryCommand>(); }
+
+}  // namespace partita::cli
