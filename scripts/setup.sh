@@ -12,8 +12,9 @@ packages_for() {
       echo g++ cmake ninja-build libfmt-dev libtbb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfast-float-dev \
         libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev
       ;;
-    tests) echo libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels ;;
+    tests) echo libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
     benchmarks) echo libbenchmark-dev libembree-dev libbullet-dev time ;;
+    fuzz) echo clang libclang-rt-14-dev ;;
     lint) echo clang-format clang-tidy shellcheck ;;
   esac
 }

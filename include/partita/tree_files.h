@@ -13,6 +13,10 @@ namespace partita {
 /// Validates the whole file. Throws `Error`, naming the section and the record, if it is damaged.
 [[nodiscard]] Tree read_tree(const std::filesystem::path& path);
 
+/// The same for a file in memory, which must start at a multiple of 8. It is not copied: the tree holds `owner`, or
+/// else must not outlive the bytes.
+[[nodiscard]] Tree open_tree(std::span<const std::byte> bytes, std::shared_ptr<const void> owner = {});
+
 /// After an `Error`, an existing file is as it was.
 void write_tree(const std::filesystem::path& path, const TreeView& tree);
 

@@ -11,7 +11,8 @@ function(add_consumer_test name way)
   add_test(NAME Project.${name}
            COMMAND ${CMAKE_COMMAND} -DWAY=${way} -DSCRATCH=${scratch}/${way} -DROOT=${PROJECT_SOURCE_DIR}
                    -DBUILD=${PROJECT_BINARY_DIR} -DGENERATOR=${CMAKE_GENERATOR} -DCOMPILER=${CMAKE_CXX_COMPILER}
-                   -DFLAGS=${CMAKE_CXX_FLAGS} -P ${scripts}/build_consumer.cmake)
+                   -DFLAGS=${CMAKE_CXX_FLAGS} -DC_COMPILER=${CMAKE_C_COMPILER} -DPROGRAM=$<TARGET_FILE:partita_cli>
+                   -P ${scripts}/build_consumer.cmake)
 endfunction()
 
 add_consumer_test(RuntimeBuildsAloneWithoutExceptionsOrRtti copy)

@@ -20,8 +20,8 @@ set(layers
     "bindings/c bindings/python"
     "apps/cli apps/viewer")
 set(include_roots runtime/include include src)
-# C++'s own headers have neither a dot nor a slash. These are for a C interface.
-set(standard_header "^([a-z_]+|(stdbool|stddef|stdint)\\.h)$")
+# C++'s own headers have neither a dot nor a slash. These are for a C interface, or come with the compiler.
+set(standard_header "^([a-z_]+|(stdbool|stddef|stdint|[ei]mmintrin|arm_neon)\\.h)$")
 
 # Sets `folder` and `rank` for a path from the root. Both are empty for a path in no layer.
 function(find_layer path)

@@ -21,10 +21,11 @@ struct Outcome {
   std::string err;
 };
 
-inline Outcome run_program(std::vector<std::string> words) {
+inline Outcome run_program(std::vector<std::string> words, const std::filesystem::path& input = "/dev/null") {
   const ScratchFolder folder;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input.c_str(), O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (folder / "out").c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, (folder / "err").c_str(), O_WRONLY | O_CREAT, 0600);
   std::vector<char*> arguments(words.size() + 1);

@@ -78,13 +78,21 @@ TreeView open_or_throw(Bytes bytes, const std::filesystem::path& path, std::stri
 
 constexpr std::string_view kInCollisionTree = "collision tree, ";
 
+TreeView open_both_trees(Bytes bytes, const std::filesystem::path& path) {
+  const TreeView view = open_or_throw(bytes, path, "");
+  if (!view.collision.empty()) open_or_throw(view.collision, path, kInCollisionTree);
+  return view;
+}
+
 }  // namespace
 
 Tree read_tree(const std::filesystem::path& path) {
   const auto bytes = std::make_shared<const Buffer<char>>(read_file(path));
-  const TreeView view = open_or_throw(std::as_bytes(std::span(*bytes)), path, "");
-  if (!view.collision.empty()) open_or_throw(view.collision, path, kInCollisionTree);
-  return {view, bytes};
+  return {open_both_trees(std::as_bytes(std::span(*bytes)), path), bytes};
+}
+
+Tree open_tree(Bytes bytes, std::shared_ptr<const void> owner) {
+  return {open_both_trees(bytes, {}), std::move(owner)};
 }
 
 void write_tree(const std::filesystem::path& path, const TreeView& tree) {

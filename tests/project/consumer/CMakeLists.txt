@@ -14,6 +14,11 @@ file(WRITE ${PROJECT_BINARY_DIR}/every_header.cpp ${includes})
 add_executable(game game.cpp ${PROJECT_BINARY_DIR}/every_header.cpp)
 target_link_libraries(game PRIVATE partita::runtime)
 
+if(SNIPPET)
+  add_executable(manual ${SNIPPET})
+  target_link_libraries(manual PRIVATE partita::runtime)
+endif()
+
 if(TARGET partita::partita)
   add_library(tool_objects OBJECT tool.cpp)
   target_link_libraries(tool_objects PUBLIC partita::partita)

@@ -1,0 +1,97 @@
+// What every C function shares: handles, checks of arguments, and turning failures into codes.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "partita.h"
+#include "partita/context.h"
+#include "partita/runtime/ray.h"
+#include "pipelines/query_trees.h"
+
+struct PartitaTree : partita::QueryTrees {
+  using QueryTrees::QueryTrees;
+};
+
+namespace partita::c {
+
+/// Sets the thread's message to a static phrase, with no allocation.
+[[gnu::cold]] PartitaStatus fail(PartitaStatus status, const char* phrase) noexcept;
+/// Call it only while an exception is being handled.
+[[gnu::cold]] PartitaStatus fail_by_exception() noexcept;
+
+/// Refuses the call unless `condition` holds.
+#define PARTITA_REQUIRE(condition, phrase) \
+  if (!(condition)) return partita::c::fail(PARTITA_BAD_ARGUMENT, phrase)
+#define PARTITA_REQUIRE_POINTER(name) PARTITA_REQUIRE((name) != nullptr, "`" #name "` is null")
+#define PARTITA_REQUIRE_ARRAY(name, count) \
+  PARTITA_REQUIRE((name) != nullptr || (count) == 0, "`" #name "` is null, but `" #count "` is not 0")
+#define PARTITA_REQUIRE_POINT(name) \
+  PARTITA_REQUIRE(partita::c::is_in_range(name), "`" #name "` is not finite, or is larger than 1e30")
+/// Null passes, as the defaults.
+#define PARTITA_REQUIRE_SEAL(name)                                                        \
+  PARTITA_REQUIRE((name) == nullptr || (name)->reserved.seal == partita::c::kSealed.seal, \
+                  "`" #name "` must start from its partita_default_ function")
+/// Passes on the failure of a step.
+#define PARTITA_TRY(step) \
+  if (const PartitaStatus status = (step); status != PARTITA_OK) return status
+
+inline constexpr PartitaReserved kSealed{0x61746974726170, {}};
+
+/// All zero but for the seal.
+template <class Options>
+Options sealed() {
+  Options options{};
+  options.reserved = kSealed;
+  return options;
+}
+
+template <class Work>
+PartitaStatus guarded(Work work) noexcept {
+  try {
+    return work();
+  } catch (...) {
+    return fail_by_exception();
+  }
+}
+
+/// Hands over a new tree, or null if `make(Tree&)` fails.
+template <class Make>
+PartitaStatus give_tree(PartitaTree** result, Make make) noexcept {
+  PARTITA_REQUIRE(result != nullptr, "the place for the new tree is null");
+  *result = nullptr;
+  return guarded([&]() -> PartitaStatus {
+    Tree tree;
+    PARTITA_TRY(make(tree));
+    *result = new PartitaTree(tree);
+    return PARTITA_OK;
+  });
+}
+
+inline Vec3 from_c(const PartitaVec3& vector) { return {vector.x, vector.y, vector.z}; }
+inline Plane from_c(const PartitaPlane& plane) { return {from_c(plane.normal), plane.offset}; }
+inline PartitaVec3 to_c(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
+inline PartitaPlane to_c(const Plane& plane) { return {to_c(plane.normal), plane.offset}; }
+inline PartitaText to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
+[[nodiscard]] Context from_c(const PartitaContext* context);
+
+inline bool is_in_range(const PartitaVec3& vector) {
+  return std::abs(vector.x) <= kMaxCoordinate && std::abs(vector.y) <= kMaxCoordinate &&
+         std::abs(vector.z) <= kMaxCoordinate;
+}
+
+/// Fills a caller's list with what `search(add)` adds.
+template <class Search>
+PartitaStatus fill_list(std::uint32_t* list, std::size_t capacity, std::size_t* count, Search search) noexcept {
+  PARTITA_REQUIRE_POINTER(count);
+  PARTITA_REQUIRE_ARRAY(list, capacity);
+  std::size_t found = 0;
+  search([&found, list, capacity](std::uint32_t item) {
+    if (found < capacity) list[found] = item;
+    ++found;
+  });
+  *count = found;
+  return found <= capacity ? PARTITA_OK : fail(PARTITA_TOO_SMALL, "the list is too small");
+}
+
+}  // namespace partita::c

@@ -1,0 +1,29 @@
+// The fuzzer's work, on seeded damage. The sanitizer build is what gives it teeth.
+#include <gmock/gmock.h>
+
+#include "pbsp_damage.h"
+#include "seed_trees.h"
+#include "support/files.h"
+
+namespace partita::test {
+namespace {
+
+TEST(DamageBehindGoodChecksums, IsRefusedOrSafeToQuery) {
+  constexpr std::uint32_t kTries = kIsOptimised ? 1000 : 400;
+  for (const Tree& tree : fuzz::seed_trees()) {
+    const std::vector<std::byte> sound = pbsp_bytes(tree);
+    std::uint32_t opened = 0;
+    for (std::uint32_t seed = 0; seed < kTries; ++seed) {
+      std::vector<std::byte> file = sound;
+      for (std::uint32_t i = 0; i <= seed % 2; ++i) fuzz::damage_a_field(file, 2 * seed + i);
+      const std::optional<fuzz::Tally> tally = fuzz::open_and_query(file);
+      opened += tally && file != sound ? 1 : 0;
+      ASSERT_EQ(tally.value_or(fuzz::Tally{}).faults, 0) << "seed " << seed;
+    }
+    EXPECT_GT(opened, kTries / 10);
+    EXPECT_LT(opened, kTries * 9 / 10);
+  }
+}
+
+}  // namespace
+}  // namespace partita::test
