@@ -7,6 +7,7 @@ add_executable(
   check_command.cpp
   classic_flags.cpp
   command_line.cpp
+  compile_command.cpp
   console.cpp
   info_command.cpp
   main.cpp

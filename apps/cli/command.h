@@ -34,5 +34,6 @@ std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_query_command();
 std::unique_ptr<Command> make_qbsp_command();
 std::unique_ptr<Command> make_vis_command();
+std::unique_ptr<Command> make_compile_command();
 
 }  // namespace partita::cli

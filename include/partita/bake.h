@@ -35,7 +35,7 @@ struct BakeOptions {
 
   /// Searched for a map's WADs, before the usual places.
   std::vector<std::filesystem::path> wad_folders{};
-  /// A palette.lmp, or a .pak that holds one. If empty, the WADs and the folders above the map are searched.
+  /// A palette.lmp, or a .pak that holds one. If empty, the folders above the map are searched.
   std::filesystem::path palette{};
 };
 
@@ -54,6 +54,8 @@ struct BakeResult {
   std::uint32_t clusters = 0;
   std::uint32_t entities = 0;
   std::uint32_t convex_colliders = 0;
+  /// In metres: about how far a mesh's convex colliders stand off its surface, at most.
+  double convex_error = 0;
   std::uint32_t collision_triangles = 0;
   std::uint32_t areas = 0;
   std::uint32_t doors = 0;

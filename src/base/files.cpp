@@ -57,9 +57,13 @@ void OutputFile::write(std::string_view bytes) {
   if (!stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()))) fail(last_error());
 }
 
-void OutputFile::commit() {
-  stream_.close();
+void OutputFile::close() {
+  if (stream_.is_open()) stream_.close();
   if (!stream_) fail(last_error());
+}
+
+void OutputFile::commit() {
+  close();
   std::error_code error;
   fs::rename(temporary_, target_, error);
   if (error) fail(error);

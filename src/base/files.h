@@ -23,6 +23,8 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void write(std::span<const std::byte> bytes) { write({reinterpret_cast<const char*>(bytes.data()), bytes.size()}); }
+  /// Ends the writing, so that only the rename is left to fail. `commit` does it otherwise.
+  void close();
   void commit();
 
  private:

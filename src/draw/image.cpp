@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "base/files.h"
+#include "draw/png_images.h"
 #include "partita/error.h"
 
 namespace partita {
@@ -28,6 +29,23 @@ void paste(const Image& part, std::size_t left, Image& whole) {
   }
 }
 
+std::string png_bytes(std::uint32_t width, std::uint32_t height, std::uint32_t format, const void* pixels,
+                      std::span<const Rgba> colors) {
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  png.width = width;
+  png.height = height;
+  png.format = format;
+  png.colormap_entries = static_cast<std::uint32_t>(colors.size());
+  png.flags = PNG_IMAGE_FLAG_FAST;
+  Buffer<char> bytes(PNG_IMAGE_PNG_SIZE_MAX(png));
+  png_alloc_size_t size = bytes.size();
+  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, pixels, 0, colors.data()) == 0) {
+    throw Error(fmt::format("cannot make a PNG of {}x{} pixels: {}", width, height, png.message));
+  }
+  return {bytes.data(), size};
+}
+
 }  // namespace
 
 Image side_by_side(const Image& left, const Image& right, std::uint32_t gap) {
@@ -42,18 +60,31 @@ Image side_by_side(const Image& left, const Image& right, std::uint32_t gap) {
 
 std::string encode_png(const Image& image) {
   check_length(image);
+  return png_bytes(image.width, image.height, PNG_FORMAT_RGB, image.rgb.data(), {});
+}
+
+std::string encode_indexed_png(std::uint32_t width, std::uint32_t height, std::string_view pixels,
+                               std::span<const Rgba> colors) {
+  return png_bytes(width, height, PNG_FORMAT_RGBA_COLORMAP, pixels.data(), colors);
+}
+
+std::optional<Opacity> opacity_of_png(std::string_view bytes) {
   png_image png{};
   png.version = PNG_IMAGE_VERSION;
-  png.width = image.width;
-  png.height = image.height;
-  png.format = PNG_FORMAT_RGB;
-  png.flags = PNG_IMAGE_FLAG_FAST;
-  Buffer<char> bytes(PNG_IMAGE_PNG_SIZE_MAX(png));
-  png_alloc_size_t size = bytes.size();
-  if (png_image_write_to_memory(&png, bytes.data(), &size, 0, image.rgb.data(), 0, nullptr) == 0) {
-    throw Error(fmt::format("cannot make a PNG of {}x{} pixels: {}", image.width, image.height, png.message));
+  if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) return std::nullopt;
+  const std::size_t texels = std::size_t{png.width} * png.height;
+  if (texels > kMaxTexels || (png.format & PNG_FORMAT_FLAG_ALPHA) == 0) {
+    png_image_free(&png);
+    return texels > kMaxTexels ? std::nullopt : std::optional(Opacity::kOpaque);
   }
-  return {bytes.data(), size};
+  png.format = PNG_FORMAT_RGBA;
+  Buffer<Rgba> pixels(texels);
+  if (png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr) == 0) return std::nullopt;
+  constexpr int kNearlyWhole = 16;
+  const auto clear = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < kNearlyWhole; });
+  const auto seen_through = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < 256 - kNearlyWhole; });
+  if (seen_through == 0) return Opacity::kOpaque;
+  return 2 * clear > seen_through ? Opacity::kCutOut : Opacity::kBlended;
 }
 
 void write_png(const std::filesystem::path& path, const Image& image) { write_file(path, encode_png(image)); }

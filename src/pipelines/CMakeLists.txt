@@ -1,6 +1,19 @@
 target_sources(
   partita
-  PRIVATE quake/assemble.cpp
+  PRIVATE bake/bake.cpp
+          bake/convex_parts.cpp
+          bake/exposed.cpp
+          bake/hard_surface.cpp
+          bake/map_entities.cpp
+          bake/map_faces.cpp
+          bake/map_level.cpp
+          bake/map_materials.cpp
+          bake/map_tree.cpp
+          bake/mesh_images.cpp
+          bake/mesh_level.cpp
+          bake/scene_nodes.cpp
+          bake/shells.cpp
+          quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp
           quake/cluster_portals.cpp

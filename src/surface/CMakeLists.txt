@@ -1,1 +1,1 @@
-target_sources(partita PRIVATE merge.cpp stitch.cpp)
+target_sources(partita PRIVATE merge.cpp stitch.cpp triangles.cpp)

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/distinct.h"
+
 namespace partita {
 
 bool FaceMerger::is_near(Point a, Point b) const {
@@ -107,6 +109,26 @@ std::span<const Polygon* const> FaceMerger::merge(std::span<const Polygon* const
                                                 : Polygon::from_points(arena, support, face, corners_));
   }
   return merged_;
+}
+
+std::vector<const Polygon*> merge_in_planes(std::span<const Polygon* const> polygons, std::int32_t tolerance,
+                                            Arena& arena) {
+  struct Sheet {
+    Plane plane;
+    std::uint64_t face;
+  };
+  const Distinct<Sheet> sheets = find_distinct(polygons.size(), [&](std::size_t i) {
+    // Adding 0 turns -0 into 0.
+    const Plane& plane = polygons[i]->support().unit;
+    return Sheet{{plane.normal + Vec3{}, plane.offset + 0.0}, polygons[i]->face()};
+  });
+  std::vector<std::vector<const Polygon*>> groups(sheets.values.size());
+  for (std::size_t i = 0; i < polygons.size(); ++i) groups[sheets.ids[i]].push_back(polygons[i]);
+  FaceMerger merger(tolerance);
+  std::vector<const Polygon*> merged;
+  for (const std::vector<const Polygon*>& group : groups)
+    std::ranges::copy(merger.merge(group, group[0]->support(), group[0]->face(), arena), std::back_inserter(merged));
+  return merged;
 }
 
 }  // namespace partita

@@ -46,4 +46,8 @@ class FaceMerger {
   std::vector<const Polygon*> merged_;
 };
 
+/// Merges the polygons that have one plane and one `face`.
+std::vector<const Polygon*> merge_in_planes(std::span<const Polygon* const> polygons, std::int32_t tolerance,
+                                            Arena& arena);
+
 }  // namespace partita

@@ -6,25 +6,17 @@
 namespace partita {
 namespace {
 
-/// Three corners of the mesh, and how much each counts.
-struct Blend {
-  std::array<std::uint32_t, 3> corners;
-  std::array<float, 3> weights;
+/// The corners of a face's piece run round the face as its own do, so only the last step leads to an earlier one. The
+/// second side of a passable face runs the other way.
+bool is_second_side(const Polygon& original) {
+  if (original.size() < 3) return false;
+  const auto falls = [&](std::size_t from, std::size_t to) {
+    return original.label(from) > original.label(to) ? 1 : 0;
+  };
+  return falls(0, 1) + falls(1, 2) + falls(2, 0) == 2;
+}
 
-  template <class T>
-  [[nodiscard]] T of(const std::vector<T>& values) const {
-    return values[corners[0]] * weights[0] + values[corners[1]] * weights[1] + values[corners[2]] * weights[2];
-  }
-
-  [[nodiscard]] Color of(const std::vector<Color>& colors) const {
-    const auto channel = [&](float Color::*member) {
-      const float first = colors[corners[0]].*member;  // Written as differences, so that an even alpha stays exactly 1.
-      return first + (colors[corners[1]].*member - first) * weights[1] +
-             (colors[corners[2]].*member - first) * weights[2];
-    };
-    return {channel(&Color::r), channel(&Color::g), channel(&Color::b), channel(&Color::a)};
-  }
-};
+}  // namespace
 
 Blend blend_at(const Polygon& original, Vec3 point) {
   const Vec3 apex = original.position(0);
@@ -43,18 +35,6 @@ Blend blend_at(const Polygon& original, Vec3 point) {
   return {{original.label(0), original.label(low), original.label(high)},
           {static_cast<float>(1 - second - third), static_cast<float>(second), static_cast<float>(third)}};
 }
-
-/// The corners of a face's piece run round the face as its own do, so only the last step leads to an earlier one. The
-/// second side of a passable face runs the other way.
-bool is_second_side(const Polygon& original) {
-  if (original.size() < 3) return false;
-  const auto falls = [&](std::size_t from, std::size_t to) {
-    return original.label(from) > original.label(to) ? 1 : 0;
-  };
-  return falls(0, 1) + falls(1, 2) + falls(2, 0) == 2;
-}
-
-}  // namespace
 
 AttributeWriter::AttributeWriter(const Mesh& mesh, FlatArrays& flat)
     : mesh_(mesh), flat_(flat), wanted_(!mesh.normals.empty() || !mesh.texcoords.empty() || !mesh.colors.empty()) {

@@ -6,6 +6,7 @@
 #include "base/decimal.h"
 #include "geom/open_edges.h"
 #include "tree/builder.h"
+#include "tree/exact_solid.h"
 #include "tree/flatten.h"
 #include "tree/passable.h"
 #include "tree/polygon_rules.h"
@@ -153,6 +154,13 @@ Tree with_leaves(const Tree& tree, std::vector<Leaf> leaves, std::vector<std::ui
   view.leaves = storage->leaves;
   if (!storage->passable.empty()) view.passable = storage->passable;
   return {view, storage};
+}
+
+ExactTree<Polygon> build_exact_solid(PolygonList parts, const Grid& grid, bool is_room, const Context& context) {
+  ExactTree<Polygon> tree =
+      build_exact({grid, {parts.begin(), parts.end()}}, {}, {.kind = TreeKind::kSolidNode}, context);
+  label_solid_leaves(tree, 3, is_room, context);
+  return tree;
 }
 
 Tree build_tree(std::span<const Wall> walls, const BuildOptions& options, const Context& context) {

@@ -1,10 +1,8 @@
-// All primitives share one set of vertices. Each run of one object is a node, and each run of one material in it is a
-// primitive, which keeps the order of the faces.
-#include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 
+#include "formats/gltf/glb_scene.h"
 #include "formats/gltf/uri.h"
-#include "formats/mesh/codecs.h"
 #include "formats/mesh/faces.h"
 #include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
@@ -14,9 +12,13 @@ namespace partita {
 namespace {
 
 using nlohmann::json;
+using Faces = std::span<const std::uint32_t>;
 
-constexpr int kFloat = 5126;
+constexpr int kUnsignedShort = 5123;
 constexpr int kUnsignedInt = 5125;
+constexpr int kFloat = 5126;
+constexpr int kNearest = 9728;
+constexpr int kLinearMipmapLinear = 9987;
 constexpr int kVertexTarget = 34962;
 constexpr int kIndexTarget = 34963;
 
@@ -32,31 +34,39 @@ std::size_t append(json& list, json item) {
   return list.size() - 1;
 }
 
-// Floats are measured from here. A model around the origin is left where it is.
-Vec3 origin_for(const Mesh& mesh) {
-  Box box;
-  for (const std::uint32_t corner : mesh.corners) box.add(mesh.positions[corner]);
-  return length(box.center()) > length(box.size()) ? box.center() : Vec3{};
+void add_extras(const GlbExtras& extras, json& owner) {
+  for (const auto& [key, text] : extras) owner["extras"][key] = text;
+}
+
+// glTF wants every normal to have length 1.
+FullVertex vertex_at(const Mesh& mesh, std::size_t corner) {
+  FullVertex vertex = full_vertex(mesh, corner);
+  if (mesh.normals.empty()) return vertex;
+  vertex.normal = normalized(vertex.normal.as<double>()).as<float>();
+  if (vertex.normal == Vec3f{}) vertex.normal = triangle_normal(mesh, corner / 3);
+  if (vertex.normal == Vec3f{}) vertex.normal = {0, 1, 0};
+  return vertex;
 }
 
 class GlbBuilder {
  public:
-  GlbBuilder(const std::filesystem::path& path, const Mesh& triangles) : path_(path), mesh_(triangles) {
+  GlbBuilder(const std::filesystem::path& path, const GlbScene& scene) : path_(path), scene_(scene) {
     root_["asset"] = {{"version", "2.0"}, {"generator", "partita"}};
     root_["scene"] = 0;
     root_["scenes"].push_back(json::object());
-    if (mesh_.face_count() == 0) return;
-    add_materials();
-    add_nodes(add_vertices());
-    root_["buffers"].push_back({{"byteLength", binary_.view().size()}});
+    for (const GlbImage& image : scene.images) add_image(image);
+    for (const GlbMaterial& material : scene.materials) add_material(material);
+    for (const GlbNode& node : scene.nodes) add_node(node);
+    if (!extensions_.empty()) root_["extensionsUsed"] = extensions_;
+    if (!binary_.view().empty()) root_["buffers"].push_back({{"byteLength", binary_.view().size()}});
   }
 
-  void write() const {
+  void write(OutputFile& file) const {
     std::string text = root_.dump(-1, ' ', false, json::error_handler_t::replace);
     text.resize((text.size() + 3) / 4 * 4, ' ');
     const std::string_view binary = binary_.view();
     const std::uint64_t size = 20 + text.size() + (binary.empty() ? 0 : 8 + binary.size());
-    if (size > UINT32_MAX) throw Error(path_, "", "the mesh needs more than the 4 GiB that GLB can hold");
+    if (size > UINT32_MAX) throw Error(path_, "", "it needs more than the 4 GiB that GLB can hold");
 
     Block start;
     start.text("glTF");
@@ -66,131 +76,137 @@ class GlbBuilder {
       start.binary(static_cast<std::uint32_t>(binary.size()));
       start.text({"BIN\0", 4});
     }
-    OutputFile file(path_);
     file.write(start.view());
     file.write(binary);
-    file.commit();
   }
 
  private:
   template <class Values>
   std::size_t add_view(const Values& values, int target) {
     const std::size_t size = values.size() * sizeof values[0];
-    json view{{"buffer", 0}, {"byteOffset", binary_.view().size()}, {"byteLength", size}};
+    json view;
+    view["buffer"] = 0;
+    view["byteOffset"] = binary_.view().size();
+    view["byteLength"] = size;
     if (target != 0) view["target"] = target;
     binary_.text({reinterpret_cast<const char*>(values.data()), size});
     while (binary_.view().size() % 4 != 0) binary_.text('\0');
     return append(root_["bufferViews"], std::move(view));
   }
 
+  template <class Values>
+  json& add_accessor(const Values& values, int target, int component, const char* type) {
+    json& accessor = root_["accessors"].emplace_back();
+    accessor["bufferView"] = add_view(values, target);
+    accessor["componentType"] = component;
+    accessor["count"] = values.size();
+    accessor["type"] = type;
+    return accessor;
+  }
+
   template <class ValueOf>
-  json& add_attribute(const char* name, const Buffer<FullVertex>& vertices, ValueOf&& value_of) {
-    std::vector<decltype(value_of(vertices[0]))> values(vertices.size());
-    std::ranges::transform(vertices, values.begin(), value_of);
-    attributes_[name] = append(root_["accessors"], {{"bufferView", add_view(values, kVertexTarget)},
-                                                    {"componentType", kFloat},
-                                                    {"count", values.size()},
-                                                    {"type", fmt::format("VEC{}", sizeof(values[0]) / sizeof(float))}});
-    return root_["accessors"].back();
+  json& add_attribute(const char* name, const char* type, ValueOf&& value_of) {
+    std::vector<decltype(value_of(vertices_.values[0]))> values(vertices_.values.size());
+    std::ranges::transform(vertices_.values, values.begin(), value_of);
+    attributes_[name] = root_["accessors"].size();
+    return add_accessor(values, kVertexTarget, kFloat, type);
   }
 
-  // glTF wants every normal to have length 1.
-  [[nodiscard]] FullVertex vertex_at(std::size_t corner) const {
-    FullVertex vertex = full_vertex(mesh_, corner);
-    if (mesh_.normals.empty()) return vertex;
-    vertex.normal = normalized(vertex.normal.as<double>()).as<float>();
-    if (vertex.normal == Vec3f{}) vertex.normal = triangle_normal(mesh_, corner / 3);
-    if (vertex.normal == Vec3f{}) vertex.normal = {0, 1, 0};
-    return vertex;
-  }
-
-  // Returns the view of the indices.
-  std::size_t add_vertices() {
-    const auto vertices = find_distinct(mesh_.corners.size(), [&](std::size_t corner) { return vertex_at(corner); });
+  /// `corner_of` gives each of `count` corners of the node's mesh.
+  template <class CornerOf>
+  void add_vertices(const GlbNode& node, std::size_t count, CornerOf&& corner_of) {
+    const Mesh& mesh = *node.mesh;
+    vertices_ = find_distinct(count, [&](std::size_t i) { return vertex_at(mesh, corner_of(i)); });
+    attributes_ = {};
     Boxf box;
-    json& positions = add_attribute("POSITION", vertices.values, [&](const FullVertex& vertex) {
-      const Vec3f position = (mesh_.positions[vertex.position] - origin_).as<float>();
+    json& positions = add_attribute("POSITION", "VEC3", [&](const FullVertex& vertex) {
+      const Vec3f position = (mesh.positions[vertex.position] - node.pivot).as<float>();
       if (!is_finite(position)) throw Error(path_, "", "the model is too large for GLB; write .obj or .ply");
       box.add(position);
       return position;
     });
     positions["min"] = as_json(box.min);
     positions["max"] = as_json(box.max);
-    if (!mesh_.normals.empty()) add_attribute("NORMAL", vertices.values, [](const FullVertex& v) { return v.normal; });
-    if (!mesh_.texcoords.empty()) {
-      add_attribute("TEXCOORD_0", vertices.values, [](const FullVertex& v) {
-        return Vec2f{v.texcoord.x, 1 - v.texcoord.y};
-      });
-    }
-    if (!mesh_.colors.empty()) {
-      add_attribute("COLOR_0", vertices.values, [](const FullVertex& v) {
+    if (!mesh.normals.empty()) add_attribute("NORMAL", "VEC3", [](const FullVertex& v) { return v.normal; });
+    if (!mesh.texcoords.empty())
+      add_attribute("TEXCOORD_0", "VEC2", [](const FullVertex& v) { return Vec2f{v.texcoord.x, 1 - v.texcoord.y}; });
+    if (!mesh.colors.empty()) {
+      add_attribute("COLOR_0", "VEC4", [](const FullVertex& v) {
         return Color{unit(v.color.r), unit(v.color.g), unit(v.color.b), unit(v.color.a)};
       });
     }
-    return add_view(vertices.ids, kIndexTarget);
   }
 
-  // Null for an embedded image of a kind that glTF does not allow.
-  json add_texture(const std::string& texture) {
-    json image;
-    if (texture.starts_with("data:")) {
-      const Bytes bytes = from_data_uri(texture).value_or(Bytes());
-      if (bytes.size() < 2 || (bytes[1] != 'P' && bytes[1] != 0xd8)) return nullptr;
-      image = {{"bufferView", add_view(bytes, 0)}, {"mimeType", bytes[1] == 'P' ? "image/png" : "image/jpeg"}};
+  void add_image(const GlbImage& image) {
+    json source;
+    if (image.bytes.empty()) {
+      source["uri"] = percent_encoded(image.path);
     } else {
-      image = {{"uri", percent_encoded(texture)}};
+      source["bufferView"] = add_view(image.bytes, 0);
+      source["mimeType"] = image.bytes[1] == 'P' ? "image/png" : "image/jpeg";
     }
-    return {{"index", append(root_["textures"], {{"source", append(root_["images"], std::move(image))}})}};
-  }
-
-  void add_materials() {
-    std::map<std::string_view, json> textures;
-    for (const Material& material : mesh_.materials) {
-      const Color& color = material.color;
-      json surface{{"baseColorFactor", {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}},
-                   {"metallicFactor", 0}};
-      if (!material.texture.empty() && !mesh_.texcoords.empty()) {
-        const auto [texture, is_new] = textures.try_emplace(material.texture);
-        if (is_new) texture->second = add_texture(material.texture);
-        if (!texture->second.is_null()) surface["baseColorTexture"] = texture->second;
-      }
-      const Vec3f& glow = material.emissive;
-      const float strength = std::max({1.0F, glow.x, glow.y, glow.z});
-      json out{{"name", material.name},
-               {"pbrMetallicRoughness", std::move(surface)},
-               {"emissiveFactor", {unit(glow.x / strength), unit(glow.y / strength), unit(glow.z / strength)}},
-               {"alphaMode", color.a < 1 ? "BLEND" : "OPAQUE"},
-               {"doubleSided", material.double_sided}};
-      if (strength > 1) {
-        root_["extensionsUsed"] = json::array({"KHR_materials_emissive_strength"});
-        out["extensions"]["KHR_materials_emissive_strength"]["emissiveStrength"] = strength;
-      }
-      root_["materials"].push_back(std::move(out));
+    json texture{{"source", append(root_["images"], std::move(source))}};
+    if (image.is_pixel_art) {
+      root_["samplers"][0] = {{"magFilter", kNearest}, {"minFilter", kLinearMipmapLinear}};
+      texture["sampler"] = 0;
     }
+    root_["textures"].push_back(std::move(texture));
   }
 
-  static std::uint32_t label(const std::vector<std::uint32_t>& of_faces, std::size_t face) {
-    return of_faces.empty() ? kNone : of_faces[face];
+  json& add_extension(const char* name, json& owner) {
+    extensions_.insert(name);
+    return owner["extensions"][name] = json::object();
   }
 
-  static std::size_t end_of_run(const std::vector<std::uint32_t>& of_faces, std::size_t begin, std::size_t limit) {
-    std::size_t end = begin;
-    while (end < limit && label(of_faces, end) == label(of_faces, begin)) ++end;
-    return end;
+  void add_material(const GlbMaterial& material) {
+    const Color& color = material.basis.color;
+    json surface{{"baseColorFactor", {unit(color.r), unit(color.g), unit(color.b), unit(color.a)}},
+                 {"metallicFactor", 0}};
+    if (material.image != kNone) surface["baseColorTexture"]["index"] = material.image;
+    const Vec3f& glow = material.basis.emissive;
+    const float strength = std::max({1.0F, glow.x, glow.y, glow.z});
+    json out{{"name", material.basis.name},
+             {"pbrMetallicRoughness", std::move(surface)},
+             {"emissiveFactor", {unit(glow.x / strength), unit(glow.y / strength), unit(glow.z / strength)}},
+             {"alphaMode", color.a < 1 || material.opacity == Opacity::kBlended ? "BLEND" : "OPAQUE"},
+             {"doubleSided", material.basis.double_sided}};
+    if (material.opacity == Opacity::kCutOut) out["alphaMode"] = "MASK";
+    if (material.is_unlit) add_extension("KHR_materials_unlit", out);
+    if (strength > 1) add_extension("KHR_materials_emissive_strength", out)["emissiveStrength"] = strength;
+    add_extras(material.extras, out);
+    root_["materials"].push_back(std::move(out));
   }
 
-  json primitive(std::size_t index_view, std::size_t begin, std::size_t end) {
-    json result{{"attributes", attributes_}};
-    result["indices"] = append(root_["accessors"], {{"bufferView", index_view},
-                                                    {"byteOffset", 3 * begin * sizeof(std::uint32_t)},
-                                                    {"componentType", kUnsignedInt},
-                                                    {"count", 3 * (end - begin)},
-                                                    {"type", "SCALAR"}});
-    std::size_t material = label(mesh_.face_materials, begin);
+  std::size_t add_indices(const GlbNode& node, Faces faces) {
+    const auto corner_of = [&](std::size_t i) { return 3 * std::size_t{faces[i / 3]} + i % 3; };
+    if (!scene_.shares_vertices) {
+      add_vertices(node, 3 * faces.size(), corner_of);
+    } else if (attributes_.is_null()) {
+      add_vertices(node, node.mesh->corners.size(), std::identity());
+    }
+    std::vector<std::uint32_t> indices(3 * faces.size());
+    for (std::size_t i = 0; i < indices.size(); ++i)
+      indices[i] = vertices_.ids[scene_.shares_vertices ? corner_of(i) : i];
+    // The largest number of each size restarts a strip, so it is no index.
+    if (vertices_.values.size() <= UINT16_MAX) {
+      add_accessor(std::vector<std::uint16_t>(indices.begin(), indices.end()), kIndexTarget, kUnsignedShort, "SCALAR");
+    } else {
+      add_accessor(indices, kIndexTarget, kUnsignedInt, "SCALAR");
+    }
+    return root_["accessors"].size() - 1;
+  }
+
+  json primitive(const GlbNode& node, Faces faces, std::size_t material) {
+    json result;
+    result["indices"] = add_indices(node, faces);
+    result["attributes"] = attributes_;
+    const auto is_translucent = [&](std::size_t face) {
+      const Color* colors = &node.mesh->colors[3 * face];
+      return std::min({colors[0].a, colors[1].a, colors[2].a}) < 1;
+    };
     // The alpha of a vertex counts only under a material that blends.
-    if (!mesh_.colors.empty() && std::any_of(mesh_.colors.data() + 3 * begin, mesh_.colors.data() + 3 * end,
-                                             [](const Color& color) { return color.a < 1; })) {
-      if (material == kNone) material = mesh_.materials.size();
+    if (!node.mesh->colors.empty() && std::ranges::any_of(faces, is_translucent)) {
+      if (material == kNone) material = scene_.materials.size();
       root_["materials"][material]["alphaMode"] = "BLEND";
       root_["materials"][material]["pbrMetallicRoughness"]["metallicFactor"] = 0;
     }
@@ -198,35 +214,46 @@ class GlbBuilder {
     return result;
   }
 
-  void add_nodes(std::size_t index_view) {
-    for (std::size_t face = 0; face < mesh_.face_count();) {
-      json node;
-      if (const std::uint32_t object = label(mesh_.face_objects, face); object != kNone)
-        node["name"] = mesh_.objects[object];
-      if (origin_ != Vec3{}) node["translation"] = as_json(origin_);
-      json mesh;
-      for (const std::size_t end = end_of_run(mesh_.face_objects, face, mesh_.face_count()); face < end;) {
-        const std::size_t begin = std::exchange(face, end_of_run(mesh_.face_materials, face, end));
-        mesh["primitives"].push_back(primitive(index_view, begin, face));
-      }
-      node["mesh"] = append(root_["meshes"], std::move(mesh));
-      root_["scenes"][0]["nodes"].push_back(append(root_["nodes"], std::move(node)));
+  std::size_t add_mesh(const GlbNode& node) {
+    const auto material_of = [&](std::uint32_t face) {
+      return node.mesh->face_materials.empty() ? kNone : node.mesh->face_materials[face];
+    };
+    json mesh;
+    for (auto begin = node.faces.begin(); begin != node.faces.end();) {
+      const std::uint32_t material = material_of(*begin);
+      const auto end =
+          std::find_if(begin, node.faces.end(), [&](std::uint32_t face) { return material_of(face) != material; });
+      mesh["primitives"].push_back(primitive(node, Faces(begin, end), material));
+      begin = end;
     }
+    return append(root_["meshes"], std::move(mesh));
+  }
+
+  void add_node(const GlbNode& node) {
+    json out = json::object();
+    if (!node.name.empty()) out["name"] = node.name;
+    if (node.translation != Vec3{}) out["translation"] = as_json(node.translation);
+    if (node.rotation != GlbNode().rotation) out["rotation"] = node.rotation;
+    if (!node.faces.empty()) out["mesh"] = add_mesh(node);
+    add_extras(node.extras, out);
+    const std::size_t number = append(root_["nodes"], std::move(out));
+    (node.parent == kNone ? root_["scenes"][0]["nodes"] : root_["nodes"][node.parent]["children"]).push_back(number);
   }
 
   const std::filesystem::path& path_;
-  const Mesh& mesh_;
-  Vec3 origin_ = origin_for(mesh_);
+  const GlbScene& scene_;
   json root_;
-  json attributes_;
+  std::set<std::string> extensions_;
   Block binary_;
+  /// The last that were added.
+  Distinct<FullVertex> vertices_;
+  json attributes_;
 };
 
 }  // namespace
 
-void write_glb(const std::filesystem::path& path, const Mesh& mesh, const Context& /*context*/) {
-  const Mesh triangles = triangulate(mesh);
-  GlbBuilder(path, triangles).write();
+void write_glb_scene(const std::filesystem::path& path, const GlbScene& scene, OutputFile& file) {
+  GlbBuilder(path, scene).write(file);
 }
 
 }  // namespace partita

@@ -74,17 +74,12 @@ Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool onl
   return mesh;
 }
 
-bool is_sky_texture(const Miptex& miptex) { return texture_key(miptex.name()).starts_with("sky"); }
-
 Texture colored_texture(const Miptex& miptex, std::string_view palette) {
-  const std::string_view pixels = miptex.pixels();
+  const std::string pixels = still_pixels(miptex);
   const bool has_holes = miptex.name().starts_with('{');
-  // A sky's left half is clouds, clear at index 0, that lie over its right half.
-  const std::size_t half = is_sky_texture(miptex) && miptex.width() % 2 == 0 ? miptex.width() / 2 : 0;
   Texture texture{miptex.width(), miptex.height(), std::vector<std::uint8_t>(pixels.size() * 4)};
   for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const std::size_t cloud = half > 0 && i % (2 * half) >= half ? i - half : i;
-    const std::size_t index = static_cast<std::uint8_t>(pixels[pixels[cloud] == 0 ? cloud + half : cloud]);
+    const std::size_t index = static_cast<std::uint8_t>(pixels[i]);
     std::copy_n(&palette[3 * index], 3, &texture.rgba[4 * i]);
     texture.rgba[4 * i + 3] = has_holes && index == 255 ? 0 : 255;
   }

@@ -80,4 +80,19 @@ std::string_view Miptex::pixels() const {
   return bytes().substr(offset, offset == 0 ? 0 : std::size_t{width()} * height());
 }
 
+bool is_sky_texture(const Miptex& miptex) { return texture_key(miptex.name()).starts_with("sky"); }
+
+std::string still_pixels(const Miptex& miptex) {
+  const std::string_view pixels = miptex.pixels();
+  std::string still(pixels);
+  if (!is_sky_texture(miptex) || miptex.width() % 2 != 0) return still;
+  // The left half is clouds, clear at index 0, that lie over the right half.
+  const std::size_t half = miptex.width() / 2;
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const std::size_t cloud = i % (2 * half) >= half ? i - half : i;
+    still[i] = pixels[pixels[cloud] == 0 ? cloud + half : cloud];
+  }
+  return still;
+}
+
 }  // namespace partita::quake

@@ -43,4 +43,8 @@ class Miptex {
   std::string bytes_;
 };
 
+[[nodiscard]] bool is_sky_texture(const Miptex& miptex);
+/// Its pixels, except that in a sky each half shows the clouds over what is behind them.
+[[nodiscard]] std::string still_pixels(const Miptex& miptex);
+
 }  // namespace partita::quake

@@ -13,29 +13,6 @@ namespace {
 /// The original engine's limit.
 constexpr std::size_t kMostCorners = 64;
 
-std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSet& solids, const CellTree& tree,
-                                           const CellGraph& graph) {
-  const Scale& scale = input.scene.scale;
-  std::vector<std::uint32_t> fills =
-      graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
-        solids.find(point, margin, found);
-        std::uint32_t fill = kNoFill;
-        for (const std::uint32_t brush : found) fill |= input.model.kinds[brush].fill;
-        return (fill & kOpaqueFills) == 0 && input.is_outside(point) ? kSolidFill : fill;
-      });
-  if (input.interior == nullptr) return fills;
-
-  // Detail seals no level, but it can seal a pocket.
-  std::vector<std::uint32_t> occupied;
-  std::vector<std::uint32_t> leaves;
-  for (const Occupant& occupant : input.scene.occupants) {
-    tree.find_leaves(occupant.origin, scale.slack, leaves);
-    occupied.insert(occupied.end(), leaves.begin(), leaves.end());
-  }
-  fill_unreached(fills, graph.flood(occupied, fills, kOpaqueFills), kOpaqueFills, kSolidFill);
-  return fills;
-}
-
 /// Turns the cells into Quake's nodes and leaves, less the nodes that divide nothing.
 class HullNumbering {
  public:
@@ -188,6 +165,29 @@ class HullNumbering {
 };
 
 }  // namespace
+
+std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSet& solids, const CellTree& tree,
+                                           const CellGraph& graph) {
+  const Scale& scale = input.scene.scale;
+  std::vector<std::uint32_t> fills =
+      graph.contents(scale.hairline, scale.slack, [&](Vec3 point, double margin, std::vector<std::uint32_t>& found) {
+        solids.find(point, margin, found);
+        std::uint32_t fill = kNoFill;
+        for (const std::uint32_t brush : found) fill |= input.model.kinds[brush].fill;
+        return (fill & kOpaqueFills) == 0 && input.is_outside(point) ? kSolidFill : fill;
+      });
+  if (input.interior == nullptr) return fills;
+
+  // Detail seals no level, but it can seal a pocket.
+  std::vector<std::uint32_t> occupied;
+  std::vector<std::uint32_t> leaves;
+  for (const Occupant& occupant : input.scene.occupants) {
+    tree.find_leaves(occupant.origin, scale.slack, leaves);
+    occupied.insert(occupied.end(), leaves.begin(), leaves.end());
+  }
+  fill_unreached(fills, graph.flood(occupied, fills, kOpaqueFills), kOpaqueFills, kSolidFill);
+  return fills;
+}
 
 DrawnHull build_drawn_hull(const HullInput& input) {
   const Scale& scale = input.scene.scale;

@@ -44,6 +44,10 @@ struct DrawnHull {
   std::uint32_t cracks = 0;
 };
 
+/// What fills each leaf of a tree of the model's `solids`. Space that no entity can reach is solid.
+std::vector<std::uint32_t> fills_of_leaves(const HullInput& input, const SolidSet& solids, const CellTree& tree,
+                                           const CellGraph& graph);
+
 DrawnHull build_drawn_hull(const HullInput& input);
 
 }  // namespace partita::quake

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <chrono>
 #include <optional>
 
 #include "base/files.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/stopwatch.h"
 #include "partita/quake.h"
 #include "pipelines/quake/assemble.h"
 #include "pipelines/quake/entities.h"
@@ -14,10 +14,6 @@
 
 namespace partita::quake {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
 
 std::vector<CompiledModel> compile_models(const Scene& scene, const Interior* interior, const QbspOptions& options,
                                           const Context& context) {
@@ -66,9 +62,9 @@ void keep_beside(std::filesystem::path level, const char* extension, const std::
 QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
                        const Context& context) {
   QbspResult result;
-  const Clock::time_point start = Clock::now();
+  const Stopwatch reading;
   std::optional<Map> source = read_map(map);
-  result.read_seconds = seconds_since(start);
+  result.read_seconds = reading.seconds();
   result.brushes = static_cast<std::uint32_t>(source->brushes.size());
   const Scene scene(map, *source, options, context);
   const Entity worldspawn = source->entities[0];
@@ -77,7 +73,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
   Sealing sealing = options.fill ? seal(map, scene, context) : Sealing{};
   result.leaks = std::move(sealing.leaks);
   std::optional<std::string> portals;
-  Clock::time_point writing = Clock::now();
+  Stopwatch writing;
   if (result.leaks.empty() || !options.stop_at_leak) {
     const std::vector<CompiledModel> models = compile_models(scene, sealing.interior.get(), options, context);
     std::vector<std::string> texture_names;
@@ -86,7 +82,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     bsp.textures = load_textures(map, worldspawn, texture_names, options, context);
     bsp.format = format_for(level, bsp, options, context);
 
-    writing = Clock::now();
+    writing = {};
     write_bsp(level, bsp);
     // ericw-tools' light would apply these to our texinfos and leaves, which are numbered differently.
     for (const char* stale : {".texinfo.json", ".content.json"}) keep_beside(level, stale, std::nullopt);
@@ -108,7 +104,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
   keep_beside(level, ".prt", portals);
   keep_beside(level, ".pts",
               result.leaks.empty() ? std::nullopt : std::optional(format_leak_trail(dotted(result.leaks[0].trail))));
-  result.write_seconds = seconds_since(writing);
+  result.write_seconds = writing.seconds();
   return result;
 }
 

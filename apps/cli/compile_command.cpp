@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include "base/paths.h"
+#include "command.h"
+#include "partita/bake.h"
+
+namespace partita::cli {
+namespace {
+
+Colliders colliders_named(const std::string& name) {
+  if (name == "both") return Colliders::kBoth;
+  if (name == "mesh") return Colliders::kMesh;
+  if (name == "convex") return Colliders::kConvex;
+  if (name == "none") return Colliders::kOmitted;
+  throw UsageError("use both, mesh, convex or none");
+}
+
+class CompileCommand final : public Command {
+ public:
+  [[nodiscard]] Description description() const override {
+    return {"compile", "Bake a map or a mesh for any engine: a GLB, and a tree beside it",
+            "  partita compile cistern.map -o cistern.glb\n"
+            "  partita compile house.obj -o house.glb --colliders convex\n"
+            "  partita compile plant.stl -o plant.pbsp --up z --units-per-metre 1000"};
+  }
+
+  void declare(Arguments& arguments) override {
+    arguments.required_path("input", input_, "A .map, or a mesh");
+    arguments.required_path("-o,--output", output_, "A .glb, which gets a .pbsp beside it; or a .pbsp alone");
+    const auto set_units = [this](const std::string& text) {
+      options_.units_per_metre = parse_numbers(text, 1, 1)[0];
+      if (options_.units_per_metre < 1e-6 || options_.units_per_metre > 1e6) throw UsageError("use 1e-6 to 1e6");
+    };
+    const auto set_up = [this](const std::string& text) {
+      if (text != "y" && text != "z") throw UsageError("use y or z");
+      options_.z_is_up = text == "z";
+    };
+    arguments.option("--units-per-metre", "N", set_units,
+                     "The input's scale; 32 for a map and 1 for a mesh by default");
+    arguments.option("--up", "y|z", set_up, "The input's axis that becomes y; z for a map and y for a mesh by default");
+    arguments.flag("--keep-hidden", options_.keep_hidden, "Keep a map's outside, and a mesh's buried faces");
+    arguments.option(
+        "--colliders", "KIND", [this](const std::string& text) { options_.colliders = colliders_named(text); },
+        "mesh, convex, both (the default) or none");
+    arguments.number("--max-convex", options_.max_convex, 1, 1 << 20,
+                     "Refine a mesh's convex colliders up to this many; 1024 by default");
+
+    Arguments sight = arguments.under("Visibility");
+    sight.number("--clusters", options_.max_clusters, 1, 1 << 16, "The most nodes to divide the still faces among");
+    sight.number("--max-cells", options_.vis.max_cells, 1, UINT32_MAX,
+                 "Merge cells down to this many; 1024 by default");
+    sight.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
+    sight.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
+    sight.flag(
+        "--no-vis", [this] { options_.visibility = false; }, "Store no visibility, areas or clusters");
+
+    Arguments maps = arguments.under("Maps", &map_option_);
+    const auto add_folder = [this](const std::string& text) { options_.wad_folders.push_back(from_utf8(text)); };
+    maps.repeated_option("--wad-folder", "DIR", add_folder, "Look here first for WADs; may be repeated");
+    maps.option(
+        "--palette", "FILE", [this](const std::string& text) { options_.palette = from_utf8(text); },
+        "palette.lmp, or the .pak that holds it (sought above the map)");
+  }
+
+  void run(const Context& context, Report& report) override {
+    if (fast_ && tight_) throw UsageError("choose one of --fast and --tight");
+    if (!map_option_.empty() && extension_of(input_) != ".map") throw UsageError(map_option_ + " is only for a map");
+    if (fast_) options_.vis.mode = VisMode::kFast;
+    if (tight_) options_.vis.mode = VisMode::kTight;
+    const BakeResult result = bake(input_, output_, options_, context);
+    report.finished(Stage::kWork);
+    report.move_work_to(Stage::kRead, result.read_seconds);
+    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.count("input_faces", result.input_faces);
+    report.set("leaks", result.leaks);
+    if (result.wrote_scene) tell_scene(result, report);
+    tell_tree(result, report);
+  }
+
+ private:
+  void tell_scene(const BakeResult& result, Report& report) const {
+    report.set("scene_file", to_utf8(output_));
+    report.count("triangles", result.triangles);
+    report.count("materials", result.materials);
+    report.count("entities", result.entities);
+    report.count("collision_triangles", result.collision_triangles);
+    report.count("convex_colliders", result.convex_colliders);
+    report.set("convex_error", result.convex_error);
+    report.say(fmt::format("wrote {}: {}, {}, {}, {}, {}{}", to_utf8(output_), counted(result.triangles, "triangle"),
+                           counted(result.materials, "material"), counted(result.entities, "entity", "entities"),
+                           counted(result.collision_triangles, "collision triangle"),
+                           counted(result.convex_colliders, "convex collider"),
+                           result.convex_error > 0 ? fmt::format(" (up to {:.2g} m off)", result.convex_error) : ""));
+  }
+
+  static void tell_tree(const BakeResult& result, Report& report) {
+    report.set("tree_file", to_utf8(result.tree_file));
+    report.count("clusters", result.clusters);
+    report.count("areas", result.areas);
+    report.count("doors", result.doors);
+    report.set("has_collision_tree", result.has_collision_tree);
+    report.set("has_query_index", result.has_query_index);
+    report.say(fmt::format("wrote {}: {}, {}, {}{}", to_utf8(result.tree_file), counted(result.clusters, "cluster"),
+                           counted(result.areas, "area"), counted(result.doors, "door"),
+                           result.has_collision_tree ? ", and a collision tree" : ""));
+  }
+
+  std::filesystem::path input_;
+  std::filesystem::path output_;
+  BakeOptions options_;
+  std::string map_option_;
+  bool fast_ = false;
+  bool tight_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_compile_command() { return std::make_unique<CompileCommand>(); }
+
+}  // namespace partita::cli

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "base/stopwatch.h"
+#include "partita/error.h"
+#include "partita/mesh_files.h"
+#include "partita/query_index.h"
+#include "partita/tree_files.h"
+#include "partita/visibility.h"
+#include "pipelines/bake/scene_nodes.h"
+
+namespace partita {
+namespace baking {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double kMapUnitsPerMetre = 32;
+constexpr std::uint32_t kUsualCells = 1024;
+/// Each cluster costs a draw call for each of its materials.
+constexpr std::uint32_t kTrianglesInCluster = 512;
+constexpr std::uint32_t kMostUsualClusters = 128;
+constexpr std::size_t kMostIndexedFragments = 200'000;
+
+bool is_map_file(const fs::path& path) { return extension_of(path) == ".map"; }
+
+void check_request(const fs::path& input, const fs::path& output, const BakeOptions& options) {
+  if (!is_map_file(input) && !is_readable_mesh(input))
+    throw Error(input, "", "the extension is unknown; use .map, .obj, .stl, .ply, .off, .gltf or .glb");
+  if (extension_of(output) != ".glb" && !is_tree_file(output))
+    throw Error(output, "", "the extension is unknown; use .glb or .pbsp");
+  if (std::error_code error; fs::equivalent(input, output, error))
+    throw Error(output, "", "it is the input; give the output another name");
+  if (options.units_per_metre != 0 && !(options.units_per_metre >= 1e-6 && options.units_per_metre <= 1e6))
+    throw Error(fmt::format("there must be from 1e-6 to 1e6 units in a metre, not {}", options.units_per_metre));
+}
+
+Axes axes_for(const fs::path& input, const BakeOptions& options) {
+  const double usual = is_map_file(input) ? kMapUnitsPerMetre : 1;
+  return {1 / (options.units_per_metre == 0 ? usual : options.units_per_metre),
+          options.z_is_up.value_or(is_map_file(input))};
+}
+
+void add_visibility(Level& level, const Job& job) {
+  VisOptions vis = job.options.vis;
+  if (vis.max_cells == 0) vis.max_cells = kUsualCells;
+  vis.see_through.insert(vis.see_through.end(), level.see_through.begin(), level.see_through.end());
+  level.tree = with_visibility(level.tree, vis, {}, job.context);
+
+  ClusterOptions clusters{job.options.max_clusters, std::vector(level.tree.info.input_faces, true)};
+  std::uint32_t still = 0;
+  for (std::size_t face = 0; face < level.drawn.face_count(); ++face) {
+    if (level.drawn.face_objects[face] != 0) continue;
+    clusters.left_out[level.tree_faces[face]] = false;
+    ++still;
+  }
+  if (clusters.count == 0) clusters.count = std::min(1 + still / kTrianglesInCluster, kMostUsualClusters);
+  level.tree = with_clusters(level.tree, clusters, job.context);
+}
+
+void finish_trees(Level& level, const Job& job) {
+  const auto indexed = [&](const Tree& tree) {
+    return tree.fragments.size() > kMostIndexedFragments ? tree : with_query_index(tree, job.context);
+  };
+  if (job.options.visibility) add_visibility(level, job);
+  level.tree = indexed(level.tree);
+  if (level.collision_tree) level.tree = with_collision_tree(level.tree, indexed(*level.collision_tree));
+}
+
+void count_parts(const Level& level, BakeResult& result) {
+  const auto count = [](std::size_t size) { return static_cast<std::uint32_t>(size); };
+  result.has_collision_tree = level.collision_tree.has_value();
+  result.has_query_index = !level.tree.index.empty();
+  result.triangles = count(level.drawn.face_count());
+  result.materials = count(level.scene.materials.size());
+  result.clusters = cluster_count(level.tree);
+  result.areas = level.tree.visibility.area_count();
+  result.doors = count(level.tree.visibility.doors.size());
+  for (const Body& body : level.bodies) {
+    result.convex_colliders += count(body.convex.size());
+    result.collision_triangles += count(body.collision.face_count());
+  }
+}
+
+Level level_of(const Job& job) {
+  try {
+    Level level = is_map_file(job.input) ? level_of_map(job) : level_of_mesh(job);
+    if (level.drawn.face_count() == 0) throw Error("it has no face to draw");
+    finish_trees(level, job);
+    return level;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw Error(error.file().empty() ? job.input : error.file(), error.place(), error.cause());
+  }
+}
+
+BakeResult bake_into(const fs::path& output, const Job& job) {
+  // Opened first, so that a path that cannot be written costs no wait.
+  const fs::path tree_path = job.wants_scene ? fs::path(output).replace_extension(".pbsp") : output;
+  std::optional<OutputFile> scene_file;
+  if (job.wants_scene) scene_file.emplace(output);
+  OutputFile tree_file(tree_path);
+
+  Level level = level_of(job);
+  BakeResult result = level.result;
+  count_parts(level, result);
+  const Stopwatch writing;
+  if (scene_file) {
+    add_nodes(level);
+    write_glb_scene(output, level.scene, *scene_file);
+    scene_file->close();
+  }
+  tree_file.write(pbsp_bytes(level.tree));
+  // Both are whole on the disk before either replaces an old one.
+  tree_file.commit();
+  if (scene_file) scene_file->commit();
+  result.tree_file = tree_path;
+  result.wrote_scene = job.wants_scene;
+  result.write_seconds = writing.seconds();
+  return result;
+}
+
+}  // namespace
+}  // namespace baking
+
+BakeResult bake(const std::filesystem::path& input, const std::filesystem::path& output, const BakeOptions& options,
+                const Context& context) {
+  baking::check_request(input, output, options);
+  const baking::Job job{input, options, context, baking::axes_for(input, options), !is_tree_file(output)};
+  return with_threads(context, [&] { return baking::bake_into(output, job); });
+}
+
+}  // namespace partita

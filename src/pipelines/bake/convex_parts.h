@@ -1,0 +1,28 @@
+// Convex solids that cover a mesh's closed shells.
+//
+// The solid in a subtree is wrapped in one convex part. The wrap that stands farthest off the surface gives way to
+// those of its two children, and so on. A subtree whose solid is convex is wrapped exactly, so its cells are never
+// parted.
+#pragma once
+
+#include "geom/polytope.h"
+#include "pipelines/bake/shells.h"
+
+namespace partita::baking {
+
+/// A room's walls are made this many times thinner than it is long.
+inline constexpr std::int32_t kWallsAcrossRoom = 32;
+
+/// Lengths are in grid steps.
+struct ConvexParts {
+  /// For each shell.
+  std::vector<std::vector<Polytope>> solids;
+  /// About how far they stand off the surface, at most.
+  double error = 0;
+  Arena storage;
+};
+
+/// Stops at `most` parts, or when none is off by more than `tolerance`.
+ConvexParts convex_parts(std::span<const Shell> shells, std::size_t most, double tolerance);
+
+}  // namespace partita::baking

@@ -1,0 +1,32 @@
+#include "pipelines/bake/hard_surface.h"
+
+#include "base/parallel.h"
+#include "surface/triangles.h"
+
+namespace partita::baking {
+
+Mesh hard_surface(std::span<const Polygon* const> polygons, const Rounding& rounding) {
+  const Surface surface = stitch(polygons, rounding.weld, kMostCorners);
+  std::vector<SurfaceTriangle> triangles = triangles_of(surface, rounding.weld);
+  close_slits(triangles, surface.points, rounding.slit);
+  Mesh mesh;
+  for (const Vec3 point : surface.points) mesh.positions.push_back(rounding.point(point));
+  for (const SurfaceTriangle& triangle : triangles) {
+    mesh.corners.insert(mesh.corners.end(), triangle.points.begin(), triangle.points.end());
+    mesh.end_face();
+  }
+  return mesh;
+}
+
+std::vector<Mesh> hard_surfaces(std::span<const Polytope> solids, const Rounding& rounding) {
+  std::vector<Mesh> meshes(solids.size());
+  parallel_each(solids.size(), 64, [&](std::size_t i) {
+    std::vector<const Polygon*> faces(solids[i].faces.begin(), solids[i].faces.end());
+    std::erase(faces, nullptr);
+    meshes[i] = hard_surface(faces, rounding);
+  });
+  std::erase_if(meshes, [](const Mesh& mesh) { return mesh.face_count() < 4; });
+  return meshes;
+}
+
+}  // namespace partita::baking

@@ -1,0 +1,71 @@
+#include "pipelines/bake/mesh_images.h"
+
+#include "base/parallel.h"
+#include "base/paths.h"
+#include "partita/error.h"
+
+namespace partita::baking {
+namespace {
+
+struct LoadedImage {
+  Opacity opacity = Opacity::kOpaque;
+  /// Empty if it can be used.
+  std::string fault{};
+};
+
+LoadedImage load_image(GlbImage& image, const std::filesystem::path& input) {
+  const std::filesystem::path file = image.path.empty() ? input : input.parent_path() / from_utf8(image.path);
+  const auto fault = [&](std::string_view cause) {
+    // What cannot be read may have holes.
+    return LoadedImage{Opacity::kCutOut, located_message(file, "", std::string(cause) + ", so it is left out")};
+  };
+  if (!image.path.empty()) {
+    try {
+      const Buffer<char> bytes = read_file(file);
+      image.bytes.assign(bytes.begin(), bytes.end());
+    } catch (const Error& error) {
+      return fault("the image " + error.cause());
+    }
+  }
+  if (!is_png_or_jpeg(image.bytes)) return fault("the image is neither PNG nor JPEG, as glTF needs");
+  const std::optional<Opacity> opacity = image.bytes[1] == 'P' ? opacity_of_png(image.bytes) : Opacity::kOpaque;
+  return opacity ? LoadedImage{*opacity} : fault("a PNG image is damaged or too large");
+}
+
+}  // namespace
+
+GlbScene materials_of(const Mesh& mesh, const Job& job) {
+  GlbScene scene;
+  add_materials(mesh, scene);
+  std::vector<GlbImage> images = std::exchange(scene.images, {});
+  std::vector<LoadedImage> loaded(images.size());
+  parallel_each(images.size(), 1, [&](std::size_t i) { loaded[i] = load_image(images[i], job.input); });
+  std::vector<std::uint32_t> numbers;
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    numbers.push_back(loaded[i].fault.empty() ? static_cast<std::uint32_t>(scene.images.size()) : kNone);
+    if (loaded[i].fault.empty()) {
+      scene.images.push_back(std::move(images[i]));
+    } else {
+      job.context.warn(loaded[i].fault);
+    }
+  }
+  for (GlbMaterial& material : scene.materials) {
+    if (material.image == kNone) continue;
+    material.opacity = material.basis.color.a < 1 ? Opacity::kBlended : loaded[material.image].opacity;
+    material.image = numbers[material.image];
+  }
+  return scene;
+}
+
+std::vector<bool> opaque_faces(const Mesh& mesh, std::span<const GlbMaterial> materials) {
+  std::vector<bool> is_opaque(mesh.face_count(), true);
+  for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+    if (const std::uint32_t number = mesh.face_materials.empty() ? kNone : mesh.face_materials[face]; number != kNone)
+      is_opaque[face] = materials[number].basis.color.a >= 1 && materials[number].opacity == Opacity::kOpaque;
+    for (std::size_t i = mesh.face_starts[face]; i < mesh.face_starts[face + 1] && !mesh.colors.empty(); ++i)
+      is_opaque[face] = is_opaque[face] && mesh.colors[i].a >= 1;
+  }
+  return is_opaque;
+}
+
+}  // namespace partita::baking

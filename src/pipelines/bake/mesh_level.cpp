@@ -1,0 +1,204 @@
+// A mesh to a level: its shells, what they leave exposed, and a tree.
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "base/stopwatch.h"
+#include "partita/build.h"
+#include "partita/mesh_files.h"
+#include "pipelines/bake/convex_parts.h"
+#include "pipelines/bake/exposed.h"
+#include "pipelines/bake/hard_surface.h"
+#include "pipelines/bake/mesh_images.h"
+#include "surface/triangles.h"
+#include "tree/attributes.h"
+
+namespace partita::baking {
+namespace {
+
+/// In grid steps, a millionth of the model or less: what six decimal places, or floats, leave of a T-junction.
+constexpr std::int32_t kMeshWeld = 64;
+/// In metres: no player notices a collider that stands off by less.
+constexpr double kNearEnough = 0.005;
+
+/// An old corner keeps its own values, so that faces which shared it still do.
+Blend blend_for(const Polygon& original, Vec3 point) {
+  for (std::size_t i = 0; i < original.size(); ++i) {
+    const Vec3 apart = original.position(i) - point;
+    if (dot(apart, apart) <= kMeshWeld * kMeshWeld)
+      return {{original.label(i), original.label(i), original.label(i)}, {1, 0, 0}};
+  }
+  return blend_at(original, point);
+}
+
+class MeshBaker {
+ public:
+  MeshBaker(const Job& job, const Mesh& mesh) : job_(job), mesh_(mesh), input_(snap_faces(mesh, {})) {}
+
+  Level bake() {
+    level_.scene = materials_of(mesh_, job_);
+    for (const GlbMaterial& material : level_.scene.materials) {
+      if (material.opacity != Opacity::kOpaque) level_.see_through.push_back(material.basis.name);
+    }
+    Context naming_the_file = job_.context;
+    naming_the_file.on_warning = [&](std::string_view text) {
+      job_.context.warn(located_message(job_.input, "", text));
+    };
+    shells_ = find_shells(mesh_, input_, opaque_faces(mesh_, level_.scene.materials), naming_the_file);
+    add_bodies();
+
+    Progress progress(job_.context, "finding faces");
+    const Context silent = progress.for_parts();
+    parallel_in_order(4, [&](std::size_t task) {
+      if (task == 0) add_trees(silent);
+      if (task == 1) add_drawn();
+      if (task == 2 && job_.wants(Colliders::kMesh)) add_collision_meshes();
+      if (task == 3 && job_.wants(Colliders::kConvex)) add_convex();
+      progress.advance(0.25);
+    });
+    return std::move(level_);
+  }
+
+ private:
+  [[nodiscard]] Rounding rounding() const { return {input_.grid, kMeshWeld, 4.0 * kMeshWeld}; }
+
+  [[nodiscard]] std::uint32_t body_of(std::uint32_t face) const {
+    const std::uint32_t object = mesh_.face_objects.empty() ? kNone : mesh_.face_objects[face];
+    return object == kNone ? 0 : body_of_object_[object];
+  }
+
+  void add_bodies() {
+    level_.bodies.push_back({{.name = "world", .translation = pivot_for(mesh_)}});
+    body_of_object_.resize(mesh_.objects.size());
+    std::vector<GridBox> boxes(1);
+    for (const Shell& shell : shells_) {
+      if (shell.door == kNone) continue;
+      std::uint32_t& body = body_of_object_[shell.door];
+      if (body == 0) {
+        body = static_cast<std::uint32_t>(boxes.size());
+        boxes.emplace_back();
+        level_.bodies.push_back({{mesh_.objects[shell.door]}});
+      }
+      boxes[body].add(shell.box);
+      level_.bodies[body].node.translation = input_.grid.to_world(boxes[body].as<double>().center());
+    }
+  }
+
+  /// Doors and what can be seen through bound no solid in the main tree, so glass needs a collision tree.
+  void add_trees(const Context& context) {
+    const auto is_of_world = [](const Shell& shell) { return shell.door == kNone; };
+    const auto is_open = [&](const Shell& shell) { return is_of_world(shell) && shell.kind == Shell::Kind::kSheet; };
+    const auto is_wall = [&](const Shell& shell) { return is_of_world(shell) && shell.is_opaque; };
+    const auto is_glass = [&](const Shell& shell) { return is_of_world(shell) && !shell.is_opaque; };
+    const bool is_closed = std::ranges::none_of(shells_, is_open);
+    const bool has_solid_walls =
+        std::ranges::any_of(shells_, is_wall) &&
+        std::ranges::none_of(shells_, [&](const Shell& shell) { return is_wall(shell) && is_open(shell); });
+
+    Mesh mesh = mesh_;
+    // The images are in the GLB.
+    for (Material& material : mesh.materials) material.texture.clear();
+    BuildOptions options{.kind = has_solid_walls ? TreeKind::kSolidLeaf : TreeKind::kNode};
+    if (has_solid_walls && std::ranges::any_of(shells_, is_glass)) {
+      options.passable_objects = {"see-through"};
+      mesh.face_objects.resize(mesh.face_count(), kNone);
+      for (const Shell& shell : shells_) {
+        for (const PolygonPart part : is_glass(shell) ? PolygonList(shell.parts) : PolygonList())
+          mesh.face_objects[part->face()] = static_cast<std::uint32_t>(mesh.objects.size());
+      }
+      mesh.objects.push_back(options.passable_objects[0]);
+    }
+    level_.tree = build_tree(mesh, options, context);
+    if (options.passable_objects.empty() && (has_solid_walls || !is_closed)) return;
+    const Mesh bare{.positions = mesh_.positions,
+                    .corners = mesh_.corners,
+                    .face_starts = mesh_.face_starts,
+                    .normals = {},
+                    .texcoords = {},
+                    .colors = {},
+                    .face_materials = {},
+                    .face_objects = mesh_.face_objects,
+                    .materials = {},
+                    .objects = mesh_.objects};
+    level_.collision_tree = build_tree(bare, {.kind = is_closed ? TreeKind::kSolidLeaf : TreeKind::kNode}, context);
+  }
+
+  [[nodiscard]] std::vector<std::vector<std::uint32_t>> by_body(const ExposedPieces& pieces) const {
+    std::vector<std::vector<std::uint32_t>> lists(level_.bodies.size());
+    for (std::uint32_t i = 0; i < pieces.polygons.size(); ++i) lists[body_of(pieces.polygons[i]->face())].push_back(i);
+    return lists;
+  }
+
+  static std::vector<const Polygon*> polygons_at(const ExposedPieces& pieces, std::span<const std::uint32_t> list) {
+    std::vector<const Polygon*> polygons;
+    for (const std::uint32_t i : list) polygons.push_back(pieces.polygons[i]);
+    return polygons;
+  }
+
+  void add_triangle(const Polygon& original, const SurfaceTriangle& triangle, const Surface& surface) {
+    Mesh& drawn = level_.drawn;
+    const bool has_attributes = !mesh_.normals.empty() || !mesh_.texcoords.empty() || !mesh_.colors.empty();
+    for (const std::uint32_t point : triangle.points) {
+      drawn.corners.push_back(static_cast<std::uint32_t>(drawn.positions.size() - surface.points.size() + point));
+      if (!has_attributes) continue;
+      const Blend blend = blend_for(original, surface.points[point]);
+      if (!mesh_.normals.empty()) drawn.normals.push_back(blend.of(mesh_.normals));
+      if (!mesh_.texcoords.empty()) drawn.texcoords.push_back(blend.of(mesh_.texcoords));
+      if (!mesh_.colors.empty()) drawn.colors.push_back(blend.of(mesh_.colors));
+    }
+    drawn.end_face();
+    drawn.face_materials.push_back(mesh_.face_materials.empty() ? kNone : mesh_.face_materials[original.face()]);
+    drawn.face_objects.push_back(body_of(original.face()));
+    level_.tree_faces.push_back(original.face());
+  }
+
+  void add_drawn() {
+    const std::span<const Shell> hiding = job_.options.keep_hidden ? std::span<const Shell>() : shells_;
+    const ExposedPieces pieces = exposed_pieces(input_, hiding, ExposedTo::kSight, kMeshWeld);
+    for (const std::vector<std::uint32_t>& list : by_body(pieces)) {
+      const Surface surface = stitch(polygons_at(pieces, list), kMeshWeld, kMostCorners);
+      for (const Vec3 point : surface.points) level_.drawn.positions.push_back(input_.grid.to_world(point));
+      for (const SurfaceTriangle& triangle : triangles_of(surface, kMeshWeld))
+        add_triangle(*input_.parts[pieces.places[list[triangle.source]]].shape(), triangle, surface);
+    }
+  }
+
+  void add_collision_meshes() {
+    const ExposedPieces pieces = exposed_pieces(input_, shells_, ExposedTo::kTouch, kMeshWeld);
+    for (std::size_t body = 0; const std::vector<std::uint32_t>& list : by_body(pieces))
+      level_.bodies[body++].collision = hard_surface(polygons_at(pieces, list), rounding());
+  }
+
+  void add_convex() {
+    const double step = input_.grid.step();
+    const double tolerance = std::clamp(kNearEnough / step, 1.0 * kMeshWeld, kGridLimit / 256.0);
+    const ConvexParts parts = convex_parts(shells_, job_.options.max_convex, tolerance);
+    level_.result.convex_error = parts.error > kMeshWeld ? parts.error * step : 0;
+    for (std::size_t i = 0; i < shells_.size(); ++i) {
+      std::ranges::move(hard_surfaces(parts.solids[i], rounding()),
+                        std::back_inserter(level_.bodies[body_of(shells_[i].parts[0]->face())].convex));
+    }
+  }
+
+  const Job& job_;
+  const Mesh& mesh_;
+  SnappedInput input_;
+  std::vector<Shell> shells_;
+  std::vector<std::uint32_t> body_of_object_;
+  Level level_;
+};
+
+}  // namespace
+
+Level level_of_mesh(const Job& job) {
+  const Stopwatch reading;
+  Mesh mesh = read_mesh(job.input, job.context);
+  const double read_seconds = reading.seconds();
+  for (Vec3& position : mesh.positions) position = job.axes.point(position);
+  for (Vec3f& normal : mesh.normals) normal = job.axes.direction(normal);
+  validate(mesh);
+  Level level = MeshBaker(job, mesh).bake();
+  level.result.input_faces = static_cast<std::uint32_t>(mesh.face_count());
+  level.result.read_seconds = read_seconds;
+  return level;
+}
+
+}  // namespace partita::baking

@@ -1,0 +1,150 @@
+#include "surface/triangles.h"
+
+#include <map>
+#include <set>
+
+#include "base/distinct.h"
+#include "base/parallel.h"
+#include "geom/corners.h"
+
+namespace partita {
+namespace {
+
+using Outline = std::vector<std::uint32_t>;
+
+/// The corner with the shortest diagonal, of those whose diagonal stays clear of it and of the corners beside.
+std::size_t best_ear(const Outline& outline, std::span<const Vec3> points, Vec3 normal, double tolerance) {
+  const std::size_t size = outline.size();
+  const auto at = [&](std::size_t corner) { return points[outline[corner % size]]; };
+  std::size_t best = 0;
+  std::pair<double, double> best_score{-Box::kFar, 0};
+  for (std::size_t ear = 0; ear < size; ++ear) {
+    const Vec3 start = at(ear + size - 1);
+    const Vec3 diagonal = at(ear + 1) - start;
+    const Vec3 outward = normalized(cross(diagonal, normal));
+    const double clearance = std::min({dot(outward, at(ear) - start), dot(outward, start - at(ear + 2)),
+                                       dot(outward, start - at(ear + size - 2)), 2 * tolerance});
+    if (const std::pair score{clearance, -dot(diagonal, diagonal)}; score > best_score) {
+      best = ear;
+      best_score = score;
+    }
+  }
+  return best;
+}
+
+void cut_ear(Outline& outline, std::size_t ear, std::uint32_t source, std::vector<SurfaceTriangle>& triangles) {
+  const std::size_t size = outline.size();
+  triangles.push_back({{outline[(ear + size - 1) % size], outline[ear], outline[(ear + 1) % size]}, source});
+  outline.erase(outline.begin() + static_cast<std::ptrdiff_t>(ear));
+}
+
+/// Sums +1 for each item that runs one way and -1 for each that runs the other, over items with one key.
+template <class KeyOf, class RunsForward>
+auto balances_of(std::size_t count, KeyOf&& key_of, RunsForward&& runs_forward) {
+  auto keys = find_distinct(count, key_of);
+  std::vector<int> balances(keys.values.size());
+  for (std::size_t i = 0; i < count; ++i) balances[keys.ids[i]] += runs_forward(i) ? 1 : -1;
+  return std::pair(std::move(keys), std::move(balances));
+}
+
+void drop_back_to_back(std::vector<SurfaceTriangle>& triangles) {
+  const auto sorted = [&](std::size_t i) {
+    std::array<std::uint32_t, 3> points = triangles[i].points;
+    std::ranges::sort(points);
+    return points;
+  };
+  const auto runs_forward = [&](std::size_t i) {
+    const auto [a, b, c] = triangles[i].points;
+    return static_cast<int>(a < b) + static_cast<int>(b < c) + static_cast<int>(c < a) == 2;
+  };
+  auto [keys, balances] = balances_of(triangles.size(), sorted, runs_forward);
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    const int sign = runs_forward(i) ? 1 : -1;
+    if (balances[keys.ids[i]] * sign <= 0) continue;
+    balances[keys.ids[i]] -= sign;
+    triangles[kept++] = triangles[i];
+  }
+  triangles.resize(kept);
+}
+
+/// From one point to another, as the triangles that would close them run.
+std::multimap<std::uint32_t, std::uint32_t> missing_edges(std::span<const SurfaceTriangle> triangles) {
+  const auto from = [&](std::size_t i) { return triangles[i / 3].points[i % 3]; };
+  const auto to = [&](std::size_t i) { return triangles[i / 3].points[(i + 1) % 3]; };
+  const auto ends = [&](std::size_t i) { return std::array{std::min(from(i), to(i)), std::max(from(i), to(i))}; };
+  const auto [edges, balances] =
+      balances_of(3 * triangles.size(), ends, [&](std::size_t i) { return from(i) < to(i); });
+  std::multimap<std::uint32_t, std::uint32_t> missing;
+  for (std::size_t edge = 0; edge < balances.size(); ++edge) {
+    const auto [low, high] = edges.values[edge];
+    for (int i = balances[edge]; i > 0; --i) missing.emplace(high, low);
+    for (int i = balances[edge]; i < 0; ++i) missing.emplace(low, high);
+  }
+  return missing;
+}
+
+/// Takes the thinnest corner each time, which zips a slit however it bends.
+void zip(Outline hole, std::span<const Vec3> points, double width, std::vector<SurfaceTriangle>& triangles) {
+  constexpr std::size_t kLongestSlit = 512;
+  const std::size_t before = triangles.size();
+  while (hole.size() >= 3 && hole.size() <= kLongestSlit) {
+    std::pair<double, std::size_t> thinnest{Box::kFar, 0};
+    for (std::size_t ear = 0; ear < hole.size(); ++ear) {
+      const Vec3 a = points[hole[(ear + hole.size() - 1) % hole.size()]] - points[hole[ear]];
+      const Vec3 b = points[hole[(ear + 1) % hole.size()]] - points[hole[ear]];
+      thinnest = std::min(thinnest, {length(cross(a, b)) / std::max({length(a), length(b), length(a - b)}), ear});
+    }
+    if (thinnest.first > width) return triangles.resize(before);
+    cut_ear(hole, thinnest.second, kNone, triangles);
+  }
+}
+
+}  // namespace
+
+std::vector<SurfaceTriangle> triangles_of(const Surface& surface, std::int32_t tolerance) {
+  constexpr std::size_t kFacesAtOnce = 4096;
+  std::vector<std::vector<SurfaceTriangle>> blocks(block_count(surface.faces.size(), kFacesAtOnce));
+  parallel_blocks(surface.faces.size(), kFacesAtOnce, [&](std::size_t begin, std::size_t end) {
+    std::vector<SurfaceTriangle>& triangles = blocks[begin / kFacesAtOnce];
+    Outline outline;
+    Corners corners;
+    for (const Surface::Face& face : std::span(surface.faces).subspan(begin, end - begin)) {
+      outline.assign(surface.corners_of(face).begin(), surface.corners_of(face).end());
+      if (outline.size() > 3) {
+        corners.clear();
+        for (const std::uint32_t point : outline) corners.push_back(surface.points[point]);
+        const Vec3 normal = normal_by_area(corners);
+        while (outline.size() > 3)
+          cut_ear(outline, best_ear(outline, surface.points, normal, tolerance), face.source, triangles);
+      }
+      cut_ear(outline, 1, face.source, triangles);
+    }
+  });
+  return joined(std::move(blocks));
+}
+
+void close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width) {
+  std::multimap<std::uint32_t, std::uint32_t> missing = missing_edges(triangles);
+  // As many edges leave each point as reach it, so a walk can always go on. It leaves a hole behind at each return.
+  Outline walk;
+  std::set<std::uint32_t> visited;
+  while (!missing.empty()) {
+    if (walk.size() <= 1) {
+      walk.assign(1, missing.begin()->first);
+      visited = {walk[0]};
+    }
+    const std::uint32_t next = missing.extract(missing.lower_bound(walk.back())).mapped();
+    if (visited.insert(next).second) {
+      walk.push_back(next);
+      continue;
+    }
+    const auto start = std::find(walk.rbegin(), walk.rend(), next).base() - 1;
+    zip(Outline(start, walk.end()), points, width, triangles);
+    std::for_each(start + 1, walk.end(), [&](std::uint32_t point) { visited.erase(point); });
+    walk.erase(start + 1, walk.end());
+  }
+  drop_back_to_back(triangles);
+}
+
+}  // namespace partita
