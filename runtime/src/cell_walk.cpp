@@ -11,18 +11,32 @@ namespace {
 
 using detail::Floats4;
 
-Link follow_forks(const QueryIndexView& index, Link link, Vec3f point) {
-  float nearest = Boxf::kFar;
+/// One vector in every lane.
+struct Lanes3 {
+  static Lanes3 all(Vec3f vector) { return {Floats4::all(vector.x), Floats4::all(vector.y), Floats4::all(vector.z)}; }
+
+  [[nodiscard]] Floats4 along(const FourPlanes& planes) const {
+    return (Floats4::at(planes.x) * x + Floats4::at(planes.y) * y) + Floats4::at(planes.z) * z;
+  }
+  [[nodiscard]] Floats4 heights_over(const FourPlanes& planes) const {
+    return (Floats4::at(planes.x) * x + Floats4::at(planes.y) * y) +
+           (Floats4::at(planes.z) * z + Floats4::at(planes.offset));
+  }
+
+  Floats4 x, y, z;
+};
+
+inline Link follow_forks(const QueryIndexView& index, Link link, const Lanes3& point, Floats4 margin) {
   while (link >= 0) {
     const Fork& fork = index.forks[static_cast<std::size_t>(link)];
-    const float height = (fork.normal.x * point.x + fork.normal.y * point.y) + (fork.normal.z * point.z + fork.offset);
-    nearest = std::min(nearest, std::abs(height));
-    link = fork.links[std::signbit(height) ? 1 : 0];
+    const Floats4 heights = point.heights_over(fork.planes);
+    if (bits_not_over(magnitude(heights), margin) != 0) return kUnsureLink;
+    link = fork.links[fork.choices >> 4 * sign_bits(heights) & 15];
   }
-  return nearest > index.info[0].margin ? link : kUnsureLink;
+  return link;
 }
 
-bool is_in_bounds(const IndexInfo& info, Vec3 point) {
+inline bool is_in_bounds(const IndexInfo& info, Vec3 point) {
   const Box box = info.bounds.as<double>();
   const Vec3 over = point - box.min;
   const Vec3 under = box.max - point;
@@ -30,43 +44,32 @@ bool is_in_bounds(const IndexInfo& info, Vec3 point) {
 }
 
 /// The point must be in bounds.
-Link link_at(const QueryIndexView& index, Vec3f point) {
+inline Link link_at(const QueryIndexView& index, Vec3f point) {
   const IndexInfo& info = index.info[0];
   const auto step_along = [&](int axis) -> std::size_t {
     const float steps = (point[axis] - info.bounds.min[axis]) * info.voxels_per_unit[axis];
     return std::min(static_cast<std::uint32_t>(static_cast<std::int32_t>(steps)), info.voxel_counts[axis] - 1);
   };
   const std::size_t voxel = (step_along(2) * info.voxel_counts.y + step_along(1)) * info.voxel_counts.x + step_along(0);
-  return follow_forks(index, index.voxels[voxel], point);
+  return follow_forks(index, index.voxels[voxel], Lanes3::all(point), Floats4::all(info.margin));
 }
-
-struct Lanes3 {
-  explicit Lanes3(Vec3f vector) : x(Floats4::all(vector.x)), y(Floats4::all(vector.y)), z(Floats4::all(vector.z)) {}
-
-  Floats4 x, y, z;
-};
 
 /// A ray against four sides.
 struct FourSides {
-  FourSides(const SideBlock& block, std::size_t first, const Lanes3& start, const Lanes3& backwards) {
-    const Floats4 x = Floats4::at(&block.x[first]);
-    const Floats4 y = Floats4::at(&block.y[first]);
-    const Floats4 z = Floats4::at(&block.z[first]);
-    height = (x * start.x + y * start.y) + (z * start.z + Floats4::at(&block.offset[first]));
-    fall = x * backwards.x + y * backwards.y + z * backwards.z;
-  }
+  FourSides(const FourPlanes& planes, const Lanes3& start, const Lanes3& backwards)
+      : height(start.heights_over(planes)), fall(backwards.along(planes)) {}
 
-  [[nodiscard]] Floats4 exits(Floats4 end) const { return where_positive(fall, height / fall, end); }
+  [[nodiscard]] Floats4 exits(Floats4 end) const { return where_positive(fall, lesser(height / fall, end), end); }
   [[nodiscard]] std::uint32_t near_at(Floats4 time, Floats4 margin) const {
     return bits_not_over(height - margin, fall * time);
   }
 
-  Floats4 height{}, fall{};
+  Floats4 height, fall;
 };
 
 struct EightSides {
   EightSides(const SideBlock& block, const Lanes3& start, const Lanes3& backwards)
-      : low(block, 0, start, backwards), high(block, 4, start, backwards) {}
+      : low(block.planes[0], start, backwards), high(block.planes[1], start, backwards) {}
 
   [[nodiscard]] Floats4 exits(Floats4 end) const { return lesser(low.exits(end), high.exits(end)); }
   [[nodiscard]] std::uint64_t near_at(Floats4 time, Floats4 margin) const {
@@ -78,28 +81,29 @@ struct EightSides {
 
 /// Returns what ends the ray, which is the outside if nothing does, and sets `time` to when.
 Link cross_cells(const QueryIndexView& index, Link link, Vec3f from, Vec3f motion, float last_time, float& time) {
-  const Lanes3 start(from);
-  const Lanes3 backwards(-motion);
+  const Lanes3 start = Lanes3::all(from);
+  const Lanes3 backwards = Lanes3::all(-motion);
   const Floats4 end = Floats4::all(last_time);
   const Floats4 margin = Floats4::all(index.info[0].margin);
-  // Only a damaged index leads to a cell twice.
-  for (std::size_t steps_left = index.sides.size(); kind_of_link(link) == LinkKind::kCell; --steps_left) {
-    if (steps_left == 0) return kUnsureLink;
+  while (kind_of_link(link) == LinkKind::kCell) {
     const SideBlock* blocks = &index.sides[index_of_link(link)];
     const EightSides first(*blocks, start, backwards);
     Floats4 exit = first.exits(end);
     for (std::uint32_t i = 1; i <= blocks->more; ++i)
       exit = lesser(exit, EightSides(blocks[i], start, backwards).exits(end));
-    exit = lesser(least(exit), end);
+    exit = least(exit);
     std::uint64_t near = first.near_at(exit, margin);
     for (std::uint32_t i = 1; i <= blocks->more; ++i)
       near |= EightSides(blocks[i], start, backwards).near_at(exit, margin) << SideBlock::kSides * i;
 
+    // Each side has one time, so this ends the walk even in a damaged index.
+    if (!(exit.first() > time)) return kUnsureLink;
     time = exit.first();
     if (!(time < last_time)) return near == 0 ? kOutsideLink : kUnsureLink;
     if (!std::has_single_bit(near)) return kUnsureLink;
     const auto side = static_cast<std::size_t>(std::countr_zero(near));
-    link = follow_forks(index, blocks[side / SideBlock::kSides].links[side % SideBlock::kSides], from + motion * time);
+    const Lanes3 place{start.x - backwards.x * exit, start.y - backwards.y * exit, start.z - backwards.z * exit};
+    link = follow_forks(index, blocks[side / SideBlock::kSides].links[side % SideBlock::kSides], place, margin);
   }
   return link;
 }
@@ -143,7 +147,7 @@ bool detail::walk_cells(const TreeView& tree, Vec3 from, Vec3 motion, Hit& hit) 
   const double fraction = height / fall;
   const double apart = fraction - (inside.enter + time);
   const bool is_clear_cut = std::min(fraction, 1 - fraction) * std::abs(fall) > 0.5 * info.margin;
-  if (!is_clear_cut || apart * apart * dot(motion, motion) > 0.25 * info.margin * info.margin) return false;
+  if (!is_clear_cut || apart * apart * dot(motion, motion) > info.margin * info.margin / 8) return false;
   hit = {HitKind::kHit, index_of_link(link), fraction, plane.normal * std::copysign(1.0, fall) + Vec3{}};
   return true;
 }

@@ -1,17 +1,36 @@
 // One moving body against one convex polygon. The faces of a tree's solid cells are such polygons, with their edges.
 #pragma once
 
-#include <optional>
-
 #include "partita/runtime/body.h"
 #include "partita/runtime/ray.h"
 
 namespace partita::detail {
 
+/// Whether an edge crosses the x axis beyond the origin. A polygon holds the origin if an odd number of its edges do.
+inline bool crosses_positive_x(Vec2 a, Vec2 b) { return (a.y > 0) != (b.y > 0) && (cross(a, b) > 0) == (b.y > 0); }
+
 /// A fragment, in local coordinates. Two corners are a wall, as tall as need be.
 struct Obstacle {
   std::span<const Vec3f> corners;
   Plane plane;
+
+  /// By counting crossings, since rounding can leave a polygon not quite convex.
+  [[nodiscard]] bool is_under(Vec3 point) const {
+    const Vec3 foot = point - plane.normal * plane.distance(point);
+    const int axis = dominant_axis(plane.normal);
+    const auto flat = [&](Vec3f corner) {
+      const Vec3 offset = corner.as<double>() - foot;
+      return Vec2{offset[(axis + 1) % 3], offset[(axis + 2) % 3]};
+    };
+    bool is_inside = false;
+    Vec2 a = flat(corners.back());
+    for (const Vec3f corner : corners) {
+      const Vec2 b = flat(corner);
+      is_inside = is_inside != crosses_positive_x(a, b);
+      a = b;
+    }
+    return is_inside;
+  }
 };
 
 /// A body may sink into an obstacle by `tolerance` before that is a hit, and start twice as deep before it is stuck.

@@ -14,7 +14,7 @@ struct Floats4 {
   __m128 lanes;
 
   static Floats4 all(float value) { return {_mm_set1_ps(value)}; }
-  static Floats4 at(const float* first) { return {_mm_loadu_ps(first)}; }
+  static Floats4 at(const std::array<float, 4>& values) { return {_mm_loadu_ps(values.data())}; }
   [[nodiscard]] float first() const { return _mm_cvtss_f32(lanes); }
 
   friend Floats4 operator+(Floats4 a, Floats4 b) { return {_mm_add_ps(a.lanes, b.lanes)}; }
@@ -22,6 +22,8 @@ struct Floats4 {
   friend Floats4 operator*(Floats4 a, Floats4 b) { return {_mm_mul_ps(a.lanes, b.lanes)}; }
   friend Floats4 operator/(Floats4 a, Floats4 b) { return {_mm_div_ps(a.lanes, b.lanes)}; }
   friend Floats4 lesser(Floats4 a, Floats4 b) { return {_mm_min_ps(a.lanes, b.lanes)}; }
+  friend Floats4 magnitude(Floats4 a) { return {_mm_andnot_ps(_mm_set1_ps(-0.0F), a.lanes)}; }
+  friend std::uint32_t sign_bits(Floats4 a) { return static_cast<std::uint32_t>(_mm_movemask_ps(a.lanes)); }
   /// `then` where `test` is over 0, and else `otherwise`.
   friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
     const __m128 mask = _mm_cmpgt_ps(test.lanes, _mm_setzero_ps());
@@ -52,7 +54,7 @@ struct Floats4 {
     return {{lane(0U), lane(1U), lane(2U), lane(3U)}};
   }
   static Floats4 all(float value) { return {{value, value, value, value}}; }
-  static Floats4 at(const float* first) { return {{first[0], first[1], first[2], first[3]}}; }
+  static Floats4 at(const std::array<float, 4>& values) { return {values}; }
   [[nodiscard]] float first() const { return lanes[0]; }
   float operator[](unsigned lane) const { return lanes[lane]; }
 
@@ -71,6 +73,10 @@ struct Floats4 {
   friend Floats4 lesser(Floats4 a, Floats4 b) {
     return each([&](unsigned i) { return a[i] < b[i] ? a[i] : b[i]; });
   }
+  friend Floats4 magnitude(Floats4 a) {
+    return each([&](unsigned i) { return a[i] < 0 ? -a[i] : a[i]; });
+  }
+  friend std::uint32_t sign_bits(Floats4 a) { return bits_not_over(a, all(0)); }
   friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
     return each([&](unsigned i) { return test[i] > 0 ? then[i] : otherwise[i]; });
   }

@@ -4,6 +4,7 @@
 
 #include "along.h"
 #include "cell_walk.h"
+#include "contact.h"
 #include "partita/runtime/locate.h"
 #include "partita/runtime/region.h"
 
@@ -17,50 +18,53 @@ class LineOfSight {
     const Vec3 aside = dominant_axis(motion) == 2 ? Vec3{1, 0, 0} : Vec3{0, 0, 1};
     right_ = normalized(cross(motion, aside));
     up_ = normalized(cross(right_, motion));
+    ahead_ = motion * (1 / dot(motion, motion));
   }
 
-  /// The fraction at which it passes through the polygon, given that for its plane; or by an edge, within reach.
-  [[nodiscard]] std::optional<double> meets(std::span<const Vec3f> corners, double at_plane) const {
+  /// The fraction at which it passes through the polygon, or by an edge within reach. `at_plane` is that for its plane.
+  [[nodiscard]] std::optional<double> meets(const detail::Obstacle& polygon, double at_plane) const {
     bool is_inside = false;
-    std::optional<double> at_edge;
-    Vec3 last = corners.back().as<double>() - from_;
-    Vec2 a = seen(last);
-    for (const Vec3f corner : corners) {
-      const Vec3 next = corner.as<double>() - from_;
-      const Vec2 b = seen(next);
-      const Vec2 edge = b - a;
-      const double turn = cross(a, b);
-      is_inside = is_inside != detail::crosses_positive_x(a, b);
-      if (turn * turn <= reach_ * reach_ * dot(edge, edge)) {
-        const double share = edge == Vec2{} ? 0 : std::clamp(-dot(a, edge) / dot(edge, edge), 0.0, 1.0);
-        if (const Vec2 nearest = a + edge * share; dot(nearest, nearest) <= reach_ * reach_)
-          at_edge = dot(last + (next - last) * share, motion_) / dot(motion_, motion_);
+    std::optional<double> met;
+    Vec3 left{-Box::kFar, 0, 0};
+    Vec3 right{Box::kFar, 0, 0};
+    Vec3 a = seen(polygon.corners.back());
+    for (const Vec3f corner : polygon.corners) {
+      const Vec3 b = seen(corner);
+      const Vec2 start{a.x, a.y};
+      const Vec2 edge{b.x - a.x, b.y - a.y};
+      if ((a.y > 0) != (b.y > 0)) {
+        const bool is_right = detail::crosses_positive_x(start, {b.x, b.y});
+        is_inside = is_inside != is_right;
+        (is_right ? right : left) = a + (b - a) * (a.y / (a.y - b.y));
       }
-      last = next;
+      if (const double turn = cross(start, edge); turn * turn <= reach_ * reach_ * dot(edge, edge)) {
+        const double share = edge == Vec2{} ? 0 : std::clamp(-dot(start, edge) / dot(edge, edge), 0.0, 1.0);
+        if (length(start + edge * share) <= reach_) met = a.z + (b.z - a.z) * share;
+      }
       a = b;
     }
-    if (!is_inside && !at_edge) return std::nullopt;
-    // A line that grazes the plane may cross it far from the polygon.
-    double low = Box::kFar;
-    double high = -Box::kFar;
-    for (const Vec3f corner : corners) {
-      const double depth = dot(corner.as<double>() - from_, motion_) / dot(motion_, motion_);
-      low = std::min(low, depth);
-      high = std::max(high, depth);
-    }
-    const double give = 4 * reach_ / length(motion_);
-    if (!is_inside && std::abs(*at_edge - at_plane) > give) return at_edge;
-    return std::clamp(at_plane, low - give, high + give);
+    if (is_inside && right.x > left.x)
+      met = left.z + (right.z - left.z) * std::clamp(left.x / (left.x - right.x), 0.0, 1.0);
+    // The plane is more exact than the corners, but a line that grazes it may cross it far from the polygon.
+    if (met &&
+        (std::abs(*met - at_plane) * length(motion_) <= 2 * reach_ || polygon.is_under(from_ + motion_ * at_plane)))
+      return at_plane;
+    return met;
   }
 
  private:
-  [[nodiscard]] Vec2 seen(Vec3 offset) const { return {dot(offset, right_), dot(offset, up_)}; }
+  /// With the fraction for its z.
+  [[nodiscard]] Vec3 seen(Vec3f corner) const {
+    const Vec3 offset = corner.as<double>() - from_;
+    return {dot(offset, right_), dot(offset, up_), dot(offset, ahead_)};
+  }
 
   Vec3 from_;
   Vec3 motion_;
   double reach_;
   Vec3 right_;
   Vec3 up_;
+  Vec3 ahead_;
 };
 
 /// Returns false if a line does not go from one side of a plane to the other. On the surface of a solid is outside it.
@@ -83,9 +87,9 @@ Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options
     const double fall = -dot(plane.normal, motion);
     const bool is_passable = tree.is_passable(fragment);
     if (!crosses(height, height - fall, tolerance, is_solid_kind(tree.info.kind) && !is_passable)) return;
-    if (limit < 0 || (is_passable && !options.hits_passable)) return;
-    const std::optional<double> met = line.meets(tree.vertices_of(fragment), height / fall);
-    if (!met || *met > limit || *met * length(motion) < -8 * tolerance) return;
+    if (limit < 0) return;
+    const std::optional<double> met = line.meets({tree.vertices_of(fragment), plane}, height / fall);
+    if (!met || *met > limit || *met * length(motion) < -2 * tolerance) return;
     const double fraction = std::max(*met, 0.0);
     // Of faces in one place, the earliest that faces the ray.
     if (best && fraction == best.fraction && (best_faces_ray == (fall > 0) ? best.fragment < index : best_faces_ray))
@@ -95,7 +99,7 @@ Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options
     limit = wants_any ? -1 : fraction;
   };
   detail::walk_along(
-      tree, from, motion, limit, [](Vec3 /*normal*/) { return 0.0; }, try_fragment);
+      tree, from, motion, options.hits_passable, limit, [](Vec3 /*normal*/) { return 0.0; }, try_fragment);
   return best;
 }
 

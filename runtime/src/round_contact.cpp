@@ -17,30 +17,12 @@ Vec3 gap_between(Vec3 corner, Vec3 edge, Vec3 start, Vec3 axis) {
   return apart + axis * on_axis - edge * on_edge;
 }
 
-/// By counting crossings, since rounding can leave a polygon not quite convex.
-bool is_over(const Obstacle& obstacle, Vec3 point) {
-  const Vec3 foot = point - obstacle.plane.normal * obstacle.plane.distance(point);
-  const int axis = dominant_axis(obstacle.plane.normal);
-  const auto flat = [&](Vec3f corner) {
-    const Vec3 offset = corner.as<double>() - foot;
-    return Vec2{offset[(axis + 1) % 3], offset[(axis + 2) % 3]};
-  };
-  bool is_inside = false;
-  Vec2 a = flat(obstacle.corners.back());
-  for (const Vec3f corner : obstacle.corners) {
-    const Vec2 b = flat(corner);
-    is_inside = is_inside != crosses_positive_x(a, b);
-    a = b;
-  }
-  return is_inside;
-}
-
 /// From the nearest point of the polygon to the nearest of a round body's line. Zero if they cross.
 Vec3 gap_from(const Obstacle& obstacle, Vec3 center, Vec3 half) {
   const double middle = obstacle.plane.distance(center);
   const double tilt = dot(obstacle.plane.normal, half);
   const double lowest = tilt == 0 ? 0 : std::clamp(-middle / tilt, -1.0, 1.0);
-  if (is_over(obstacle, center + half * lowest))
+  if (obstacle.is_under(center + half * lowest))
     return std::abs(lowest) < 1 && tilt != 0 ? Vec3{} : obstacle.plane.normal * (middle + tilt * lowest);
 
   Vec3 least{Boxf::kFar, 0, 0};

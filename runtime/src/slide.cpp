@@ -1,5 +1,7 @@
 #include "partita/runtime/slide.h"
 
+#include <optional>
+
 #include "along.h"
 
 namespace partita {
@@ -54,31 +56,38 @@ class Slider {
     return result;
   }
 
-  /// Lowers the body onto ground that is within `depth`, and returns whether there is any.
-  bool settle(Slide& slide, double depth) const {
+  /// Lowers the body onto ground that it touches, or would after a drop of `depth`. Returns the height at which it
+  /// does.
+  std::optional<double> settle(Slide& slide, double depth) const {
+    // On a slant, a skin's gap is a longer way down.
+    const double probe = depth + 16 * skin_;
     Vec3 position = slide.position;
-    Vec3 motion = up_ * -depth;
+    Vec3 motion = up_ * -probe;
     const Hit hit = advance(position, motion);
-    if (hit.kind != HitKind::kHit) return false;
-    const Vec3 normal =
-        is_ground(hit.normal) ? hit.normal : footing(hit, slide.position - up_ * (depth * hit.fraction));
-    if (!is_ground(normal)) return false;
+    if (hit.kind != HitKind::kHit || (hit.fraction * probe - depth) * dot(hit.normal, up_) > 2 * skin_) return {};
+    const Vec3 foot = slide.position - up_ * (probe * hit.fraction) + contact_on_body(hit.normal);
+    const Vec3 normal = is_ground(hit.normal) || !body_.is_round ? hit.normal : face_beyond(foot, hit.normal);
+    if (!is_ground(normal)) return {};
     slide.position = position;
     slide.on_ground = true;
     slide.ground_normal = normal;
-    return true;
+    return dot(foot, up_);
   }
 
  private:
   static constexpr std::size_t kMostLegs = 6;
 
+  /// From its centre. For a box, only the height is right.
+  [[nodiscard]] Vec3 contact_on_body(Vec3 normal) const {
+    if (!body_.is_round) return up_ * -body_.reach(up_);
+    return -body_.half * std::copysign(1.0, dot(body_.half, normal)) - normal * body_.radius;
+  }
+
   /// A round body on the edge of a step touches it at any slant. What counts is the face beyond that edge.
-  [[nodiscard]] Vec3 footing(const Hit& hit, Vec3 center) const {
-    if (!body_.is_round || dot(hit.normal, up_) <= 0) return hit.normal;
-    const Vec3 end = center - body_.half * std::copysign(1.0, dot(body_.half, hit.normal));
-    const Vec3 beyond = end - hit.normal * body_.radius - normalized(level(hit.normal)) * skin_;
+  [[nodiscard]] Vec3 face_beyond(Vec3 edge, Vec3 normal) const {
+    const Vec3 beyond = edge - normalized(level(normal)) * skin_;
     const Hit below = cast_ray(tree_, {beyond + up_ * (2 * skin_), beyond - up_ * (2 * skin_)});
-    return below.kind == HitKind::kHit ? below.normal : hit.normal;
+    return below.kind == HitKind::kHit ? below.normal : normal;
   }
 
   /// What is left of a motion that may not go into one surface.
@@ -119,6 +128,27 @@ class Slider {
   double skin_;
 };
 
+/// For a body that started on the ground: goes over what stopped it, or follows the ground down.
+void take_step(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 motion, double height, Slide& result) {
+  Slide start{.position = position};
+  const std::optional<double> floor = slider.settle(start, 0);
+  if (!floor) return;
+  if (result.wall_normal != Vec3{}) {
+    Vec3 top = position;
+    Vec3 rise = slider.up() * (height + slider.skin());
+    slider.advance(top, rise);
+    Slide raised = slider.glide(top, slider.level(velocity), slider.level(motion));
+    const std::optional<double> tread = slider.settle(raised, dot(top - position, slider.up()));
+    const double gain = dot(raised.position - result.position, slider.level(motion));
+    if (tread && *tread <= *floor + height + slider.skin() && gain > 1e-6 * dot(motion, motion)) {
+      result = raised;
+      result.kind = HitKind::kHit;
+      result.stepped = true;
+    }
+  }
+  if (!result.on_ground) result.stepped = slider.settle(result, height).has_value();
+}
+
 bool are_valid(const SlideOptions& options, Vec3 velocity, double seconds) {
   const Vec3 lengths{options.step_height, options.skin, seconds};
   return detail::is_valid_point(options.up) && detail::is_valid_point(velocity) && detail::is_valid_point(lengths) &&
@@ -137,27 +167,11 @@ Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity
   Slide result = slider.glide(position, velocity, motion);
   if (result.kind > HitKind::kHit || up == Vec3{}) return result;
 
-  const bool is_rising = dot(velocity, up) > 0;
-  const double contact = 2 * slider.skin();
-  if (!is_rising) slider.settle(result, contact);
-  const bool may_step = options.step_height > 0 && !is_rising && (result.wall_normal != Vec3{} || !result.on_ground);
-  if (Slide start{.position = position}; may_step && slider.settle(start, contact)) {
-    Slide raised{.position = position};
-    if (result.wall_normal != Vec3{}) {
-      Vec3 rise = up * (options.step_height + slider.skin());
-      slider.advance(raised.position, rise);
-      const double height = dot(raised.position - position, up);
-      raised = slider.glide(raised.position, slider.level(velocity), slider.level(motion));
-      raised.kind = HitKind::kHit;
-      slider.settle(raised, height + contact);
-    }
-    const auto progress = [&](const Slide& way) { return dot(way.position - position, slider.level(motion)); };
-    if (raised.on_ground && progress(raised) > progress(result) + 1e-6 * dot(motion, motion)) {
-      result = raised;
-      result.stepped = true;
-    } else if (!result.on_ground) {
-      result.stepped = slider.settle(result, options.step_height + contact);
-    }
+  if (dot(velocity, up) <= 0) {
+    slider.settle(result, 0);
+    const bool is_hindered = result.wall_normal != Vec3{} || !result.on_ground;
+    if (options.step_height > 0 && is_hindered)
+      take_step(slider, position, velocity, motion, options.step_height, result);
   }
   if (result.on_ground) {
     result.velocity = slider.level(result.velocity);

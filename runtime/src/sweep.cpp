@@ -42,7 +42,7 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
   double best_flatness = 0;
   const auto try_fragment = [&](std::uint32_t index) {
     const Fragment& fragment = tree.fragments[index];
-    if (limit < 0 || tree.is_passable(fragment)) return;
+    if (limit < 0) return;
     const Hit hit = contact_with(tree, mover, fragment, limit);
     if (!hit || hit.fraction > limit) return;
     const double flatness = dot(hit.normal, tree.plane(fragment.plane).normal);
@@ -53,7 +53,7 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
     limit = hit.kind == HitKind::kHit ? hit.fraction : -1;
   };
   detail::walk_along(
-      tree, mover.from, mover.motion, limit, [&](Vec3 normal) { return mover.body.reach(normal) + tolerance; },
+      tree, mover.from, mover.motion, false, limit, [&](Vec3 normal) { return mover.body.reach(normal) + tolerance; },
       try_fragment);
   return best;
 }

@@ -36,7 +36,11 @@ PbspFault check_index(const TreeView& tree) {
   const auto is_sound = [&](Link link) { return leads_somewhere(tree, link, index.forks.size()); };
   const auto judge_voxel = [&](Link link, std::size_t) { return is_sound(link) ? nullptr : kBadLink; };
   const auto judge_fork = [&](const Fork& fork, std::size_t own) {
-    return leads_somewhere(tree, fork.links[0], own) && leads_somewhere(tree, fork.links[1], own) ? nullptr : kBadLink;
+    for (int shift = 0; shift < 64; shift += 4) {
+      if ((fork.choices >> shift & 15) >= fork.links.size()) return kBadLink;
+    }
+    const auto is_earlier = [&](Link link) { return leads_somewhere(tree, link, own); };
+    return std::ranges::all_of(fork.links, is_earlier) ? nullptr : kBadLink;
   };
   const auto judge_block = [&](const SideBlock& block, std::size_t own) {
     if (block.more >= SideBlock::kMostInCell || own + block.more >= index.sides.size()) return "its cell is too large";

@@ -3,6 +3,9 @@ target_sources(
   PRIVATE boundary.cpp
           cell_graph.cpp
           cell_tree.cpp
+          clearings.cpp
+          convex_shape.cpp
+          fork_tree.cpp
           interior.cpp
           leaks.cpp
           min_cut.cpp

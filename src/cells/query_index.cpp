@@ -2,13 +2,10 @@
 // A query trusts it only beyond a margin from every plane, so all of this can work in doubles, well within that.
 #include "partita/query_index.h"
 
-#include <numeric>
-
-#include "base/numbering.h"
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "cells/clearings.h"
 #include "cells/side_forks.h"
-#include "cells/thick_cells.h"
 #include "partita/runtime/region.h"
 
 namespace partita {
@@ -48,49 +45,45 @@ class Indexer {
   Indexer(const TreeView& tree, const IndexInfo& info)
       : tree_(tree),
         margin_(info.margin),
-        reach_(2 * length(info.bounds.size().as<double>()) + length(info.bounds.center().as<double>())),
-        thick_(thick_cells(tree, info.bounds.as<double>(), margin_ / 16)) {
-    for (const ThickCells::Cell& cell : thick_.cells) {
-      const std::size_t blocks = block_count(cell.sides.size(), SideBlock::kSides);
-      const bool is_solid = is_solid_kind(tree.info.kind) && tree.leaves[cell.leaf].solid();
-      const bool is_listed = !is_solid && blocks <= SideBlock::kMostInCell;
-      links_.push_back(is_listed ? make_link(LinkKind::kCell, block_count_) : is_solid ? kSolidLink : kUnsureLink);
+        near_(margin_ / 8),
+        bounds_(info.bounds.as<double>()),
+        thick_(thick_cells(tree, bounds_, near_ / 2)),
+        clearings_(find_clearings(tree, thick_, bounds_, near_)) {
+    for (const std::vector<Plane>& sides : clearings_.sides) {
+      const std::size_t blocks = block_count(sides.size(), SideBlock::kSides);
+      const bool is_listed = blocks > 0 && blocks <= SideBlock::kMostInCell;
+      links_.push_back(is_listed ? make_link(LinkKind::kCell, block_count_) : kUnsureLink);
       block_count_ += is_listed ? static_cast<std::uint32_t>(blocks) : 0;
     }
   }
 
-  [[nodiscard]] std::size_t cell_count() const { return thick_.cells.size(); }
+  [[nodiscard]] std::size_t cell_count() const { return links_.size(); }
   [[nodiscard]] std::size_t side_block_count() const { return block_count_; }
 
   /// Returns the blocks that it wrote, whose links are to `forks`.
-  std::span<SideBlock> write_cell(std::size_t index, std::span<SideBlock> all, std::vector<Fork>& forks) const {
-    if (kind_of_link(links_[index]) != LinkKind::kCell) return {};
-    const ThickCells::Cell& cell = thick_.cells[index];
-    const auto blocks = all.subspan(index_of_link(links_[index]), block_count(cell.sides.size(), SideBlock::kSides));
-    for (SideBlock& block : blocks) {
-      block.offset.fill(Boxf::kFar);
-      block.links.fill(kUnsureLink);
-    }
+  std::span<SideBlock> write_cell(std::size_t index, std::span<SideBlock> all, ForkTree& forks) const {
+    if (links_[index] == kUnsureLink) return {};
+    const std::vector<Plane>& sides = clearings_.sides[index];
+    const auto blocks = all.subspan(index_of_link(links_[index]), block_count(sides.size(), SideBlock::kSides));
+    for (SideBlock& block : blocks) block.links.fill(kUnsureLink);
     blocks[0].more = static_cast<std::uint32_t>(blocks.size() - 1);
-    for (std::size_t i = 0; i < cell.sides.size(); ++i) {
+    const ConvexShape shape = ConvexShape(bounds_.grown(margin_)).cut_by(sides);
+    for (std::size_t i = 0; i < sides.size(); ++i) {
       SideBlock& block = blocks[i / SideBlock::kSides];
       const std::size_t lane = i % SideBlock::kSides;
-      const Plane& plane = cell.sides[i].plane;
-      block.x[lane] = static_cast<float>(plane.normal.x);
-      block.y[lane] = static_cast<float>(plane.normal.y);
-      block.z[lane] = static_cast<float>(plane.normal.z);
-      block.offset[lane] = static_cast<float>(plane.offset);
-      block.links[lane] = link_beyond(cell, cell.sides[i], forks);
+      block.planes[lane / 4].set(lane % 4, sides[i]);
+      const auto face = std::ranges::find(shape.faces(), sides[i], &ConvexShape::Face::plane);
+      if (face != shape.faces().end()) block.links[lane] = link_beyond(*face, sides, forks);
     }
     return blocks;
   }
 
   /// The tree below `slot`, less the planes that miss `box`.
   // NOLINTNEXTLINE(misc-no-recursion): at most kDeepest.
-  Link prune(Slot slot, const Box& box, std::vector<Fork>& forks, int depth = 0) const {
+  Link prune(Slot slot, const Box& box, ForkTree& forks, int depth = 0) const {
     constexpr int kDeepest = 200;
     while (!is_leaf(slot)) {
-      const ThickCells::Node& node = thick_.nodes[static_cast<std::size_t>(slot)];
+      const ThickCells::Node& node = thick_.node(slot);
       const double height = node.plane.distance(box.center());
       if (std::abs(height) > dot(absolute(node.plane.normal), box.size()) / 2 + margin_) {
         slot = node.children[height > 0 ? 0 : 1];
@@ -99,9 +92,9 @@ class Indexer {
       if (depth == kDeepest) return kUnsureLink;
       const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, depth + 1);
       const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, depth + 1);
-      return add_fork(node.plane, front, back, forks);
+      return forks.add(node.plane, front, back, box.size().x * box.size().y * box.size().z);
     }
-    return links_[leaf_of(slot)];
+    return link_of(slot);
   }
 
   [[nodiscard]] Slot root() const { return thick_.root(); }
@@ -120,26 +113,33 @@ class Indexer {
     return part;
   }
 
-  Link link_beyond(const ThickCells::Cell& cell, const ThickCells::Side& side, std::vector<Fork>& forks) const {
-    if (side.beyond == ThickCells::kNothing) return kOutsideLink;
-    Corners region = square_on(side.plane, reach_);
-    for (const ThickCells::Side& other : cell.sides) {
-      if (&other != &side) keep_in_front(region, {other.plane.normal, other.plane.offset - margin_ / 2});
+  [[nodiscard]] Link link_of(Slot leaf) const {
+    const std::uint32_t clearing = clearings_.of_cell[leaf_of(leaf)];
+    return clearing == kNone ? kSolidLink : links_[clearing];
+  }
+
+  Link link_beyond(const ConvexShape::Face& face, std::span<const Plane> sides, ForkTree& forks) const {
+    const Plane& plane = face.plane;
+    if (plane.distance(bounds_.center()) > dot(absolute(plane.normal), bounds_.size()) / 2 - near_) return kOutsideLink;
+    Corners region = face.corners;
+    for (const Plane& other : sides) {
+      if (other != plane) keep_in_front(region, {other.normal, other.offset - margin_ / 2});
     }
     if (region.empty()) return kUnsureLink;
-    std::vector<Patch> patches = walls_on(region, side.plane);
-    add_openings(region, side.beyond, patches);
-    return fork_side(region, side.plane.normal, patches, margin_, forks);
+    std::vector<Patch> patches = walls_on(region, plane);
+    Corners just_beyond = region;
+    for (Vec3& corner : just_beyond) corner = corner - plane.normal * near_;
+    add_openings(just_beyond, patches);
+    return fork_side(region, plane.normal, patches, margin_, forks);
   }
 
   /// Those that face into the cell come first, and then the earliest, as a search of the tree has it.
   [[nodiscard]] std::vector<Patch> walls_on(const Corners& region, const Plane& plane) const {
-    const double near = margin_ / 8;
     std::vector<Plane> prism = sides_round(region, plane.normal, 0);
-    prism.insert(prism.end(), {{plane.normal, plane.offset + near}, {-plane.normal, near - plane.offset}});
+    prism.insert(prism.end(), {{plane.normal, plane.offset + near_}, {-plane.normal, near_ - plane.offset}});
     std::array<std::vector<Patch>, 2> walls;
     const auto reaches_front = [&](const Plane& splitter) {
-      return std::ranges::any_of(region, [&](Vec3 corner) { return splitter.distance(corner) >= -2 * near; });
+      return std::ranges::any_of(region, [&](Vec3 corner) { return splitter.distance(corner) >= -2 * near_; });
     };
     detail::walk_region(tree_, reaches_front, [&](Slot slot) {
       const FragmentRun run = tree_.fragments_at(slot);
@@ -150,33 +150,24 @@ class Indexer {
         if (std::abs(facing) < 0.9 || tree_.is_passable(fragment)) continue;
         Corners corners = part_within(tree_.vertices_of(fragment), prism);
         if (facing < 0) std::ranges::reverse(corners);
-        if (!corners.empty()) walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
+        if (!corners.empty())
+          walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
       }
     });
     walls[0].insert(walls[0].end(), walls[1].begin(), walls[1].end());
     return std::move(walls[0]);
   }
 
-  static Corners part_within(std::span<const Vec3f> vertices, std::span<const Plane> planes) {
-    for (const Plane& plane : planes) {
-      if (std::ranges::all_of(vertices, [&](Vec3f at) { return plane.distance(at.as<double>()) < 0; })) return {};
-    }
-    Corners corners;
-    for (const Vec3f vertex : vertices) corners.push_back(vertex.as<double>());
-    for (const Plane& plane : planes) keep_in_front(corners, plane);
-    return corners;
-  }
-
-  void add_openings(const Corners& region, Slot beyond, std::vector<Patch>& patches) const {
-    for (std::vector<std::pair<Slot, Corners>> waiting = {{beyond, region}}; !waiting.empty();) {
+  void add_openings(const Corners& region, std::vector<Patch>& patches) const {
+    for (std::vector<std::pair<Slot, Corners>> waiting = {{root(), region}}; !waiting.empty();) {
       std::pair<Slot, Corners> next = std::move(waiting.back());
       waiting.pop_back();
       if (is_leaf(next.first)) {
-        const Link link = links_[leaf_of(next.first)];
+        const Link link = link_of(next.first);
         if (kind_of_link(link) == LinkKind::kCell) patches.push_back({std::move(next.second), link});
         continue;
       }
-      const ThickCells::Node& node = thick_.nodes[static_cast<std::size_t>(next.first)];
+      const ThickCells::Node& node = thick_.node(next.first);
       BothSides<Corners> halves = cut_corners(std::move(next.second), node.plane, 0x1p-20 * margin_);
       if (!halves.back.empty()) waiting.emplace_back(node.children[1], std::move(halves.back));
       if (!halves.front.empty()) waiting.emplace_back(node.children[0], std::move(halves.front));
@@ -185,36 +176,14 @@ class Indexer {
 
   const TreeView& tree_;
   double margin_;
-  double reach_;
+  /// A face that is this near to a side is a wall of it.
+  double near_;
+  Box bounds_;
   ThickCells thick_;
-  std::vector<Link> links_;  // For each cell.
+  Clearings clearings_;
+  std::vector<Link> links_;  // For each clearing.
   std::uint32_t block_count_ = 0;
 };
-
-/// Some forks, and the links that lead into them.
-struct ForkBatch {
-  std::vector<Fork> forks;
-  std::vector<std::span<Link>> entries;
-};
-
-/// As one list, in which equal subtrees are stored once.
-std::vector<Fork> shared_forks(std::vector<ForkBatch> batches) {
-  Numbering<Fork> all;
-  std::vector<Link> numbers;
-  const auto renumber = [&](std::span<Link> links) {
-    for (Link& link : links) link = link < 0 ? link : numbers[static_cast<std::size_t>(link)];
-  };
-  for (ForkBatch& batch : batches) {
-    numbers.clear();
-    for (Fork fork : batch.forks) {
-      renumber(fork.links);
-      numbers.push_back(fork.links[0] == fork.links[1] ? fork.links[0] : static_cast<Link>(all.number(fork)));
-    }
-    std::ranges::for_each(batch.entries, renumber);
-    batch = {};
-  }
-  return std::move(all).values();
-}
 
 Box box_of_voxel(const IndexInfo& info, std::size_t voxel) {
   Box box;
@@ -238,18 +207,18 @@ void fill_index(IndexArrays& index, const Context& context) {
   index.sides.resize(indexer.side_block_count());
 
   const std::size_t voxel_batches = block_count(index.voxels.size(), kVoxelsAtOnce);
-  std::vector<ForkBatch> batches(voxel_batches + block_count(indexer.cell_count(), kCellsAtOnce));
+  std::vector<ForkTree> batches(voxel_batches + block_count(indexer.cell_count(), kCellsAtOnce));
   parallel_blocks(index.voxels.size(), kVoxelsAtOnce, [&](std::size_t begin, std::size_t end) {
-    ForkBatch& batch = batches[begin / kVoxelsAtOnce];
+    ForkTree& batch = batches[begin / kVoxelsAtOnce];
     for (std::size_t voxel = begin; voxel < end; ++voxel)
-      index.voxels[voxel] = indexer.prune(indexer.root(), box_of_voxel(index.info, voxel), batch.forks);
+      index.voxels[voxel] = batch.pack(indexer.prune(indexer.root(), box_of_voxel(index.info, voxel), batch));
     batch.entries.push_back(std::span(index.voxels).subspan(begin, end - begin));
     progress.advance(1.0 / static_cast<double>(batches.size()));
   });
   parallel_blocks(indexer.cell_count(), kCellsAtOnce, [&](std::size_t begin, std::size_t end) {
-    ForkBatch& batch = batches[voxel_batches + begin / kCellsAtOnce];
+    ForkTree& batch = batches[voxel_batches + begin / kCellsAtOnce];
     for (std::size_t cell = begin; cell < end; ++cell) {
-      for (SideBlock& block : indexer.write_cell(cell, index.sides, batch.forks)) batch.entries.emplace_back(block.links);
+      for (SideBlock& block : indexer.write_cell(cell, index.sides, batch)) batch.entries.emplace_back(block.links);
     }
     progress.advance(1.0 / static_cast<double>(batches.size()));
   });

@@ -8,9 +8,16 @@ namespace {
 
 class SideForker {
  public:
-  SideForker(Vec3 normal, std::span<const Patch> patches, double margin, std::vector<Fork>& forks)
+  SideForker(Vec3 normal, std::span<const Patch> patches, double margin, ForkTree& forks)
       : patches_(patches), margin_(margin), forks_(forks) {
-    for (const Patch& patch : patches) edges_.push_back(sides_round(patch.corners, normal, 0));
+    const Vec3 right = perpendicular_to(normal);
+    for (const Patch& patch : patches) {
+      std::vector<Plane>& edges = edges_.emplace_back(sides_round(patch.corners, normal, 0));
+      if (is_wider_than(patch.corners, margin)) continue;
+      // The edges of a line or a point do not end it.
+      for (const Vec3 inward : {right, -right, cross(normal, right), cross(right, normal)})
+        edges.push_back(side_behind(patch.corners, inward, 0));
+    }
   }
 
   /// What is left of a patch in a region.
@@ -42,7 +49,7 @@ class SideForker {
       }
       links[side] = half.empty() ? kUnsureLink : fork(half, std::move(there), depth + 1);
     }
-    return add_fork(*edge, links[0], links[1], forks_);
+    return forks_.add(*edge, links[0], links[1], area_of(region));
   }
 
   static double area_of(const Corners& corners) { return corners.empty() ? 0 : length(normal_by_area(corners)) / 2; }
@@ -53,7 +60,9 @@ class SideForker {
 
   /// If the walls' areas add up only because they overlap, the gap is left unsure, which is safe.
   void drop_hidden(const Corners& region, std::vector<Piece>& pieces) const {
-    const auto is_open = [&](const Piece& piece) { return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall; };
+    const auto is_open = [&](const Piece& piece) {
+      return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall;
+    };
     double walled = 0;
     for (const Piece& piece : pieces) walled += is_open(piece) ? 0 : piece.area;
     if (walled > 0.9999 * area_of(region) && !pieces.empty() && !is_open(pieces[0])) std::erase_if(pieces, is_open);
@@ -101,24 +110,16 @@ class SideForker {
   std::span<const Patch> patches_;
   std::vector<std::vector<Plane>> edges_;
   double margin_;
-  std::vector<Fork>& forks_;
+  ForkTree& forks_;
 };
 
 }  // namespace
 
-Link add_fork(const Plane& plane, Link front, Link back, std::vector<Fork>& forks) {
-  if (front == back) return front;
-  // Adding 0 turns -0 into 0, so that equal forks have equal bytes.
-  forks.push_back({plane.normal.as<float>() + Vec3f{}, static_cast<float>(plane.offset) + 0.0F, {front, back}});
-  return static_cast<Link>(forks.size() - 1);
-}
-
-Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin,
-               std::vector<Fork>& forks) {
+Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin, ForkTree& forks) {
   std::vector<SideForker::Piece> pieces;
   for (std::uint32_t patch = 0; patch < patches.size(); ++patch)
     pieces.push_back({patches[patch].corners, patch, SideForker::area_of(patches[patch].corners)});
-  return SideForker(normal, patches, margin, forks).fork(side, std::move(pieces), 0);
+  return forks.pack(SideForker(normal, patches, margin, forks).fork(side, std::move(pieces), 0));
 }
 
 }  // namespace partita

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "cells/fork_tree.h"
 #include "geom/corners.h"
-#include "partita/runtime/index_records.h"
 
 namespace partita {
 
@@ -15,12 +15,8 @@ struct Patch {
   Link link;
 };
 
-/// Appends a fork, unless both ways lead to the same place.
-Link add_fork(const Plane& plane, Link front, Link back, std::vector<Fork>& forks);
-
 /// `side` and the patches run counter-clockwise round `normal`. Where patches overlap the earlier wins, and walls must
-/// come first. Answers are right for points that are over `margin` from every fork.
-Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin,
-               std::vector<Fork>& forks);
+/// come first. Answers are right for points that are over `margin` from every fork. The link is packed.
+Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin, ForkTree& forks);
 
 }  // namespace partita

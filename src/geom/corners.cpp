@@ -26,7 +26,21 @@ BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack
 }
 
 void keep_in_front(Corners& corners, const Plane& plane) {
-  corners = cut_corners(std::move(corners), plane, 0).front;
+  const auto is_behind = [&](Vec3 corner) { return plane.distance(corner) < 0; };
+  if (std::ranges::none_of(corners, is_behind)) return;
+  if (std::ranges::none_of(corners, [&](Vec3 corner) { return plane.distance(corner) > 0; })) return corners.clear();
+  // The kept part is appended, which spares a second list.
+  const std::size_t size = corners.size();
+  corners.reserve(2 * size + 2);
+  for (std::size_t i = 0; i < size; ++i) {
+    const Vec3 corner = corners[i];
+    const Vec3 next = corners[i + 1 == size ? 0 : i + 1];
+    const double height = plane.distance(corner);
+    const double next_height = plane.distance(next);
+    if (height >= 0) corners.push_back(corner);
+    if (height * next_height < 0) corners.push_back(corner + (next - corner) * (height / (height - next_height)));
+  }
+  corners.erase(corners.begin(), corners.begin() + static_cast<std::ptrdiff_t>(size));
 }
 
 Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin) {
@@ -42,6 +56,12 @@ std::vector<Plane> sides_round(std::span<const Vec3> corners, Vec3 normal, doubl
     sides.push_back(side_behind(corners, normalized(corners.size() == 2 ? edge : cross(normal, edge)), margin));
   }
   return sides;
+}
+
+Vec3 perpendicular_to(Vec3 normal) {
+  Vec3 aside;
+  aside[(dominant_axis(normal) + 1) % 3] = 1;
+  return normalized(cross(aside, normal));
 }
 
 Vec3 normal_by_area(std::span<const Vec3> corners) {

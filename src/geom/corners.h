@@ -23,6 +23,9 @@ Plane side_behind(std::span<const Vec3> corners, Vec3 inward, double margin);
 /// Such a plane along each edge, or at each end. The corners run counter-clockwise round `normal`.
 std::vector<Plane> sides_round(std::span<const Vec3> corners, Vec3 normal, double margin);
 
+/// Of length 1.
+Vec3 perpendicular_to(Vec3 normal);
+
 /// Towards the front, and as long as twice the area, or as the segment.
 Vec3 normal_by_area(std::span<const Vec3> corners);
 

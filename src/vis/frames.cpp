@@ -23,9 +23,7 @@ class FrameMaker {
     Frame frame;
     const Vec3 center =
         std::accumulate(points.begin(), points.end(), Vec3{}) * (1.0 / static_cast<double>(points.size()));
-    Vec3 aside;
-    aside[(dominant_axis(normal) + 1) % 3] = 1;
-    const Vec3 right = normalized(cross(aside, normal));
+    const Vec3 right = perpendicular_to(normal);
     const Vec3 up = cross(normal, right);
     frame.center = center.as<float>();
     frame.right = right.as<float>();

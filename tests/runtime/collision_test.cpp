@@ -52,14 +52,15 @@ CollisionScene collision_scene(int number) {
 
 class AgainstBruteForce : public testing::TestWithParam<int> {
  protected:
-  /// Every kind that the scene allows, each with and without an index, and after a trip through a file.
+  /// Every kind that the scene allows, each with and without an index.
   [[nodiscard]] std::vector<Tree> trees() const {
     std::vector<Tree> all;
     for (const TreeKind kind : test::kAllKinds) {
       if (is_solid_kind(kind) && !scene.is_closed) continue;
       all.push_back(build_tree(scene.mesh, {.kind = kind}));
       if (kind == TreeKind::kLeaf) continue;
-      all.push_back(collision_tree_of(with_collision_tree({}, with_query_index(all.back()))).value());
+      all.push_back(with_query_index(all.back()));
+      EXPECT_FALSE(check_structure(all.back()));
       EXPECT_FALSE(all.back().index.empty());
     }
     return all;
@@ -254,7 +255,11 @@ TEST(Queries, NeedNoStackInATreeThatIsAList) {
 TEST(QueryIndex, IsTheSameOnAnyThreadsAndIsCheckedOnOpening) {
   const Tree plain = build_tree(test::rippled_ring(24), {.kind = TreeKind::kSolidLeaf});
   const Tree tree = with_query_index(plain);
-  EXPECT_EQ(pbsp_bytes(tree), pbsp_bytes(with_query_index(plain, {.threads = 1})));
+  const std::vector<std::byte> bytes = pbsp_bytes(with_query_index(plain, {.threads = 1}));
+  EXPECT_EQ(pbsp_bytes(tree), bytes);
+  TreeView opened;
+  ASSERT_FALSE(open_pbsp(bytes, opened));
+  EXPECT_EQ(opened.index.forks.size(), tree.index.forks.size());
 
   std::vector<Fork> forks(tree.index.forks.begin(), tree.index.forks.end());
   forks[5].links[1] = 5;

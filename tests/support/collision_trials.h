@@ -55,7 +55,9 @@ class CollisionTrials {
     if (const double first = first_crossing(triangles_, ray, give_); first <= 1 && !is_as_early(hit, ray, first))
       return "it slipped through a face at " + std::to_string(first);
     if (!hit) return "";
-    if (distance_from_mesh(hit.point_on(ray)) > give_) return "it stopped in the open";
+    if (distance_from_mesh(hit.point_on(ray)) > give_)
+      return "it stopped in the open, by " + std::to_string(distance_from_mesh(hit.point_on(ray)) / give_) + " at " +
+             std::to_string(hit.fraction);
     return dot(hit.normal, ray.to - ray.from) < 0 ? "" : "the normal is not against it";
   }
 

@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "cells/convex_shape.h"
+#include "cells/thick_cells.h"
 #include "geom/corners.h"
 #include "pipelines/quake/contents.h"
 #include "pipelines/quake/world_tree.h"
@@ -34,6 +36,8 @@ std::vector<std::uint8_t> passable_with_liquids(const TreeView& tree, const Mesh
   return flags;
 }
 
+bool is_open_leaf(const Bsp& bsp, std::uint32_t leaf) { return leaf != 0 && bsp.leaves[leaf].contents != kSky; }
+
 bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
   std::vector<std::pair<Slot, Corners>> waiting;
   for (waiting.emplace_back(0, std::move(shape)); !waiting.empty();) {
@@ -42,7 +46,7 @@ bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
     waiting.pop_back();
     if (!is_wider_than(part, 2 * kLift)) continue;
     if (is_leaf(slot)) {
-      if (leaf_of(slot) != 0 && bsp.leaves[leaf_of(slot)].contents != kSky) return true;
+      if (is_open_leaf(bsp, leaf_of(slot))) return true;
       continue;
     }
     const SplitNode& node = world.node(slot);
@@ -65,6 +69,31 @@ PortalGraph sides_of_leaves(const TreeView& tree) {
   const Vec3 margin{8, 8, 8};
   return portals_of_tree(nodes, cell_of_leaf,
                          {tree.info.box.min.as<double>() - margin, tree.info.box.max.as<double>() + margin}, 3);
+}
+
+/// Rounding lets a sliver of a face, or of a side, stray into a leaf that is solid but for that.
+void close_buried_leaves(const TreeView& tree, const Bsp& bsp, const WorldTree& world, std::span<Leaf> leaves) {
+  const Box bounds = tree.info.box.as<double>().grown(8);
+  const auto is_open = [&](Corners shape) {
+    for (Vec3& corner : shape) corner = corner + tree.info.origin;
+    return reaches_open_space(bsp, world, std::move(shape));
+  };
+  for (ThickCells::Cell& cell : thick_cells(tree, bounds, tree.info.step).cells) {
+    Leaf& leaf = leaves[cell.leaf];
+    if (leaf.solid() || is_open_leaf(bsp, world.leaf_at(tree.info.origin + cell.center))) continue;
+    for (Plane& side : cell.sides) side.offset -= 4 * kLift;
+    const ConvexShape core = ConvexShape(bounds).cut_by(cell.sides);
+    const auto looks_into_the_open = [&](const Fragment& fragment) {
+      Corners lifted;
+      for (const Vec3f corner : tree.vertices_of(fragment))
+        lifted.push_back(corner.as<double>() + tree.plane(fragment.plane).normal * (4 * kLift));
+      return is_open(std::move(lifted));
+    };
+    if (core.faces().empty() || std::ranges::any_of(core.faces(), is_open, &ConvexShape::Face::corners) ||
+        std::ranges::any_of(tree.fragments.subspan(leaf.first_fragment, leaf.fragment_count()), looks_into_the_open))
+      continue;
+    leaf.contents = kSolidContents;
+  }
 }
 
 std::vector<Leaf> labelled_leaves(const TreeView& tree, const Bsp& bsp, const WorldTree& world) {
@@ -90,6 +119,7 @@ std::vector<Leaf> labelled_leaves(const TreeView& tree, const Bsp& bsp, const Wo
       if (reaches_open_space(bsp, world, std::move(lifted))) leaf.contents = 0;
     }
   }
+  close_buried_leaves(tree, bsp, world, leaves);
   return leaves;
 }
 

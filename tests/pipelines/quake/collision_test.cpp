@@ -1,11 +1,13 @@
 #include <gtest/gtest.h>
 
-#include "partita/query_index.h"
 #include "partita/quake_level.h"
+#include "partita/query_index.h"
 #include "partita/source.h"
+#include "pipelines/quake/world_tree.h"
 #include "support/files.h"
 #include "support/level_walk.h"
 #include "support/quake_maps.h"
+#include "support/shapes.h"
 
 namespace partita::quake {
 namespace {
@@ -36,6 +38,21 @@ TEST(MapCollision, ClipBrushesStopBodiesAndWaterStopsNothing) {
   const Tree drawn = with_query_index(load_tree(folder / "pool.bsp", {.kind = TreeKind::kSolidLeaf}));
   EXPECT_DOUBLE_EQ(cast_ray(drawn, along).point_on(along).x, 512);
   EXPECT_DOUBLE_EQ(cast_ray(drawn, along, {.hits_passable = true}).point_on(along).x, 128);
+}
+
+TEST(MapCollision, ATreeOfACompiledLevelIsSolidWhereTheLevelIs) {
+  const auto path = test::quake_corpus_path("reference/e1m1.bsp");
+  SKIP_WITHOUT(path);
+  const Bsp bsp = read_bsp(path);
+  const WorldTree world(path, bsp);
+  const Tree tree = load_tree(path, {.kind = TreeKind::kSolidLeaf});
+  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
+  for (int i = 0; i < 20000; ++i) {
+    const Vec3 point = tree.to_world(tree.info.box.center()) + test::random_point(random, 1500);
+    const std::uint32_t leaf = world.leaf_at(point, 0, 0.25);
+    if (leaf == kNone) continue;
+    ASSERT_EQ(is_solid(tree, point), leaf == 0 || bsp.leaves[leaf].contents == kSky) << i;
+  }
 }
 
 }  // namespace

@@ -34,24 +34,40 @@ struct IndexInfo {
   float margin = 0;
 };
 
-struct Fork {
-  Vec3f normal;
-  float offset = 0;
-  /// In front, then behind. A fork among them comes before this one.
-  std::array<Link, 2> links{};
+/// Four planes, laid out for SIMD. Spare ones have no normal and are far away.
+struct FourPlanes {
+  std::array<float, 4> x{}, y{}, z{};
+  std::array<float, 4> offset{Boxf::kFar, Boxf::kFar, Boxf::kFar, Boxf::kFar};
+
+  constexpr void set(std::size_t lane, const Plane& plane) {
+    // Adding 0 turns -0 into 0, so that equal planes have equal bytes.
+    x[lane] = static_cast<float>(plane.normal.x) + 0.0F;
+    y[lane] = static_cast<float>(plane.normal.y) + 0.0F;
+    z[lane] = static_cast<float>(plane.normal.z) + 0.0F;
+    offset[lane] = static_cast<float>(plane.offset) + 0.0F;
+  }
 };
 
-/// Eight sides of an open cell, which face inwards. Spare ones have no normal and are far away.
+/// Up to four nodes of a tree, which are tested at once.
+struct Fork {
+  FourPlanes planes;
+  /// Bit k of a number says that a point is behind plane k. That number picks four bits of this, which pick a link.
+  std::uint64_t choices = 0;
+  /// A fork among them comes before this one.
+  std::array<Link, 6> links{kUnsureLink, kUnsureLink, kUnsureLink, kUnsureLink, kUnsureLink, kUnsureLink};
+};
+
+/// Eight sides of an open cell, which face inwards.
 struct SideBlock {
   static constexpr std::size_t kSides = 8;
   static constexpr std::uint32_t kMostInCell = 8;
 
-  std::array<float, kSides> x, y, z, offset;
+  std::array<FourPlanes, 2> planes;
   /// What is beyond each.
-  std::array<Link, kSides> links;
+  std::array<Link, kSides> links{};
   /// How many of the blocks that follow belong to the same cell.
-  std::uint32_t more;
-  std::array<std::uint32_t, 3> unused;
+  std::uint32_t more = 0;
+  std::array<std::uint32_t, 3> unused{};
 };
 
 /// All empty in a tree with no index.
@@ -64,6 +80,6 @@ struct QueryIndexView {
   [[nodiscard]] bool empty() const { return info.empty(); }
 };
 
-static_assert(sizeof(IndexInfo) == 52 && sizeof(Fork) == 24 && sizeof(SideBlock) == 176);
+static_assert(sizeof(IndexInfo) == 52 && sizeof(Fork) == 96 && sizeof(SideBlock) == 176);
 
 }  // namespace partita
