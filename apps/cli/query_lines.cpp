@@ -24,14 +24,15 @@ class JsonWriter {
   }
 
  private:
-  void write(const char* punctuation) { text_ += punctuation; }
-  void write(bool flag) { text_ += flag ? "true" : "false"; }
+  void write(const char* punctuation) { text_ += std::string_view(punctuation); }
+  void write(bool flag) { flag ? write("true") : write("false"); }
   void write(std::uint32_t index) { index == kNone ? write("null") : write_digits(index); }
   void write(std::uint64_t count) { write_digits(count); }
   void write(Vec3 vector) { (*this)("[", vector.x, ",", vector.y, ",", vector.z, "]"); }
 
   void write(double number) {
-    if (number == 0) return write("0");
+    // Most normals are whole, and -0 is 0.
+    if (std::abs(number) <= 1 && number == static_cast<int>(number)) return write_digits(static_cast<int>(number));
     std::isfinite(number) ? write_digits(number) : write("null");
   }
 

@@ -47,6 +47,7 @@ void bench_slides();
 void bench_contacts();
 void bench_pictures();
 void bench_commands();
+void bench_interfaces();
 void bench_qbsp();
 void bench_vis();
 void bench_vis_large();

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 
 #include "partita.h"
 #include "partita/context.h"
@@ -63,7 +64,7 @@ PartitaStatus give_tree(PartitaTree** result, Make make) noexcept {
   return guarded([&]() -> PartitaStatus {
     Tree tree;
     PARTITA_TRY(make(tree));
-    *result = new PartitaTree(tree);
+    *result = std::make_unique<PartitaTree>(tree).release();
     return PARTITA_OK;
   });
 }
@@ -73,6 +74,8 @@ inline Plane from_c(const PartitaPlane& plane) { return {from_c(plane.normal), p
 inline PartitaVec3 to_c(const Vec3& vector) { return {vector.x, vector.y, vector.z}; }
 inline PartitaPlane to_c(const Plane& plane) { return {to_c(plane.normal), plane.offset}; }
 inline PartitaText to_c(std::string_view text) { return {text.empty() ? "" : text.data(), text.size()}; }
+inline std::string string_of(const char* text) { return text == nullptr ? "" : text; }
+inline std::string string_of(PartitaText text) { return text.data == nullptr ? "" : std::string(text.data, text.size); }
 [[nodiscard]] Context from_c(const PartitaContext* context);
 
 inline bool is_in_range(const PartitaVec3& vector) {

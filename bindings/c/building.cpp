@@ -6,15 +6,11 @@
 #include "boundary.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
-#include "partita/visibility.h"
 
 using namespace partita;
 using namespace partita::c;
 
 namespace {
-
-std::string string_of(const char* text) { return text == nullptr ? "" : text; }
-std::string string_of(PartitaText text) { return text.data == nullptr ? "" : std::string(text.data, text.size); }
 
 PartitaStatus read_options(const PartitaBuildOptions* options, BuildOptions& result) {
   PARTITA_REQUIRE_SEAL(options);
@@ -39,30 +35,6 @@ PartitaStatus read_options(const PartitaBuildOptions* options, BuildOptions& res
     result.separators.push_back(from_c(plane));
   for (const char* name : std::span(options->passable_objects, options->passable_object_count))
     result.passable_objects.push_back(string_of(name));
-  return PARTITA_OK;
-}
-
-PartitaStatus read_vis_options(const PartitaVisOptions* options, VisOptions& result, std::vector<Door>& doors) {
-  PARTITA_REQUIRE_SEAL(options);
-  if (options == nullptr) return PARTITA_OK;
-  PARTITA_REQUIRE(options->mode <= PARTITA_VIS_TIGHT, "`mode` is no PARTITA_VIS_ constant");
-  PARTITA_REQUIRE(options->cells <= PARTITA_CELLS_OCCLUDERS, "`cells` is no PARTITA_CELLS_ constant");
-  PARTITA_REQUIRE_ARRAY(options->doors, options->door_count);
-  PARTITA_REQUIRE_ARRAY(options->see_through, options->see_through_count);
-  result = {.mode = static_cast<VisMode>(options->mode),
-            .max_cells = options->max_cells,
-            .cells = static_cast<VisCells>(options->cells),
-            .cell_budget = options->cell_budget};
-  for (const char* name : std::span(options->see_through, options->see_through_count))
-    result.see_through.push_back(string_of(name));
-  for (const PartitaDoor& door : std::span(options->doors, options->door_count)) {
-    PARTITA_REQUIRE_ARRAY(door.corners, door.corner_count);
-    doors.push_back({string_of(door.name), {}});
-    for (const PartitaVec3& corner : std::span(door.corners, door.corner_count)) {
-      PARTITA_REQUIRE_POINT(corner);
-      doors.back().corners.push_back(from_c(corner));
-    }
-  }
   return PARTITA_OK;
 }
 
@@ -185,37 +157,6 @@ PartitaStatus partita_build_file(const char* path, const PartitaBuildOptions* op
   return build(options, context, tree, [&](Source& source) -> PartitaStatus {
     PARTITA_REQUIRE_POINTER(path);
     source = read_source(from_utf8(path), from_c(context));
-    return PARTITA_OK;
-  });
-}
-
-PartitaVisOptions partita_default_vis_options() {
-  auto options = sealed<PartitaVisOptions>();
-  options.mode = PARTITA_VIS_DEFAULT;
-  options.cell_budget = VisOptions{}.cell_budget;
-  return options;
-}
-
-PartitaStatus partita_with_visibility(const PartitaTree* tree, const PartitaVisOptions* options,
-                                      const PartitaContext* context, PartitaTree** result) {
-  return give_tree(result, [&](Tree& made) -> PartitaStatus {
-    PARTITA_REQUIRE_POINTER(tree);
-    PARTITA_REQUIRE_SEAL(context);
-    VisOptions chosen;
-    std::vector<Door> doors;
-    PARTITA_TRY(read_vis_options(options, chosen, doors));
-    made = with_visibility(tree->main, chosen, doors, from_c(context));
-    return PARTITA_OK;
-  });
-}
-
-PartitaStatus partita_with_clusters(const PartitaTree* tree, uint32_t count, const PartitaContext* context,
-                                    PartitaTree** result) {
-  return give_tree(result, [&](Tree& made) -> PartitaStatus {
-    PARTITA_REQUIRE_POINTER(tree);
-    PARTITA_REQUIRE_SEAL(context);
-    PARTITA_REQUIRE(count > 0, "`count` is 0");
-    made = with_clusters(tree->main, {.count = count}, from_c(context));
     return PARTITA_OK;
   });
 }

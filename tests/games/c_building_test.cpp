@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "c_handles.h"
+#include "partita/bake.h"
 #include "partita/mesh_files.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
@@ -217,6 +218,30 @@ TEST(CBuilding, WarnsShowsProgressAndCancels) {
   EXPECT_EQ(partita_build_file(house.c_str(), nullptr, &context, &tree), PARTITA_CANCELLED);
   context.on_progress = [](const char* /*stage*/, double /*done*/, void* /*user*/) -> bool { throw 1; };
   EXPECT_EQ(partita_build_file(house.c_str(), nullptr, &context, &tree), PARTITA_UNEXPECTED);
+}
+
+TEST(CBaking, WritesTheFilesThatTheLibraryWrites) {
+  const ScratchFolder folder;
+  const ScratchFolder other;
+  Mesh rooms;
+  add_box(rooms, {0, 0, 0}, {4, 5, 6}, true);
+  add_box(rooms, {1, 1, 1}, {2, 2, 2});
+  const std::string input = folder / "rooms.obj";
+  const std::string output = folder / "rooms.glb";
+  write_mesh(input, rooms);
+
+  PartitaBakeOptions options = partita_default_bake_options();
+  options.units_per_metre = 2;
+  options.up = PARTITA_UP_Z;
+  options.colliders = PARTITA_COLLIDERS_MESH;
+  PartitaBakeResult result;
+  EXPECT_OK(partita_bake(input.c_str(), output.c_str(), &options, nullptr, &result));
+  bake(input, other / "rooms.glb", {.units_per_metre = 2, .z_is_up = true, .colliders = Colliders::kMesh});
+  for (const char* name : {"rooms.glb", "rooms.pbsp"})
+    EXPECT_TRUE(contents_of(folder / name) == contents_of(other / name));
+  EXPECT_EQ(result.triangles, 24);
+  EXPECT_FAILS(partita_bake(input.c_str(), "rooms.png", nullptr, nullptr, nullptr), PARTITA_BAD_INPUT, "extension");
+  EXPECT_FAILS(partita_bake(nullptr, output.c_str(), nullptr, nullptr, nullptr), PARTITA_BAD_ARGUMENT, "`input`");
 }
 
 TEST(CFiles, SaveAndOpenInEachWayAndRefuseDamage) {

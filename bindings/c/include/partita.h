@@ -207,6 +207,38 @@ PARTITA_API PartitaStatus partita_with_collision_tree(const PartitaTree* tree, c
 /// The tree that sweeps and slides use: the collision tree, or the tree itself if it has none.
 PARTITA_API PartitaStatus partita_collision_tree(const PartitaTree* tree, PartitaTree** result);
 
+// Baking: `partita compile`, from a .map or a mesh to a GLB and a .pbsp (docs/bake.md)
+
+enum { PARTITA_UP_BY_FORMAT, PARTITA_UP_Y, PARTITA_UP_Z };
+enum { PARTITA_COLLIDERS_BOTH, PARTITA_COLLIDERS_MESH, PARTITA_COLLIDERS_CONVEX, PARTITA_COLLIDERS_NONE };
+
+typedef struct PartitaBakeOptions {
+  double units_per_metre;  ///< 0 means 32 for a map and 1 for a mesh.
+  uint32_t up;             ///< The input's axis that becomes y. PARTITA_UP_BY_FORMAT is z for a map and y for a mesh.
+  uint32_t colliders;      ///< PARTITA_COLLIDERS_BOTH.
+  uint32_t max_convex;     ///< 1,024.
+  uint32_t max_clusters;   ///< 0 chooses by the number of faces.
+  bool keep_hidden;
+  bool visibility;               ///< True.
+  const PartitaVisOptions* vis;  ///< May be null. It may have no `doors`: those come from the input.
+  const char* const* wad_folders;
+  size_t wad_folder_count;
+  const char* palette;  ///< A palette.lmp or a .pak. Null searches the folders above the map.
+  PartitaReserved reserved;
+} PartitaBakeOptions;
+PARTITA_API PartitaBakeOptions partita_default_bake_options(void);
+
+typedef struct PartitaBakeResult {
+  bool leaks;  ///< A map's entities can reach the outside, which is therefore kept.
+  uint32_t input_faces, triangles, materials, clusters, entities, convex_colliders, collision_triangles, areas, doors;
+  double convex_error;  ///< In metres: about how far a mesh's convex colliders stand off its surface.
+  PartitaReserved reserved;
+} PartitaBakeResult;
+
+/// `output` is a .glb, which gets a .pbsp of the same name beside it, or a .pbsp alone. `result` may be null.
+PARTITA_API PartitaStatus partita_bake(const char* input, const char* output, const PartitaBakeOptions* options,
+                                       const PartitaContext* context, PartitaBakeResult* result);
+
 // Files. Opening checks every checksum, index and length, and is safe on untrusted bytes.
 
 PARTITA_API PartitaStatus partita_open(const char* path, PartitaTree** tree);
