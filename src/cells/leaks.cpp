@@ -9,8 +9,6 @@
 namespace partita {
 namespace {
 
-using Link = CellGraph::Link;
-
 /// In hairlines: a wider space is a room, not an opening.
 constexpr double kWidestOpening = 2048;
 
@@ -41,7 +39,7 @@ class Routes {
       queue.pop();
       if (cost > steps_[cell].cost) continue;
       for (const std::uint32_t index : graph.links_of(cell)) {
-        const Link& link = graph.links()[index];
+        const CellGraph::Link& link = graph.links()[index];
         const std::uint32_t other = link.beyond(cell);
         if (!open[other] || inner[other] != inner[cell]) continue;
         const Vec3 center = link.center.as<double>();
@@ -58,19 +56,19 @@ class Routes {
 };
 
 /// The largest link of each group of touching links of the cut, largest first.
-std::vector<const Link*> find_holes(const CellGraph& graph, const std::vector<bool>& open,
-                                    const std::vector<bool>& inner, std::int32_t hairline) {
-  std::vector<const Link*> cut;
-  for (const Link& link : graph.links()) {
+std::vector<const CellGraph::Link*> find_holes(const CellGraph& graph, const std::vector<bool>& open,
+                                               const std::vector<bool>& inner, std::int32_t hairline) {
+  std::vector<const CellGraph::Link*> cut;
+  for (const CellGraph::Link& link : graph.links()) {
     if (open[link.front] && open[link.back] && inner[link.front] != inner[link.back]) cut.push_back(&link);
   }
-  std::ranges::stable_sort(cut, std::greater(), &Link::area);
+  std::ranges::stable_sort(cut, std::greater(), &CellGraph::Link::area);
   std::vector<GridBox> boxes;
   boxes.reserve(cut.size());
-  for (const Link* link : cut) boxes.push_back(padded(link->box, hairline));
+  for (const CellGraph::Link* link : cut) boxes.push_back(padded(link->box, hairline));
   const BoxIndex index(boxes);
 
-  std::vector<const Link*> holes;
+  std::vector<const CellGraph::Link*> holes;
   std::vector<bool> is_grouped(cut.size());
   std::vector<std::uint32_t> touching;
   for (std::uint32_t first = 0; first < cut.size(); ++first) {
@@ -124,7 +122,7 @@ std::vector<WayOut> find_ways_out(const CellGraph& graph, const std::vector<bool
 
   std::vector<WayOut> ways;
   std::vector<bool> is_on_a_way(reached.size());
-  for (const Link* hole : find_holes(graph, reached, inner, hairline)) {
+  for (const CellGraph::Link* hole : find_holes(graph, reached, inner, hairline)) {
     const std::uint32_t inside = inner[hole->front] ? hole->front : hole->back;
     WayOut way{routes[inside].seed, {hole->center.as<double>()}, false, {}};
     for (std::uint32_t cell = inside; cell != kNone; cell = routes[cell].next) way.trail.push_back(routes[cell].point);

@@ -55,7 +55,7 @@ std::vector<EdgeEnd> edge_ends(PolygonList originals) {
   return ends;
 }
 
-Opening opening_at(const EdgeEnd& end, const Polygon& polygon) {
+SurfaceEnd opening_at(const EdgeEnd& end, const Polygon& polygon) {
   if (!polygon.is_wall())
     return {polygon.face(), polygon.position(end.corner), polygon.position((end.corner + 1) % polygon.size())};
   const Vec3 place = polygon.position(end.is_start ? 0 : 1);
@@ -64,7 +64,7 @@ Opening opening_at(const EdgeEnd& end, const Polygon& polygon) {
 
 }  // namespace
 
-std::optional<Opening> find_opening(PolygonList originals) {
+std::optional<SurfaceEnd> find_opening(PolygonList originals) {
   if (originals.empty() || (!originals[0]->is_wall() && edges_pair_up(originals))) return std::nullopt;
   std::vector<EdgeEnd> ends = edge_ends(originals);
   std::ranges::sort(ends, [](const EdgeEnd& a, const EdgeEnd& b) {
@@ -79,7 +79,7 @@ std::optional<Opening> find_opening(PolygonList originals) {
     if (2 * starts != next - group) {
       const bool spare_start = 2 * starts > next - group;
       const EdgeEnd& end = *std::find_if(group, next, [&](const EdgeEnd& e) { return e.is_start == spare_start; });
-      Opening opening = opening_at(end, *originals[end.polygon].shape());
+      SurfaceEnd opening = opening_at(end, *originals[end.polygon].shape());
       if (next - group == 2) opening.clashing_face = originals[(group + 1)->polygon]->face();
       return opening;
     }

@@ -46,7 +46,7 @@ void require_fitting(const BuildOptions& options, const SnappedInput& input) {
 }
 
 void require_closed(const SnappedInput& input) {
-  const std::optional<Opening> opening = find_opening(input.parts);
+  const std::optional<SurfaceEnd> opening = find_opening(input.parts);
   if (!opening) return;
   const bool of_walls = input.dimensions == 2;
   const auto name_of_face = [&](std::uint32_t face) {

@@ -9,7 +9,7 @@
 namespace partita {
 namespace {
 
-struct Link {
+struct LeafLink {
   std::uint32_t front_leaf;
   std::uint32_t back_leaf;
   std::int32_t winding_change;  ///< From front to back.
@@ -20,12 +20,12 @@ class Linker {
  public:
   Linker(const ExactTree<Polygon>& tree, int dimensions) : tree_(tree), dimensions_(dimensions) {}
 
-  Link link_across(std::size_t index) {
+  LeafLink link_across(std::size_t index) {
     scratch_.clear();
     const Node& node = tree_.nodes[index];
     const NodePlane<Polygon>& own = tree_.planes[index];
     patch_ = own.witness != nullptr ? own.witness : cross_section(index);
-    Link link{sink(node.front), sink(node.back), 0, {}};
+    LeafLink link{sink(node.front), sink(node.back), 0, {}};
 
     faces_.clear();
     if (own.witness != nullptr) {
@@ -103,7 +103,7 @@ class Windings {
     std::iota(parents_.begin(), parents_.end(), 0U);
   }
 
-  void join(const Link& link) {
+  void join(const LeafLink& link) {
     const auto [front_root, front] = find(link.front_leaf);
     const auto [back_root, back] = find(link.back_leaf);
     parents_[back_root] = front_root;
@@ -141,7 +141,7 @@ std::uint32_t outside_leaf(const ExactTree<Polygon>& tree) {
 
 std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions, bool is_room, const Context& context) {
   Progress progress(context, "finding solid leaves");
-  Buffer<Link> links(tree.nodes.size());
+  Buffer<LeafLink> links(tree.nodes.size());
   parallel_blocks(links.size(), 4096, [&](std::size_t begin, std::size_t end) {
     Linker linker(tree, dimensions);
     for (std::size_t node = begin; node < end; ++node) links[node] = linker.link_across(node);
@@ -156,7 +156,7 @@ std::optional<Vec3> label_solid_leaves(ExactTree<Polygon>& tree, int dimensions,
     tree.leaves[leaf].contents = shells_around(leaf) > 0 ? kSolidContents : 0;
 
   const auto is_plain = [&](std::uint32_t leaf) { return shells_around(leaf) == 0 || shells_around(leaf) == 1; };
-  for (const Link& link : links) {
+  for (const LeafLink& link : links) {
     if (is_plain(link.front_leaf) != is_plain(link.back_leaf)) return link.place.as<double>();
   }
   return std::nullopt;

@@ -13,13 +13,13 @@
 namespace partita {
 namespace {
 
-constexpr std::size_t kLookouts = 256;
+constexpr std::size_t kSignatureBits = 256;
 
 /// Which of a few passages, spread over the level, see a cell. Cells that these cannot tell apart see much the same.
-using Signature = std::bitset<kLookouts>;
+using Signature = std::bitset<kSignatureBits>;
 
 std::vector<Signature> find_signatures(const FrameGraph& graph, Progress& progress) {
-  const std::size_t count = std::min<std::size_t>(kLookouts, graph.passage_count());
+  const std::size_t count = std::min<std::size_t>(kSignatureBits, graph.passage_count());
   const BitRows seen = sample_sight(graph, count, progress, 0.5);
   std::vector<Signature> signatures(graph.cell_count());
   for (std::size_t i = 0; i < count; ++i) for_each_bit(seen[i], [&](std::uint32_t cell) { signatures[cell].set(i); });
