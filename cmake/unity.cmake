@@ -24,3 +24,8 @@ foreach(target IN ITEMS partita_runtime partita partita_c partita_cli partita_te
     partita_unite_by_folder(${target})
   endif()
 endforeach()
+
+# In a large unit GCC stops inlining into the builder's hottest loop.
+if(CMAKE_BUILD_TYPE STREQUAL "Release")
+  set_source_files_properties(src/tree/tuned_chooser.cpp TARGET_DIRECTORY partita PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
