@@ -17,7 +17,8 @@ add_executable(
   support/bench.cpp
   tree/build_bench.cpp
   tree/exactness_bench.cpp
-  tree/scaling_bench.cpp)
+  tree/scaling_bench.cpp
+  vis/mesh_pvs_bench.cpp)
 target_include_directories(partita_bench PRIVATE .)
 target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benchmark embree ${BULLET_COLLISION_LIBRARY}
                                             ${BULLET_MATH_LIBRARY})

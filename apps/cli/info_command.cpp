@@ -77,7 +77,7 @@ class InfoCommand final : public Command {
       report.set("box_max", coordinates(tree, tree.info.box.max));
     }
     report.set("grid_step", tree.info.step);
-    if (tree.info.kind == TreeKind::kSolidLeaf) report_visibility(tree, report);
+    report_visibility(tree, report);
     report.finished(Stage::kWork);
     report.answer_with_fields();
   }

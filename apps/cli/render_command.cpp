@@ -87,9 +87,7 @@ class RenderCommand final : public Command {
     if (options_.use_visibility && options_.method == RenderMethod::kDepthSort)
       throw UsageError("a depth sort has no leaves for --pvs to skip");
     if (options_.use_visibility && tree.visibility.empty()) {
-      throw Error(
-          input_.path(), "",
-          "--pvs needs a .pbsp with visibility; build one with --tree solid-leaf, then run `partita vis` on it");
+      throw Error(input_.path(), "", "--pvs needs a .pbsp with visibility; build one, then run `partita vis` on it");
     }
     if (sorts_by_depth() && (options_.color_by == ColorBy::kLeaf || options_.color_by == ColorBy::kRank)) {
       throw UsageError("a depth sort has no leaves or ranks to colour by");

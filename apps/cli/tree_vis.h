@@ -10,8 +10,7 @@ namespace partita::cli {
 
 class TreeVis {
  public:
-  void declare(Arguments& arguments);
-  [[nodiscard]] bool has_doors() const { return !doors_.empty(); }
+  void declare(Arguments arguments, VisOptions& options);
   void run(const std::filesystem::path& path, const VisOptions& options, const Context& context, Report& report) const;
 
  private:

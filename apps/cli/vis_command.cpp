@@ -48,6 +48,7 @@ class VisCommand final : public Command {
             "  partita vis cistern.bsp\n"
             "  partita vis -fast -noambientsky maps/e1m1\n"
             "  partita vis hills.bsp --max-cells 500\n"
+            "  partita vis castle.pbsp --see-through ivy --cell-budget 2000\n"
             "  partita vis level.pbsp --door arch=4,0,0,4,3,0,4,3,2,4,0,2"};
   }
 
@@ -55,7 +56,7 @@ class VisCommand final : public Command {
 
   void declare(Arguments& arguments) override {
     const auto clear = [](bool& value) { return [&value] { value = false; }; };
-    arguments.required_path("file", file_, "The .bsp, or the .pbsp of a solid leaf tree");
+    arguments.required_path("file", file_, "The .bsp, or the .pbsp of any tree");
     arguments.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
     arguments.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
     arguments.number("--max-cells", options_.visibility.max_cells, 1, std::numeric_limits<std::int32_t>::max(),
@@ -72,7 +73,7 @@ class VisCommand final : public Command {
     level.flag("--no-ambient-slime", clear(ambient.slime), "None from slime");
     level.flag("--no-ambient-lava", clear(ambient.lava), "None from lava");
     level.number("--level", classic_level_, 0, 4, "Accepted for old scripts; every level is the default mode");
-    tree_.declare(arguments);
+    tree_.declare(arguments.under("Trees", &tree_option_), options_.visibility);
   }
 
   void run(const Context& context, Report& report) override {
@@ -85,9 +86,9 @@ class VisCommand final : public Command {
       return tree_.run(file_, options_.visibility, context, report);
     }
     if (is_readable_mesh(file_) || is_walls_file(file_)) {
-      throw Error(file_, "", "vis needs a tree: make one with \"build --tree solid-leaf\"");
+      throw Error(file_, "", "vis needs a tree: make one with \"partita build\"");
     }
-    if (tree_.has_doors()) throw UsageError("--door is only for a .pbsp");
+    if (!tree_option_.empty()) throw UsageError(tree_option_ + " is only for a .pbsp");
     run_on_level(context, report);
   }
 
@@ -117,6 +118,7 @@ class VisCommand final : public Command {
   quake::LevelVisOptions options_;
   TreeVis tree_;
   std::string level_option_;
+  std::string tree_option_;
   std::uint32_t classic_level_ = 4;
   bool fast_ = false;
   bool tight_ = false;

@@ -45,6 +45,7 @@ void bench_mesh_rays();
 void bench_sweeps();
 void bench_slides();
 void bench_contacts();
+void bench_mesh_pvs();
 void bench_pictures();
 void bench_commands();
 void bench_interfaces();

@@ -12,7 +12,7 @@ enum class VisMode : std::uint8_t { kFast, kDefault, kTight };
 
 /// What the cells of a tree's visibility are.
 enum class VisCells : std::uint8_t {
-  kAuto,       ///< kLeaves for a solid leaf tree of up to kMostLeafCells empty leaves, and otherwise kOccluders.
+  kAuto,       ///< kLeaves for a solid leaf tree of up to kMostLeafCells empty leaves and no `see_through`.
   kLeaves,     ///< The empty leaves of a solid leaf tree.
   kOccluders,  ///< The space between the largest opaque faces, which stop sight from both sides. For any tree.
 };
@@ -26,8 +26,9 @@ struct VisOptions {
 
   // The rest is for trees, and not for Quake levels.
   VisCells cells = VisCells::kAuto;
-  /// The most cells to make from occluders. More hide more, in time that grows with about the square.
-  std::uint32_t cell_budget = 4096;
+  /// Occluders divide space into at most this many convex tiles, and each room of a tile is a cell. More hide more, and
+  /// take longer.
+  std::uint32_t cell_budget = 512;
   /// Materials and objects that are no occluders, such as cut-out leaves and things that move. Nor are doors, passable
   /// faces and translucent ones.
   std::vector<std::string> see_through{};

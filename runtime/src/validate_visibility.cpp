@@ -68,7 +68,8 @@ bool is_parent_of_leaf(const TreeView& tree, std::int32_t parent, std::uint32_t 
 PbspFault check_columns(const TreeView& tree) {
   const VisibilityView& vis = tree.visibility;
   const auto judge_column = [&](std::uint32_t column, std::size_t leaf) {
-    const bool agrees = column == kNone || (column < vis.leaves.size() && vis.leaves[column].leaf == leaf);
+    const bool agrees =
+        column == kNone || (column < vis.leaves.size() && (vis.has_own_cells() || vis.leaves[column].leaf == leaf));
     return agrees ? nullptr : "its column is another leaf's";
   };
   if (const PbspFault fault = first_fault("columns", vis.columns, judge_column)) return fault;

@@ -94,21 +94,14 @@ struct Skipped {
 
 Skipped skipped_by(const Sight& sight, const TreeView& tree) {
   if (sight.sees_everything()) return {};
-  std::vector<std::uint32_t> kept;
-  std::vector<std::uint32_t> lost;
-  for (std::uint32_t index = 0; index < tree.leaves.size(); ++index) {
-    const Leaf& leaf = tree.leaves[index];
-    for (const Fragment& fragment : tree.fragments.subspan(leaf.first_fragment, leaf.fragment_count())) {
-      (sight.sees_slot(slot_of_leaf(index)) ? kept : lost).push_back(fragment.face);
-    }
-  }
-  std::vector<bool> is_counted(tree.info.input_faces);
-  for (const std::uint32_t face : kept) is_counted[face] = true;
-  Skipped skipped{.fragments = lost.size()};
-  for (const std::uint32_t face : lost) {
-    skipped.faces += is_counted[face] ? 0 : 1;
-    is_counted[face] = true;
-  }
+  Skipped skipped{.fragments = tree.fragments.size()};
+  std::vector<bool> is_lost(tree.info.input_faces);
+  for (const Fragment& fragment : tree.fragments) is_lost[fragment.face] = true;
+  walk_visible(tree, {}, sight, [&](std::uint32_t fragment) {
+    --skipped.fragments;
+    is_lost[tree.fragments[fragment].face] = false;
+  });
+  skipped.faces = static_cast<std::uint64_t>(std::count(is_lost.begin(), is_lost.end(), true));
   return skipped;
 }
 

@@ -1,14 +1,21 @@
 target_sources(
   partita
   PRIVATE areas.cpp
+          cell_lists.cpp
           chain_flow.cpp
           clusters.cpp
           door_shapes.cpp
           face_clusters.cpp
           first_bound.cpp
           frames.cpp
+          hulls.cpp
+          joined_cells.cpp
           leaf_rows.cpp
           merged_flow.cpp
+          occluder_cells.cpp
+          occluder_tree.cpp
+          occluders.cpp
+          openings.cpp
           statistics.cpp
           thin_cells.cpp
           tree_portals.cpp

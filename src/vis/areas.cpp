@@ -41,7 +41,7 @@ class AreaFinder {
   AreaFinder(const TreeView& tree, LeafCells cells, const DoorShapes& doors, std::span<VisLeaf> leaves)
       : tree_(tree), cells_(std::move(cells)), doors_(doors), leaves_(leaves), margin_(detail::sight_margin(tree)) {
     for (const VisLeaf& leaf : leaves) leaf_of_cell_.push_back(leaf.leaf);
-    for (std::uint32_t leaf = 0; leaf < tree.leaf_count(); ++leaf) roots_.push_back(slot_of_leaf(leaf));
+    for (std::uint32_t leaf = 0; leaf < cells_.cell_of_leaf.size(); ++leaf) roots_.push_back(slot_of_leaf(leaf));
   }
 
   Areas find() && {
@@ -51,6 +51,7 @@ class AreaFinder {
     list_doorways();
     std::vector<Box> extents(areas_.count);
     for (VisLeaf& leaf : leaves_) describe(leaf, extents);
+    if (!areas_.doorways.empty() && cells_.open_parts) add_both_sides_of_fragments(extents);
     find_idle_doors(extents);
     return std::move(areas_);
   }
@@ -114,6 +115,7 @@ class AreaFinder {
 
   void remake_portals() {
     cells_.graph = portals_of_tree(cells_.nodes, cells_.cell_of_leaf, cells_.bounds, tree_.info.dimensions);
+    if (cells_.open_parts) cells_.graph = cells_.open_parts(cells_.graph, leaf_of_cell_);
   }
 
   /// If the pieces cover all of the portal, adds the doorways that they make of it.
@@ -234,10 +236,20 @@ class AreaFinder {
     });
   }
 
+  void add_both_sides_of_fragments(std::vector<Box>& extents) const {
+    for (const Fragment& fragment : tree_.fragments) {
+      Vec3 center;
+      for (const Vec3f vertex : tree_.vertices_of(fragment))
+        center = center + vertex.as<double>() * (1.0 / fragment.vertex_count);
+      const Vec3 lift = tree_.plane(fragment.plane).normal * (2 * margin_);
+      for (const Vec3 point : {center + lift, center - lift}) extents[area_of_cell_[cell_at(point)]].add(point);
+    }
+  }
+
   void describe(VisLeaf& leaf, std::vector<Box>& extents) {
     std::vector<std::uint32_t> found;
     leaf.areas_root = copy_cuts(roots_[leaf.leaf], found);
-    if (!areas_.doorways.empty()) {
+    if (!areas_.doorways.empty() && !cells_.open_parts) {
       const Leaf& own = tree_.leaves[leaf.leaf];
       for (const Fragment& fragment : tree_.fragments.subspan(own.first_fragment, own.fragment_count())) {
         add_areas_facing(fragment, leaf.leaf, found, extents);
@@ -278,7 +290,7 @@ class AreaFinder {
   const DoorShapes& doors_;
   std::span<VisLeaf> leaves_;
   double margin_;
-  Slot root_ = tree_.root();
+  Slot root_ = cells_.nodes.empty() ? slot_of_leaf(0) : 0;
   std::vector<Slot> roots_;  // For each leaf of the tree, itself or the first node that cuts it.
   std::vector<std::uint32_t> leaf_of_cell_;
   std::vector<std::uint32_t> area_of_cell_;
@@ -287,6 +299,17 @@ class AreaFinder {
 };
 
 }  // namespace
+
+std::vector<VisLeaf> leaves_of(const LeafCells& cells) {
+  std::vector<VisLeaf> leaves(cells.graph.cell_count);
+  for (std::size_t node = 0; node < cells.nodes.size(); ++node) {
+    for (const Slot child : {cells.nodes[node].front, cells.nodes[node].back}) {
+      if (!is_leaf(child) || cells.cell_of_leaf[leaf_of(child)] == kNone) continue;
+      leaves[cells.cell_of_leaf[leaf_of(child)]] = {.leaf = leaf_of(child), .parent = static_cast<std::int32_t>(node)};
+    }
+  }
+  return leaves;
+}
 
 Areas find_areas(const TreeView& tree, LeafCells cells, const DoorShapes& doors, std::span<VisLeaf> leaves) {
   return AreaFinder(tree, std::move(cells), doors, leaves).find();

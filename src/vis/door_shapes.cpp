@@ -70,8 +70,9 @@ class DoorCollector {
     }
     for (const Fragment& fragment : tree_.fragments) {
       const std::uint32_t object = tree_.face_of(fragment).object;
-      // A door has both sides of each face, and one is enough.
-      if (object == kNone || door_of_object[object] == kNone || fragment.plane % 2 != 0) continue;
+      if (object == kNone || door_of_object[object] == kNone) continue;
+      // A passable face has a fragment for each side, and one is enough.
+      if (tree_.is_passable(fragment) && fragment.plane % 2 != 0) continue;
       Corners corners;
       for (const Vec3f vertex : tree_.vertices_of(fragment)) corners.push_back(vertex.as<double>());
       add_piece(door_of_object[object], tree_.plane(fragment.plane), corners);

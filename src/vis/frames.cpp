@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
-#include "geom/corners.h"
+#include "vis/hulls.h"
 
 namespace partita {
 namespace {
@@ -40,20 +40,9 @@ class FrameMaker {
   }
 
  private:
-  /// Andrew's monotone chain. Returns whether the hull is wide enough to matter.
+  /// Returns whether the hull is wide enough to matter.
   bool find_hull(float& area) {
-    std::ranges::sort(flat_, {}, [](Vec2 point) { return std::pair(point.x, point.y); });
-    hull_.clear();
-    for (int half = 0; half < 2; ++half) {
-      const std::size_t start = hull_.size();
-      for (const Vec2 point : flat_) {
-        while (hull_.size() >= start + 2 && cross(hull_.back() - hull_[hull_.size() - 2], point - hull_.back()) <= 0)
-          hull_.pop_back();
-        hull_.push_back(point);
-      }
-      hull_.pop_back();
-      std::ranges::reverse(flat_);
-    }
+    find_convex_hull(flat_, hull_);
     edges_.clear();
     double twice_area = 0;
     for (std::size_t i = 0; i < hull_.size(); ++i) {
@@ -139,7 +128,8 @@ struct FlatPortal {
   std::vector<Vec3> points;
 };
 
-std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell) {
+std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell,
+                                      bool keep_apart) {
   Box box;
   for (const Vec3 corner : graph.corners) box.add(corner);
   const double extent = box.size()[dominant_axis(box.size())];
@@ -163,6 +153,7 @@ std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const 
     all.push_back(std::move(flat));
   }
   std::ranges::stable_sort(all, {}, [](const FlatPortal& flat) { return std::pair(flat.back, flat.front); });
+  if (keep_apart) return all;
 
   std::vector<FlatPortal> merged;
   merged.reserve(all.size());
@@ -190,8 +181,9 @@ std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const 
 
 FrameGraph::FrameGraph(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell,
                        std::uint32_t cluster_count)
-    : starts_(cluster_count + 1), cells_are_convex_(cluster_count == graph.cell_count) {
-  const std::vector<FlatPortal> flats = merge_portals(graph, cluster_of_cell);
+    : starts_(cluster_count + 1), cells_are_convex_(cluster_count == graph.cell_count && !graph.is_from_occluders) {
+  const std::vector<FlatPortal> flats =
+      merge_portals(graph, cluster_of_cell, graph.is_from_occluders && cluster_count == graph.cell_count);
   frames_.resize(flats.size());
   parallel_blocks(flats.size(), 4096, [&](std::size_t begin, std::size_t end) {
     FrameMaker maker;
@@ -201,6 +193,9 @@ FrameGraph::FrameGraph(const PortalGraph& graph, std::span<const std::uint32_t> 
     if (frames_[i].corner_count > 0) into_.insert(into_.end(), {flats[i].front, flats[i].back});
   }
   std::erase_if(frames_, [](const Frame& frame) { return frame.corner_count == 0; });
+
+  // Long flows start outdoors. What they leave undone, the short ones that look back from indoors make up for.
+  if (graph.is_from_occluders) most_steps_ = 2000;
 
   for (const std::uint32_t cell : into_) ++starts_[cell];
   most_exits_ = *std::ranges::max_element(starts_);

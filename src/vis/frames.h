@@ -59,6 +59,9 @@ class FrameGraph {
   }
   [[nodiscard]] std::size_t most_exits() const { return most_exits_; }
   [[nodiscard]] bool cells_are_convex() const { return cells_are_convex_; }
+  /// After this many steps, a flow takes what its beams might still reach as seen.
+  [[nodiscard]] std::size_t most_steps() const { return most_steps_; }
+  static constexpr std::size_t kNoLimit = ~std::size_t{0};
 
  private:
   std::vector<Frame> frames_;
@@ -66,6 +69,7 @@ class FrameGraph {
   std::vector<std::uint32_t> starts_;
   std::vector<Exit> exits_;
   std::size_t most_exits_ = 0;
+  std::size_t most_steps_ = kNoLimit;
   bool cells_are_convex_;
 };
 

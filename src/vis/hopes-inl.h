@@ -63,6 +63,14 @@ class Hopes {
   [[nodiscard]] HWY_INLINE bool is_seen(std::uint32_t cell) const { return has_bit(seen_, cell); }
   HWY_INLINE void see(std::uint32_t cell) { set_bit(seen_, cell); }
 
+  /// Takes all that a beam might reach as seen.
+  void grant(std::uint32_t beam) {
+    for_each_bit({&blocks_[beam], 1}, [&](std::size_t block) {
+      const std::uint64_t* hope = words_.data() + beam * stride_ + places_[block];
+      for (std::size_t i = 0; i < layout_.words(); ++i) seen_[block * layout_.words() + i] |= hope[i];
+    });
+  }
+
   HWY_INLINE void make_room(std::size_t beams) {
     if (beams > blocks_.size()) blocks_.resize(2 * beams);
     if (beams * stride_ <= words_.size()) return;

@@ -17,7 +17,12 @@ namespace partita::HWY_NAMESPACE {
 class MergedFlow final : public Flow {
  public:
   MergedFlow(const FrameGraph& graph, const PassageSets& bounds, bool is_rough)
-      : graph_(graph), is_rough_(is_rough), hopes_(graph, bounds), cutter_(graph), beam_at_(graph.passage_count()) {}
+      : graph_(graph),
+        is_rough_(is_rough),
+        most_steps_(bounds.sets.empty() ? FrameGraph::kNoLimit : graph.most_steps()),
+        hopes_(graph, bounds),
+        cutter_(graph),
+        beam_at_(graph.passage_count()) {}
 
   void run(Passage passage, std::span<const std::uint64_t> granted, std::span<std::uint64_t> seen) override {
     const Gate source(graph_, passage, graph_.frame(passage).center);
@@ -25,8 +30,8 @@ class MergedFlow final : public Flow {
     beams_.assign(1, {source.frame.whole, source.frame.whole, passage, false});
     pass_on(source, 0, source.frame.whole, cutter_.ahead_of(source, hopes_.promising_exits(0, passage)));
     // The nearest beam has most likely got all its lines, so few are expanded twice.
-    while (!queue_.empty()) {
-      while (!queue_.empty()) expand(source, queue_.pop());
+    for (std::size_t steps = 0; !queue_.empty();) {
+      while (!queue_.empty()) ++steps <= most_steps_ ? expand(source, queue_.pop()) : hopes_.grant(queue_.pop());
       for (const auto& [index, distance] : next_sweep_) queue_.push(index, distance);
       next_sweep_.clear();
     }
@@ -97,6 +102,7 @@ class MergedFlow final : public Flow {
 
   const FrameGraph& graph_;
   bool is_rough_;
+  std::size_t most_steps_;
   Hopes hopes_;
   ExitCutter cutter_;
   std::vector<Beam> beams_;

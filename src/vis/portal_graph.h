@@ -22,9 +22,17 @@ struct PortalGraph {
   std::uint32_t cell_count = 0;
   std::vector<Portal> portals;
   std::vector<Vec3> corners;
+  /// Such cells need not be convex, and two windows in one wall between them are not taken as one.
+  bool is_from_occluders = false;
 
   [[nodiscard]] std::span<const Vec3> corners_of(const Portal& portal) const {
     return std::span(corners).subspan(portal.first_corner, portal.corner_count);
+  }
+
+  void add(std::uint32_t back, std::uint32_t front, std::span<const Vec3> polygon) {
+    portals.push_back(
+        {back, front, static_cast<std::uint32_t>(corners.size()), static_cast<std::uint32_t>(polygon.size())});
+    corners.insert(corners.end(), polygon.begin(), polygon.end());
   }
 
   void append(const PortalGraph& more) {

@@ -1,4 +1,4 @@
-// A solid leaf tree to the same with visibility: portals, rows, areas.
+// A tree to the same with visibility: cells, portals, rows, areas.
 #include <fmt/format.h>
 
 #include "base/parallel.h"
@@ -8,6 +8,7 @@
 #include "vis/areas.h"
 #include "vis/face_clusters.h"
 #include "vis/leaf_rows.h"
+#include "vis/occluder_cells.h"
 
 namespace partita {
 namespace {
@@ -15,15 +16,15 @@ namespace {
 struct VisibilityArrays {
   Tree tree;
   VisInfo info{};
-  std::vector<std::uint32_t> columns{};
-  std::vector<VisLeaf> leaves{};
-  LeafRows rows{};
   DoorShapes doors{};
-  Areas areas{};
+  DividedSpace space{};
+  LeafRows rows{};
 
   [[nodiscard]] VisibilityView view() const {
-    return {std::span(&info, 1), columns,       leaves,      rows.table.starts(), rows.table.bytes(), areas.nodes,
-            areas.leaf_areas,    doors.records, doors.texts, areas.doorways,      areas.corners};
+    const auto& [graph, columns, leaves, areas, own] = space;
+    return {std::span(&info, 1), columns,          leaves,        rows.table.starts(), rows.table.bytes(),
+            areas.nodes,         areas.leaf_areas, doors.records, doors.texts,         areas.doorways,
+            areas.corners,       own.nodes,        own.planes,    own.lists.cells,     own.lists.runs};
   }
 };
 
@@ -58,15 +59,11 @@ LeafCells cells_of(const TreeView& tree) {
   return cells;
 }
 
-std::vector<VisLeaf> leaves_of(const LeafCells& cells) {
-  std::vector<VisLeaf> leaves(cells.graph.cell_count);
-  for (std::size_t node = 0; node < cells.nodes.size(); ++node) {
-    for (const Slot child : {cells.nodes[node].front, cells.nodes[node].back}) {
-      if (!is_leaf(child) || cells.cell_of_leaf[leaf_of(child)] == kNone) continue;
-      leaves[cells.cell_of_leaf[leaf_of(child)]] = {.leaf = leaf_of(child), .parent = static_cast<std::int32_t>(node)};
-    }
-  }
-  return leaves;
+DividedSpace divide_by_leaves(const TreeView& tree, const DoorShapes& doors) {
+  LeafCells cells = cells_of(tree);
+  DividedSpace space{cells.graph, cells.cell_of_leaf, leaves_of(cells), {}, {}};
+  space.areas = find_areas(tree, std::move(cells), doors, space.leaves);
+  return space;
 }
 
 void warn_of_idle_doors(const TreeView& tree, std::span<const std::uint32_t> idle, const Context& context) {
@@ -82,49 +79,57 @@ void warn_of_idle_doors(const TreeView& tree, std::span<const std::uint32_t> idl
                   idle.size() == 1 ? "door" : "doors", names));
 }
 
-/// A passable face has fragments that face both ways, and a solid one's all face one way.
 void warn_of_solid_glass(const TreeView& tree, const Context& context) {
-  std::vector<std::pair<std::uint32_t, PlaneRef>> sides;
   for (const Fragment& fragment : tree.fragments) {
     const std::uint32_t material = tree.face_of(fragment).material;
-    if (material != kNone && tree.materials[material].color.a < 1) sides.emplace_back(fragment.face, fragment.plane);
-  }
-  std::ranges::sort(sides);
-  for (const std::pair<std::uint32_t, PlaneRef>& side : sides) {
-    if (std::ranges::binary_search(sides, std::pair(side.first, side.second ^ 1))) continue;
+    if (material == kNone || tree.materials[material].color.a >= 1 || tree.is_passable(fragment)) continue;
     return context.warn(
         fmt::format("the material \"{}\" is translucent, but bounds a solid, which stops sight; build with its object "
-                    "as --passable",
-                    tree.text(tree.materials[tree.faces[side.first].material].name)));
+                    "as --passable, or use --cells occluders",
+                    tree.text(tree.materials[material].name)));
   }
+}
+
+bool uses_leaves(const TreeView& tree, const VisOptions& options) {
+  if (options.cell_budget == 0) throw Error("the budget of cells must be at least 1");
+  const bool has_cells = tree.info.kind == TreeKind::kSolidLeaf;
+  if (options.cells != VisCells::kLeaves) {
+    const auto solid = static_cast<std::size_t>(std::ranges::count_if(tree.leaves, &Leaf::solid));
+    return options.cells == VisCells::kAuto && has_cells && options.see_through.empty() &&
+           tree.leaves.size() - solid <= kMostLeafCells;
+  }
+  if (!has_cells) {
+    throw Error(
+        fmt::format("only the leaves of a solid-leaf tree can be cells, and this is a {} tree; build it again with "
+                    "--tree solid-leaf",
+                    name_of(tree.info.kind)));
+  }
+  if (!options.see_through.empty()) throw Error("only cells from occluders can see through a face that bounds a solid");
+  return true;
 }
 
 }  // namespace
 
 Tree with_visibility(const Tree& tree, const VisOptions& options, std::span<const Door> doors, const Context& context) {
-  if (tree.info.kind != TreeKind::kSolidLeaf) {
-    throw Error(
-        fmt::format("visibility needs a solid-leaf tree, and this is a {} tree; build it again with --tree solid-leaf",
-                    name_of(tree.info.kind)));
-  }
+  const bool from_leaves = uses_leaves(tree, options);
   const auto arrays = std::make_shared<VisibilityArrays>(VisibilityArrays{tree});
   arrays->doors = door_shapes(tree, doors);
-  warn_of_solid_glass(tree, context);
+  if (from_leaves) warn_of_solid_glass(tree, context);
+  arrays->info.bounds = bounds_round(tree);
+  DividedSpace& space = arrays->space;
   with_threads(context, [&] {
-    LeafCells cells = cells_of(tree);
-    arrays->info.bounds = cells.bounds;
-    arrays->columns = cells.cell_of_leaf;
-    arrays->leaves = leaves_of(cells);
-    arrays->rows = leaf_rows(compute_visibility(cells.graph, options, context), arrays->leaves, context);
-    arrays->areas = find_areas(tree, std::move(cells), arrays->doors, arrays->leaves);
+    space = from_leaves ? divide_by_leaves(tree, arrays->doors)
+                        : divide_by_occluders(tree, arrays->info.bounds, arrays->doors, options);
+    arrays->rows = leaf_rows(compute_visibility(space.graph, options, context), space.leaves, context);
   });
+  space.graph = {};
   arrays->doors.pieces.clear();
-  arrays->info.area_count = arrays->areas.count;
+  arrays->info.area_count = space.areas.count;
   arrays->info.sight_rows = arrays->rows.sight_rows;
 
   TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `arrays` keeps the rest.
   view.visibility = arrays->view();
-  warn_of_idle_doors(view, arrays->areas.idle_doors, context);
+  warn_of_idle_doors(view, space.areas.idle_doors, context);
   return with_clusters_of(tree.visibility, {view, arrays});
 }
 

@@ -77,5 +77,16 @@ TEST_F(VisProgram, NamesAFlagThatItCannotUse) {
   }
 }
 
+TEST_F(VisProgram, TakesTheTreeOfAnOpenMesh) {
+  const std::string tree = folder_ / "house.pbsp";
+  ASSERT_EQ(run_program({PARTITA_PROGRAM, "build", source_path("examples/house.obj"), "-o", tree}).status, 0);
+  const auto report = nlohmann::json::parse(vis({tree, "--json", "--cell-budget", "16"}).out);
+  EXPECT_EQ(report.at("pvs_cells"), "occluders");
+  EXPECT_LT(report.at("average_visible"), report.at("pvs_leaves"));
+  EXPECT_THAT(vis({tree, "--cells", "leaves"}).err, HasSubstr("--tree solid-leaf"));
+  EXPECT_THAT(vis({tree, "--see-through", "fog"}).err, HasSubstr("no material or object \"fog\""));
+  EXPECT_THAT(vis({level_, "--cell-budget", "9"}).err, HasSubstr("only for a .pbsp"));
+}
+
 }  // namespace
 }  // namespace partita::test

@@ -98,9 +98,13 @@ TEST(Pbsp, KeepsUnknownSectionsWhenVisibilityIsAdded) {
   EXPECT_FALSE(saved.visibility.empty());
 }
 
-TEST(Pbsp, WhateverVisibilityOpensIsSafeToQuery) {
+class DamagedVisibility : public testing::TestWithParam<VisCells> {};
+
+TEST_P(DamagedVisibility, IsRefusedOrSafeToQuery) {
   Warren warren({.seed = 3, .size = {4, 4, 1}, .door_share = 0.6});
-  const Bytes sound = pbsp_bytes(with_visibility(warren.tree(), {}, warren.unseen_doors()));
+  const Bytes sound = pbsp_bytes(
+      with_clusters(with_visibility(warren.tree(), {.cells = GetParam()}, warren.unseen_doors()), {.count = 5}));
+  const std::size_t sections = GetParam() == VisCells::kLeaves ? 15 : 19;
   TreeView tree;
   ASSERT_FALSE(open_pbsp(sound, tree));
   ASSERT_TRUE(pbsp_bytes(tree) == sound);
@@ -111,7 +115,7 @@ TEST(Pbsp, WhateverVisibilityOpensIsSafeToQuery) {
   constexpr int kTrials = 3000;
   for (int trial = 0; trial < kTrials; ++trial) {
     Bytes file = sound;
-    PbspSection& section = table_of(file).last(11)[random() % 11];
+    PbspSection& section = table_of(file).last(sections)[random() % sections];
     const std::array<std::uint32_t, 4> values = {static_cast<std::uint32_t>(random() % 40),
                                                  ~static_cast<std::uint32_t>(random() % 40),
                                                  static_cast<std::uint32_t>(random()), 0x7ff80000};
@@ -131,11 +135,16 @@ TEST(Pbsp, WhateverVisibilityOpensIsSafeToQuery) {
     walk_visible(tree, view, sight, [&](std::uint32_t fragment) { ASSERT_LT(fragment, tree.fragments.size()); });
     static_cast<void>(
         std::array{sees(tree, eye, other), hears(tree, eye, other), sight.sees(other), sight.hears(other)});
-    ASSERT_LE(visibility_statistics(tree).mean_visible_leaves, tree.leaf_count());
+    for_each_visible_cluster(tree, sight, [&](std::uint32_t cluster) {
+      ASSERT_LE(cluster_name(tree, cluster).size(), tree.visibility.cluster_texts.size());
+    });
+    ASSERT_LE(visibility_statistics(tree).mean_visible_leaves, tree.visibility.leaves.size());
   }
   EXPECT_GT(refused, kTrials / 4);
   EXPECT_LT(refused, kTrials * 9 / 10);
 }
+
+INSTANTIATE_TEST_SUITE_P(Pbsp, DamagedVisibility, testing::Values(VisCells::kLeaves, VisCells::kOccluders));
 
 TEST(Pbsp, RefusesEveryTruncationAndNoticesEveryChangedByte) {
   const Bytes file = pbsp_bytes(build_tree(walls(kFiveWalls)));

@@ -42,9 +42,9 @@ class Warren {
     }
   }
 
-  [[nodiscard]] Tree tree() const {
-    if (plan_.dimensions == 3) return build_tree(mesh_, {.kind = TreeKind::kSolidLeaf});
-    return build_tree(walls_, {.kind = TreeKind::kSolidLeaf});
+  [[nodiscard]] Tree tree(TreeKind kind = TreeKind::kSolidLeaf) const {
+    if (plan_.dimensions == 3) return build_tree(mesh_, {.kind = kind});
+    return build_tree(walls_, {.kind = kind});
   }
   [[nodiscard]] const std::vector<Door>& unseen_doors() const { return unseen_doors_; }
   [[nodiscard]] const std::vector<std::string>& door_names() const { return door_names_; }

@@ -1,8 +1,11 @@
 // Random levels, through `with_visibility` and the runtime, against sight lines found with no tree.
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "partita/draw.h"
 #include "partita/inspect.h"
+#include "partita/runtime/pbsp.h"
 #include "partita/tree_files.h"
 #include "support/warren.h"
 
@@ -21,6 +24,18 @@ WarrenPlan plan_number(unsigned number) {
           .noise = number / 6 % 3 == 2 ? 1.5e-7 : 0};
 }
 
+/// The later levels have cells from occluders, in three kinds of tree.
+constexpr unsigned kLeafLevels = 18;
+
+Tree with_cells_number(const Warren& warren, unsigned number) {
+  VisOptions options{.max_cells = number % 5 == 4 ? 20U : 0U};
+  if (number < kLeafLevels) return with_visibility(warren.tree(), options, warren.unseen_doors());
+  options.cells = VisCells::kOccluders;
+  options.cell_budget = number % 7 < 3 ? 16 : 128;
+  const std::array kinds = {TreeKind::kNode, TreeKind::kLeaf, TreeKind::kSolidLeaf};
+  return with_visibility(warren.tree(kinds[number / 4 % 3]), options, warren.unseen_doors());
+}
+
 class RandomLevel : public testing::TestWithParam<unsigned> {
  protected:
   /// Closes each door with that chance.
@@ -35,7 +50,7 @@ class RandomLevel : public testing::TestWithParam<unsigned> {
 
   WarrenPlan plan_ = plan_number(GetParam());
   Warren warren_{plan_};
-  Tree tree_ = with_visibility(warren_.tree(), {.max_cells = GetParam() % 5 == 4 ? 20U : 0U}, warren_.unseen_doors());
+  Tree tree_ = with_cells_number(warren_, GetParam());
   std::vector<std::uint64_t> scratch_ = std::vector<std::uint64_t>(Sight::scratch_size(tree_));
   std::mt19937 random_{GetParam()};
   std::vector<bool> closed_;
@@ -85,6 +100,7 @@ TEST_P(RandomLevel, ReachesJustTheAreasThatOpenDoorsLeadTo) {
 }
 
 TEST_P(RandomLevel, HearsWhatItsVisibleLeavesSee) {
+  if (tree_.visibility.has_own_cells()) return;
   const std::span<const VisLeaf> leaves = tree_.visibility.leaves;
   for (int trial = 0; trial < 300; ++trial) {
     const std::uint32_t a = leaves[random_() % leaves.size()].leaf;
@@ -107,15 +123,39 @@ TEST_P(RandomLevel, KeepsTheOrderOfTheWholeWalk) {
   EXPECT_NE(next, all.begin());
 }
 
-INSTANTIATE_TEST_SUITE_P(Warrens, RandomLevel, testing::Range(0U, 18U));
+TEST_P(RandomLevel, SeesJustTheClustersThatHaveAFaceToDraw) {
+  ClusterOptions options{.count = 12, .left_out = std::vector<bool>(tree_.info.input_faces), .name_prefix = "part"};
+  options.left_out[3] = true;
+  const std::vector<std::byte> file = pbsp_bytes(with_clusters(tree_, options));
+  TreeView tree;
+  ASSERT_FALSE(open_pbsp(file, tree));
+  ASSERT_EQ(cluster_count(tree), 12U);
+  EXPECT_EQ(cluster_name(tree, 11), "part11");
+  for (std::uint32_t face = 0; face < tree.info.input_faces; ++face)
+    ASSERT_EQ(cluster_of_face(tree, face) == kNone, face == 3);
+  for (int trial = 0; trial < 20; ++trial) {
+    shut_doors(0.7);
+    const View view{.eye = warren_.empty_point().second};
+    const Sight sight(tree, view, scratch_, closed_list_);
+    std::set<std::uint32_t> drawn;
+    std::set<std::uint32_t> listed;
+    walk_visible(tree, view, sight,
+                 [&](std::uint32_t fragment) { drawn.insert(cluster_of_face(tree, tree.fragments[fragment].face)); });
+    drawn.erase(kNone);
+    for_each_visible_cluster(tree, sight, [&](std::uint32_t cluster) { listed.insert(cluster); });
+    ASSERT_EQ(listed, drawn);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Warrens, RandomLevel, testing::Range(0U, 2 * kLeafLevels));
 
 TEST(PictureFromThePvs, IsTheSamePicture) {
   std::uint64_t skipped = 0;
-  for (unsigned number = 1; number < 18; number += 2) {
+  for (unsigned number = 1; number < 2 * kLeafLevels; number += 2) {
     WarrenPlan plan = plan_number(number);
     plan.door_share = number % 4 == 1 ? 0.3 : 0.05;
     Warren warren(plan);
-    const Tree tree = with_visibility(warren.tree(), {}, warren.unseen_doors());
+    const Tree tree = with_cells_number(warren, number);
     std::vector<std::uint32_t> drawn_doors;
     for (std::uint32_t door = 0; door < tree.visibility.doors.size(); ++door) {
       if (tree.visibility.doors[door].object != kNone) drawn_doors.push_back(door);
@@ -142,8 +182,13 @@ TEST(PictureFromThePvs, IsTheSamePicture) {
 TEST(WithVisibility, GivesTheSameBytesOnAnyNumberOfThreads) {
   const Warren warren({.size = {14, 14, 2}, .solid_share = 0.55, .turned = true});
   const Tree tree = warren.tree();
-  EXPECT_TRUE(pbsp_bytes(with_visibility(tree, {}, warren.unseen_doors(), {.threads = 1})) ==
-              pbsp_bytes(with_visibility(tree, {}, warren.unseen_doors())));
+  for (const VisCells cells : {VisCells::kLeaves, VisCells::kOccluders}) {
+    const auto bytes_with = [&](const Context& context) {
+      return pbsp_bytes(with_clusters(
+          with_visibility(tree, {.cells = cells, .cell_budget = 64}, warren.unseen_doors(), context), {}, context));
+    };
+    EXPECT_TRUE(bytes_with({.threads = 1}) == bytes_with({}));
+  }
 }
 
 }  // namespace

@@ -150,7 +150,8 @@ TEST(TwoRooms, AllIsSeenWhereTheTreeCannotTell) {
 }
 
 TEST(WithVisibility, SaysHowToBuildTheRightTreeAndWhatIsWrongWithADoor) {
-  EXPECT_THAT(error_from([] { return with_visibility(build_tree(walls(kTwoRooms))); }), HasSubstr("--tree solid-leaf"));
+  EXPECT_THAT(error_from([] { return with_visibility(build_tree(walls(kTwoRooms)), {.cells = VisCells::kLeaves}); }),
+              HasSubstr("--tree solid-leaf"));
   EXPECT_THAT(error_from([] {
                 return two_rooms({{"dot", {{1, 1, 0}, {1, 1, 0}}}});
               }),
