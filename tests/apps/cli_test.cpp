@@ -46,7 +46,7 @@ TEST(Program, AddsVisibilityToATreeAndDrawsFromIt) {
   const std::string tree = folder / "a.pbsp";
   ASSERT_EQ(partita({"qbsp", source_path("examples/quake/cistern.map"), folder / "a.bsp"}).status, 0);
   partita({"build", folder / "a.bsp", "-o", tree});
-  expect_refusal(partita({"vis", tree}), 1, "--tree solid-leaf");
+  expect_refusal(partita({"vis", tree, "--cells", "leaves"}), 1, "--tree solid-leaf");
   partita({"build", folder / "a.bsp", "-o", tree, "--tree", "solid-leaf"});
   const auto render = [&](const std::string& name, std::vector<std::string> words) {
     words.insert(words.begin(), {"render", tree, "-o", folder / name, "--size", "96x64", "--up", "z", "--eye",

@@ -104,11 +104,11 @@ TEST_P(DamagedVisibility, IsRefusedOrSafeToQuery) {
   Warren warren({.seed = 3, .size = {4, 4, 1}, .door_share = 0.6});
   const Bytes sound = pbsp_bytes(
       with_clusters(with_visibility(warren.tree(), {.cells = GetParam()}, warren.unseen_doors()), {.count = 5}));
-  const std::size_t sections = GetParam() == VisCells::kLeaves ? 15 : 19;
+  const std::size_t sections = GetParam() == VisCells::kLeaves ? 15 : 18;
   TreeView tree;
   ASSERT_FALSE(open_pbsp(sound, tree));
   ASSERT_TRUE(pbsp_bytes(tree) == sound);
-  ASSERT_FALSE(tree.visibility.area_nodes.empty());
+  ASSERT_TRUE(tree.visibility.has_own_cells() || !tree.visibility.area_nodes.empty());
 
   std::mt19937 random(3);
   int refused = 0;

@@ -185,7 +185,7 @@ TEST(WithVisibility, GivesTheSameBytesOnAnyNumberOfThreads) {
   for (const VisCells cells : {VisCells::kLeaves, VisCells::kOccluders}) {
     const auto bytes_with = [&](const Context& context) {
       return pbsp_bytes(with_clusters(
-          with_visibility(tree, {.cells = cells, .cell_budget = 64}, warren.unseen_doors(), context), {}, context));
+          with_visibility(tree, {.cells = cells, .cell_budget = 32}, warren.unseen_doors(), context), {}, context));
     };
     EXPECT_TRUE(bytes_with({.threads = 1}) == bytes_with({}));
   }
