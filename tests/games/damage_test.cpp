@@ -1,12 +1,27 @@
 // The fuzzer's work, on seeded damage. The sanitizer build is what gives it teeth.
 #include <gmock/gmock.h>
 
+#include <set>
+
+#include "partita/runtime/pbsp.h"
 #include "pbsp_damage.h"
 #include "seed_trees.h"
 #include "support/files.h"
 
 namespace partita::test {
 namespace {
+
+TEST(FuzzSeeds, HaveEverySection) {
+  std::set<std::string> present;
+  std::set<std::string> known;
+  for (const Tree& tree : fuzz::seed_trees()) {
+    for_each_array(tree, [&](const char* name, auto records) {
+      known.insert(name);
+      if (!records.empty()) present.insert(name);
+    });
+  }
+  EXPECT_THAT(present, testing::ContainerEq(known));
+}
 
 TEST(DamageBehindGoodChecksums, IsRefusedOrSafeToQuery) {
   constexpr std::uint32_t kTries = kIsOptimised ? 1000 : 400;

@@ -185,7 +185,7 @@ typedef struct PartitaVisOptions {
   const PartitaDoor* doors;  ///< Besides the objects that are named as doors.
   size_t door_count;
   uint32_t cells;  ///< PARTITA_CELLS_AUTO: the leaves of a solid leaf tree, or else the space between large faces.
-  uint32_t cell_budget;            ///< The most cells to make from such faces; 4,096.
+  uint32_t cell_budget;            ///< As `vis --cell-budget`.
   const char* const* see_through;  ///< Materials and objects that must not stop sight, such as cut-outs.
   size_t see_through_count;
   PartitaReserved reserved;
