@@ -1,12 +1,11 @@
 // Single rays and point tests, beside Embree on the same faces.
 #include <fmt/format.h>
 
-#include <numeric>
+#include <chrono>
 
 #include "partita/quake_level.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
-#include "partita/tree_files.h"
 #include "support/bench.h"
 #include "support/embree_scene.h"
 #include "support/quake_maps.h"
@@ -15,7 +14,7 @@
 namespace partita::bench {
 namespace {
 
-constexpr std::size_t kRays = 200'000;
+constexpr std::size_t kRays = 100'000;
 
 struct RayScene {
   std::string name;
@@ -66,47 +65,57 @@ double nanoseconds_each(std::span<const Ray> rays, Query query) {
 class RayTable {
  public:
   explicit RayTable(const std::string& title)
-      : table_(title, {"scene", "faces", "Embree, ns", "indexed, ns", "speed-up", "any hit", "no index, ns", "parity, ns",
-                       "point, ns", "speed-up", "index, ms", "index, MB"}) {}
+      : table_(title, {"scene", "faces", "Embree, ns", "ours, ns", "speed-up", "from the open: Embree, ns", "ours, ns",
+                       "speed-up", "any hit", "no index, ns", "parity, ns", "point, ns", "speed-up", "index, ms",
+                       "index, MB"}) {}
 
   void add(const RayScene& scene) {
-    Tree tree;
-    const double building = milliseconds_for([&] { tree = with_query_index(scene.plain, kOneThread); });
-    const auto megabytes = static_cast<double>(pbsp_bytes(tree).size() - pbsp_bytes(scene.plain).size()) / 1e6;
+    const auto start = std::chrono::steady_clock::now();
+    const Tree tree = with_query_index(scene.plain, kOneThread);
+    const std::chrono::duration<double, std::milli> building = std::chrono::steady_clock::now() - start;
     EmbreeScene embree(scene.mesh);
-    std::vector<Ray> rays = random_rays(tree, true);
-    const double theirs = nanoseconds_each(rays, [&](const Ray& ray) { return embree.nearest(ray); });
-    const double ours = nanoseconds_each(rays, [&](const Ray& ray) { return cast_ray(tree, ray).fraction; });
-    const double plain = nanoseconds_each(std::span(rays).first(kRays / 10),
-                                          [&](const Ray& ray) { return cast_ray(scene.plain, ray).fraction; });
-    nearest_.push_back(theirs / ours);
-    any_.push_back(nanoseconds_each(rays, [&](const Ray& ray) { return embree.is_blocked(ray); }) /
-                   nanoseconds_each(rays, [&](const Ray& ray) { return is_blocked(tree, ray); }));
-    std::vector<std::string> cells = {scene.name, std::to_string(scene.mesh.face_count()), brief(theirs), brief(ours),
-                                      brief(nearest_.back()), brief(any_.back()), brief(plain)};
+    std::vector<std::string> cells = {scene.name, std::to_string(scene.mesh.face_count())};
+    const auto compare = [&](std::size_t column, std::span<const Ray> rays, auto their_query, auto our_query) {
+      const double theirs = nanoseconds_each(rays, their_query);
+      const double ours = nanoseconds_each(rays, our_query);
+      speedups_[column].push_back(theirs / ours);
+      if (column != kAnyHit) cells.insert(cells.end(), {brief(theirs), brief(ours)});
+      cells.push_back(brief(theirs / ours));
+    };
+    const auto their_nearest = [&](const Ray& ray) { return embree.nearest(ray); };
+    const auto our_nearest = [&](const Ray& ray) { return cast_ray(tree, ray).fraction; };
+    const std::vector<Ray> anywhere = random_rays(tree, false);
+    const std::vector<Ray> open = random_rays(tree, true);
+    compare(0, anywhere, their_nearest, our_nearest);
+    compare(1, open, their_nearest, our_nearest);
+    compare(
+        kAnyHit, open, [&](const Ray& ray) { return embree.is_blocked(ray); },
+        [&](const Ray& ray) { return is_blocked(tree, ray); });
+    cells.push_back(brief(nanoseconds_each(std::span(open).first(kRays / 10),
+                                           [&](const Ray& ray) { return cast_ray(scene.plain, ray).fraction; })));
     if (is_solid_kind(tree.info.kind)) {
-      rays = random_rays(tree, false);
       embree.build(RTC_SCENE_FLAG_CONTEXT_FILTER_FUNCTION);
-      const double parity = nanoseconds_each(rays, [&](const Ray& ray) { return embree.crossings(ray) % 2; });
-      const double point = nanoseconds_each(rays, [&](const Ray& ray) { return is_solid(tree, ray.from); });
-      points_.push_back(parity / point);
-      cells.insert(cells.end(), {brief(parity), brief(point), brief(points_.back())});
+      compare(
+          3, anywhere, [&](const Ray& ray) { return embree.crossings(ray) % 2; },
+          [&](const Ray& ray) { return is_solid(tree, ray.from); });
     }
-    cells.resize(10);
-    cells.insert(cells.end(), {brief(building), brief(megabytes)});
+    cells.resize(13);
+    const std::size_t bytes =
+        tree.index.voxels.size_bytes() + tree.index.forks.size_bytes() + tree.index.sides.size_bytes();
+    cells.insert(cells.end(), {brief(building.count()), brief(static_cast<double>(bytes) / 1e6)});
     table_.row(cells);
   }
 
   void finish() const {
-    table_.row({"mean", "", "", "", brief(geometric_mean(nearest_)), brief(geometric_mean(any_)), "", "", "",
-                brief(geometric_mean(points_)), "", ""});
+    const auto mean = [&](std::size_t column) { return brief(geometric_mean(speedups_[column])); };
+    table_.row({"mean", "", "", "", mean(0), "", "", mean(1), mean(kAnyHit), "", "", "", mean(3), "", ""});
   }
 
  private:
+  static constexpr std::size_t kAnyHit = 2;
+
   Table table_;
-  std::vector<double> nearest_;
-  std::vector<double> any_;
-  std::vector<double> points_;
+  std::array<std::vector<double>, 4> speedups_;
 };
 
 }  // namespace

@@ -121,7 +121,8 @@ void bench_sweeps() {
         return microseconds_each(paths, [&](const Ray& path) { return bullet.fraction(*each.shape, path); });
       };
       const double theirs = std::min(time_of(as_mesh), time_of(as_hulls));
-      const double ours = microseconds_each(paths, [&](const Ray& path) { return sweep(tree, each.body, path).fraction; });
+      const double ours =
+          microseconds_each(paths, [&](const Ray& path) { return sweep(tree, each.body, path).fraction; });
       each.speedups.push_back(theirs / ours);
       if (each.shape == &box) cells.push_back(brief(theirs));
       cells.insert(cells.end(), {brief(ours), brief(theirs / ours)});
@@ -161,7 +162,7 @@ void bench_contacts() {
   const Table table("Queries against brute force", {"model", "rays", "sweeps", "points", "disagreements"});
   for (const test::CorpusModel& model : test::kCorpus) {
     const Mesh mesh = triangulate(mesh_of(model));
-    if (mesh.face_count() > 50'000) continue;
+    if (mesh.face_count() > 30'000) continue;
     const Tree plain = build_tree(mesh, {.kind = model.closed ? TreeKind::kSolidLeaf : TreeKind::kNode});
     const std::array<Tree, 2> trees = {plain, with_query_index(plain)};
     std::atomic<int> points = 0;

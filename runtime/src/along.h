@@ -40,106 +40,131 @@ struct Stretch {
   }
 };
 
-inline bool may_touch(const Box& box, std::span<const Vec3f> corners) {
-  Boxf own;
-  for (const Vec3f corner : corners) own.add(corner);
-  const Vec3 over = own.min.as<double>() - box.max;
-  const Vec3 under = box.min - own.max.as<double>();
-  return std::max({over.x, over.y, over.z, under.x, under.y, under.z}) <= 0;
-}
+/// Something that moves along a line, in local coordinates. `reach(normal)` is how far it sticks out.
+template <class Reach>
+class Traveller {
+ public:
+  Traveller(const TreeView& tree, Vec3 from, Vec3 motion, bool meets_passable, Reach reach)
+      : tree_(tree),
+        from_(from),
+        motion_(motion),
+        meets_passable_(meets_passable || tree.passable.empty()),
+        reach_(reach),
+        half_(Vec3{reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})} + Vec3{4, 4, 4} * tree.info.tolerance) {
+    for (int axis = 0; axis < 3; ++axis) inverse_[axis] = 1 / (motion[axis] == 0 ? 1e-200 : motion[axis]);
+  }
 
-/// Calls `visit(fragment index)` for all that come within `reach(normal)` of the line before `limit`, and some more.
-/// The visitor may lower `limit`. The line is in local coordinates.
-template <class Reach, class Visitor>
-void walk_along(const TreeView& tree, Vec3 from, Vec3 motion, bool with_passable, const double& limit, Reach&& reach,
-                Visitor&& visit) {
-  struct Part {
-    Slot slot;
-    /// Those of the node that was crossed to get here.
-    FragmentRun crossed;
-    double enter;
-    double leave;
-  };
-  constexpr Slot kNoSlot = std::numeric_limits<Slot>::max();
-  // Past this many, the larger child waits. The rest then halves each time, so no depth overflows the stack.
-  constexpr std::size_t kMostInOrder = 64;
-  std::array<Part, kMostInOrder + 34> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  std::size_t count = 0;
-  const Vec3 half = Vec3{reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})};
-  const auto box_round = [&](Stretch stretch) {
-    Box box;
-    box.add(from + motion * stretch.enter);
-    box.add(from + motion * stretch.leave);
-    return Box{box.min - half, box.max + half}.grown(4 * tree.info.tolerance);
-  };
-  const auto box_near = [&](const Plane& plane, const Part& part) {
-    Stretch stretch{part.enter, part.leave};
-    const double thickness = reach(plane.normal) + 3 * tree.info.tolerance;
-    stretch.keep_within(-thickness, thickness, plane.distance(from), dot(plane.normal, motion));
-    return box_round(stretch);
-  };
-  Box near;
-  const auto visit_run = [&](FragmentRun run, const Part& part) {
-    const Vec3 start = from + motion * part.enter;
-    const Vec3 end = from + motion * part.leave;
-    PlaneRef last_plane = kNone;
-    bool is_near = false;
-    for (std::uint32_t index = run.first; index < run.end; ++index) {
-      if (!with_passable && tree.is_passable(tree.fragments[index])) continue;
-      if (const PlaneRef own = tree.fragments[index].plane / 2; own != std::exchange(last_plane, own)) {
-        const Plane& plane = tree.planes[own];
-        const auto [low, high] = std::minmax({plane.distance(start), plane.distance(end)});
-        is_near = std::max(low, -high) <= reach(plane.normal) + 2 * tree.info.tolerance;
-        if (is_near) near = box_near(plane, part);
+  /// Calls `visit(fragment index)` for all that it may touch from `start` to `limit`, which the visitor may lower.
+  template <class Visitor>
+  void walk(double start, const double& limit, Visitor&& visit) const {
+    struct Part {
+      Slot slot;
+      /// The node that was crossed to get here.
+      Slot crossed;
+      double enter;
+      double leave;
+    };
+    // Past this many, the larger child waits. The rest then halves each time, so no depth overflows the stack.
+    constexpr std::size_t kMostInOrder = 64;
+    std::array<Part, kMostInOrder + 34> waiting;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+    std::size_t count = 0;
+    const bool nodes_hold_fragments = !is_leaf_kind(tree_.info.kind);
+    const auto visit_at = [&](Slot slot, const Part& part) { visit_run(slot, {part.enter, part.leave}, visit); };
+    for (Part part{tree_.root(), kNoParent, start, limit};;) {
+      Stretch touching;
+      bool is_falling = false;
+      while (descend(part.slot, {part.enter, part.leave}, touching, is_falling)) {
+        const Node& node = tree_.nodes[static_cast<std::size_t>(part.slot)];
+        Part later{is_falling ? node.back : node.front, part.slot, touching.enter, part.leave};
+        part = {is_falling ? node.front : node.back, kNoParent, part.enter, touching.leave};
+        if (count >= kMostInOrder && tree_.subtree_count(later.slot) < tree_.subtree_count(part.slot)) {
+          std::swap(part, later);
+          visit_at(part.crossed, part);
+        }
+        waiting[count++] = later;
       }
-      if (is_near && may_touch(near, tree.vertices_of(tree.fragments[index]))) visit(index);
+      if (is_leaf(part.slot) && !nodes_hold_fragments) visit_at(part.slot, part);
+      do {
+        if (count == 0) return;
+        part = waiting[--count];
+        if (nodes_hold_fragments && part.crossed != kNoParent && part.enter <= limit) visit_at(part.crossed, part);
+      } while (part.enter > limit);
+      part.leave = std::min(part.leave, limit);
     }
-  };
+  }
 
-  for (Part part{tree.root(), {}, 0, 1};;) {
-    while (!is_leaf(part.slot)) {
-      const Node& node = tree.nodes[static_cast<std::size_t>(part.slot)];
-      if (node.subtree_count == 0) break;
-      const Plane& plane = tree.planes[node.plane / 2];
-      const Slot above = node.plane % 2 == 0 ? node.front : node.back;
-      const Slot below = node.plane % 2 == 0 ? node.back : node.front;
-      const double height = plane.distance(from);
-      const double rise = dot(plane.normal, motion);
-      const double thickness = reach(plane.normal) + 2 * tree.info.tolerance;
-      const double first = height + rise * part.enter;
-      const double last = height + rise * part.leave;
-      if (std::min(first, last) > thickness || std::max(first, last) < -thickness) {
-        part.slot = first > 0 ? above : below;
+ private:
+  /// Goes down to a node whose plane it touches, and says when and which way. Returns false if there is none to search.
+  bool descend(Slot& slot, Stretch stretch, Stretch& touching, bool& is_falling) const {
+    const Vec3 middle = from_ + motion_ * ((stretch.enter + stretch.leave) / 2);
+    const double duration = (stretch.leave - stretch.enter) / 2;
+    // Halves of a very long line are rounded by more than the tolerance.
+    const double tolerance = 2 * tree_.info.tolerance + 0x1p-50 * dot(absolute(middle), Vec3{1, 1, 1});
+    while (!is_leaf(slot)) {
+      const Node& node = tree_.nodes[static_cast<std::size_t>(slot)];
+      const Plane& plane = tree_.planes[node.plane / 2];
+      const bool is_flipped = node.plane % 2 != 0;
+      const double height = plane.distance(middle);
+      const double rise = dot(plane.normal, motion_);
+      const double thickness = reach_(plane.normal) + tolerance;
+      if (std::abs(height) > thickness + std::abs(rise) * duration) {
+        slot = (height > 0) != is_flipped ? node.front : node.back;
         continue;
       }
-      if (!tree.node_boxes.empty()) {
-        const Box box = tree.node_boxes[static_cast<std::size_t>(part.slot)].as<double>();
-        Stretch within{part.enter, part.leave};
-        within.keep_within(Box{box.min - half, box.max + half}.grown(4 * tree.info.tolerance), from, motion);
-        if (within.empty()) {
-          part.slot = kNoSlot;
-          break;
-        }
-      }
-      Stretch touching{part.enter, part.leave};
-      touching.keep_within(-thickness, thickness, height, rise);
-      Part later{rise < 0 ? below : above, tree.fragments_at(part.slot), touching.enter, part.leave};
-      part = {rise < 0 ? above : below, {}, part.enter, touching.leave};
-      if (count >= kMostInOrder && tree.subtree_count(later.slot) < tree.subtree_count(part.slot)) {
-        std::swap(part, later);
-        visit_run(part.crossed, part);
-      }
-      waiting[count++] = later;
+      if (node.subtree_count == 0 || misses(tree_.node_boxes, static_cast<std::size_t>(slot), stretch)) return false;
+      touching = stretch;
+      const double own = reach_(plane.normal) + 2 * tree_.info.tolerance;
+      touching.keep_within(-own, own, plane.distance(from_), rise);
+      touching = {std::min(touching.enter, stretch.leave), std::max(touching.leave, stretch.enter)};
+      if (rise == 0) touching = stretch;
+      is_falling = (rise < 0) != is_flipped;
+      return true;
     }
-    if (part.slot != kNoSlot) visit_run(tree.fragments_at(part.slot), part);
-    do {
-      if (count == 0) return;
-      part = waiting[--count];
-      if (part.enter <= limit) visit_run(part.crossed, part);
-    } while (part.enter > limit);
-    part.leave = std::min(part.leave, limit);
+    return false;
   }
-}
+
+  [[nodiscard]] bool misses(std::span<const Boxf> boxes, std::size_t index, Stretch stretch) const {
+    return !boxes.empty() && misses(boxes[index], stretch);
+  }
+
+  [[nodiscard]] bool misses(const Boxf& box, Stretch stretch) const {
+    const auto keep = [&](int axis) {
+      const double first = (box.min[axis] - half_[axis] - from_[axis]) * inverse_[axis];
+      const double last = (box.max[axis] + half_[axis] - from_[axis]) * inverse_[axis];
+      stretch = {std::max(stretch.enter, std::min(first, last)), std::min(stretch.leave, std::max(first, last))};
+    };
+    keep(0);
+    keep(1);
+    keep(2);
+    return stretch.empty();
+  }
+
+  template <class Visitor>
+  void visit_run(Slot slot, Stretch stretch, Visitor& visit) const {
+    const FragmentRun run = tree_.fragments_at(slot);
+    if (run.first == run.end || (is_leaf(slot) && misses(tree_.leaf_boxes, leaf_of(slot), stretch))) return;
+    for (std::uint32_t index = run.first; index < run.end; ++index) {
+      const Fragment& fragment = tree_.fragments[index];
+      if (!meets_passable_ && tree_.is_passable(fragment)) continue;
+      const std::span<const Vec3f> corners = tree_.vertices_of(fragment);
+      // Most have at most four corners, and a loop's end would be hard to predict.
+      Boxf box{corners[0], corners[0]};
+      box.add(corners[1]);
+      box.add(corners[std::min<std::size_t>(2, corners.size() - 1)]);
+      box.add(corners.back());
+      for (std::size_t i = 3; i + 1 < corners.size(); ++i) box.add(corners[i]);
+      if (!misses(box, stretch)) visit(index);
+    }
+  }
+
+  const TreeView& tree_;
+  Vec3 from_;
+  Vec3 motion_;
+  Vec3 inverse_;
+  bool meets_passable_;
+  Reach reach_;
+  Vec3 half_;
+};
 
 /// Whether a point is in solid space, and not on its surface. It is in the input's coordinates.
 bool is_buried(const TreeView& tree, Vec3 point) noexcept;

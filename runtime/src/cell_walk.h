@@ -2,11 +2,21 @@
 // and Zára 1998 call the links ropes). It works in floats, and gives up on any close call.
 #pragma once
 
+#include "partita/runtime/body.h"
 #include "partita/runtime/ray.h"
 
 namespace partita::detail {
 
 /// Returns false if the tree must be asked instead. The tree must have an index, and the line is in local coordinates.
 bool walk_cells(const TreeView& tree, Vec3 from, Vec3 motion, Hit& hit) noexcept;
+
+struct ClearWay {
+  /// The fraction at which the body first comes near a side of the cell that it starts in.
+  double until = 0;
+  /// A fragment on that side. If the body meets its face, it meets nothing sooner.
+  std::uint32_t wall = kNone;
+};
+
+ClearWay way_in_clearing(const TreeView& tree, const Body& body, Vec3 from, Vec3 motion) noexcept;
 
 }  // namespace partita::detail

@@ -98,8 +98,9 @@ Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options
     best_faces_ray = fall > 0;
     limit = wants_any ? -1 : fraction;
   };
-  detail::walk_along(
-      tree, from, motion, options.hits_passable, limit, [](Vec3 /*normal*/) { return 0.0; }, try_fragment);
+  detail::Traveller(tree, from, motion, options.hits_passable, [](Vec3 /*normal*/) {
+    return 0.0;
+  }).walk(0, limit, try_fragment);
   return best;
 }
 

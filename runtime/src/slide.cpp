@@ -19,6 +19,10 @@ class Slider {
   [[nodiscard]] Vec3 up() const { return up_; }
   [[nodiscard]] double skin() const { return skin_; }
   [[nodiscard]] Vec3 level(Vec3 vector) const { return vector - up_ * dot(vector, up_); }
+  /// Raised or lowered to run along the ground, with its heading kept.
+  [[nodiscard]] Vec3 over(Vec3 motion, Vec3 ground) const {
+    return motion - up_ * (dot(motion, ground) / dot(up_, ground));
+  }
   [[nodiscard]] bool is_ground(Vec3 normal) const { return dot(normal, up_) >= least_flatness_; }
 
   /// Moves in a straight line, and stops a skin short of what it meets. `motion` becomes what is left of it.
@@ -65,7 +69,8 @@ class Slider {
     Vec3 motion = up_ * -probe;
     const Hit hit = advance(position, motion);
     if (hit.kind != HitKind::kHit || (hit.fraction * probe - depth) * dot(hit.normal, up_) > 2 * skin_) return {};
-    const Vec3 foot = slide.position - up_ * (probe * hit.fraction) + contact_on_body(hit.normal);
+    const Vec3 foot =
+        slide.position - up_ * (probe * hit.fraction) + body_.farthest_along(body_.is_round ? -hit.normal : -up_);
     const Vec3 normal = is_ground(hit.normal) || !body_.is_round ? hit.normal : face_beyond(foot, hit.normal);
     if (!is_ground(normal)) return {};
     slide.position = position;
@@ -76,12 +81,6 @@ class Slider {
 
  private:
   static constexpr std::size_t kMostLegs = 6;
-
-  /// From its centre. For a box, only the height is right.
-  [[nodiscard]] Vec3 contact_on_body(Vec3 normal) const {
-    if (!body_.is_round) return up_ * -body_.reach(up_);
-    return -body_.half * std::copysign(1.0, dot(body_.half, normal)) - normal * body_.radius;
-  }
 
   /// A round body on the edge of a step touches it at any slant. What counts is the face beyond that edge.
   [[nodiscard]] Vec3 face_beyond(Vec3 edge, Vec3 normal) const {
@@ -94,7 +93,7 @@ class Slider {
   [[nodiscard]] Vec3 along(Vec3 motion, Vec3 normal) const {
     const double into = dot(motion, normal);
     if (into >= 0) return motion;
-    if (is_ground(normal)) return motion - up_ * (into / dot(up_, normal));
+    if (is_ground(normal)) return over(motion, normal);
     const Vec3 rest = motion - normal * into;
     if (dot(normal, up_) <= 0 || dot(rest, up_) <= std::max(dot(motion, up_), 0.0)) return rest;
     // A steep slope is not climbed.
@@ -128,11 +127,16 @@ class Slider {
   double skin_;
 };
 
-/// For a body that started on the ground: goes over what stopped it, or follows the ground down.
-void take_step(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 motion, double height, Slide& result) {
+/// For a body that started on the ground: goes down its slope, over what stopped it, or down a step.
+void keep_to_ground(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 motion, double height, Slide& result) {
   Slide start{.position = position};
   const std::optional<double> floor = slider.settle(start, 0);
   if (!floor) return;
+  if (dot(motion, start.ground_normal) > 0) {
+    Slide downhill = slider.glide(position, velocity, slider.over(motion, start.ground_normal));
+    if (slider.settle(downhill, 0)) result = downhill;
+  }
+  if (height == 0) return;
   if (result.wall_normal != Vec3{}) {
     Vec3 top = position;
     Vec3 rise = slider.up() * (height + slider.skin());
@@ -170,8 +174,7 @@ Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity
   if (dot(velocity, up) <= 0) {
     slider.settle(result, 0);
     const bool is_hindered = result.wall_normal != Vec3{} || !result.on_ground;
-    if (options.step_height > 0 && is_hindered)
-      take_step(slider, position, velocity, motion, options.step_height, result);
+    if (is_hindered) keep_to_ground(slider, position, velocity, motion, options.step_height, result);
   }
   if (result.on_ground) {
     result.velocity = slider.level(result.velocity);

@@ -1,6 +1,7 @@
 #include "partita/runtime/sweep.h"
 
 #include "along.h"
+#include "cell_walk.h"
 #include "contact.h"
 #include "partita/runtime/region.h"
 
@@ -33,9 +34,19 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
   if (!placed.is_valid || !detail::is_valid_point(path.to)) return {HitKind::kInvalid, kNone, 0};
   const double tolerance = tree.info.tolerance;
   if (length(placed.body.half) + placed.body.radius <= 3 * tolerance) return cast_ray(tree, path);
-  if (detail::is_buried(tree, path.from)) return {HitKind::kStartSolid, kNone, 0};
 
   const detail::Mover mover{placed.body, placed.center, detail::in_plan(tree, path.to - path.from), tolerance};
+  const detail::ClearWay way =
+      tree.index.empty() ? detail::ClearWay{} : detail::way_in_clearing(tree, mover.body, mover.from, mover.motion);
+  if (way.until == 1) return {};
+  if (way.wall != kNone) {
+    const Fragment& wall = tree.fragments[way.wall];
+    const Hit hit = contact_with(tree, mover, wall, 1);
+    if (hit.kind == HitKind::kHit && std::abs(dot(hit.normal, tree.plane(wall.plane).normal)) > 1 - 1e-14)
+      return {HitKind::kHit, way.wall, hit.fraction, hit.normal};
+  }
+  if (way.until == 0 && detail::is_buried(tree, path.from)) return {HitKind::kStartSolid, kNone, 0};
+
   Hit best;
   double limit = 1;
   // Of contacts at one moment, that with a face is the surer.
@@ -52,9 +63,8 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
     best_flatness = flatness;
     limit = hit.kind == HitKind::kHit ? hit.fraction : -1;
   };
-  detail::walk_along(
-      tree, mover.from, mover.motion, false, limit, [&](Vec3 normal) { return mover.body.reach(normal) + tolerance; },
-      try_fragment);
+  const auto reach = [&](Vec3 normal) { return mover.body.reach(normal) + tolerance; };
+  detail::Traveller(tree, mover.from, mover.motion, false, reach).walk(way.until, limit, try_fragment);
   return best;
 }
 

@@ -8,6 +8,7 @@ constexpr const char* kBadLink = "a link is out of range";
 
 bool leads_somewhere(const TreeView& tree, Link link, std::size_t fork_count) {
   if (link >= 0) return static_cast<std::size_t>(link) < fork_count;
+  if (kind_of_link(link) == LinkKind::kWalls) return index_of_link(link) < fork_count;
   if (kind_of_link(link) == LinkKind::kCell) return index_of_link(link) < tree.index.sides.size();
   return kind_of_link(link) != LinkKind::kWall || index_of_link(link) < tree.fragments.size();
 }

@@ -8,23 +8,30 @@ namespace partita {
 
 Link ForkTree::add(const Plane& plane, Link front, Link back, double traffic) {
   if (front == back) return front;
-  nodes_.push_back({plane, {front, back}, traffic});
+  nodes_.push_back({plane, {front, back}, traffic, is_walled(front) && is_walled(back)});
   return static_cast<Link>(nodes_.size() - 1);
 }
 
+bool ForkTree::is_walled(Link link) const {
+  if (link >= 0) return nodes_[static_cast<std::size_t>(link)].is_walled;
+  return link == kUnsureLink || kind_of_link(link) == LinkKind::kWall;
+}
+
 Link ForkTree::pack(Link root) {
-  const Link packed = pack_below(root);
+  const Link packed = pack_below(root, false);
   nodes_.clear();
   return packed;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): no deeper than the recursion that made the tree.
-Link ForkTree::pack_below(Link root) {
+Link ForkTree::pack_below(Link root, bool is_among_walls) {
   if (root < 0) return root;
   Fork fork;
   fork.links[0] = root;
-  const auto traffic_of = [&](Link link) { return link < 0 ? -1 : nodes_[static_cast<std::size_t>(link)].traffic; };
-  // Each plane divides the busiest way out in two.
+  const auto traffic_of = [&](Link link) {
+    return std::pair(link >= 0 && !is_walled(link), link < 0 ? -1 : nodes_[static_cast<std::size_t>(link)].traffic);
+  };
+  // Each plane divides the busiest way out in two. Which wall it is can wait.
   for (std::size_t lane = 0; lane < 4; ++lane) {
     const auto busiest = std::ranges::max_element(fork.links, {}, traffic_of);
     if (*busiest < 0) break;
@@ -38,22 +45,29 @@ Link ForkTree::pack_below(Link root) {
         fork.choices ^= (way ^ (lane + 1)) << 4 * signs;
     }
   }
-  for (Link& link : fork.links) link = pack_below(link);
+  for (Link& link : fork.links) link = pack_below(link, is_walled(root));
   forks.push_back(fork);
-  return static_cast<Link>(forks.size() - 1);
+  const auto index = static_cast<std::uint32_t>(forks.size() - 1);
+  return is_walled(root) && !is_among_walls ? make_link(LinkKind::kWalls, index) : static_cast<Link>(index);
 }
 
 std::vector<Fork> shared_forks(std::vector<ForkTree> trees) {
   Numbering<Fork> all;
-  std::vector<Link> numbers;
+  std::vector<std::uint32_t> numbers;
   const auto renumber = [&](std::span<Link> links) {
-    for (Link& link : links) link = link < 0 ? link : numbers[static_cast<std::size_t>(link)];
+    for (Link& link : links) {
+      if (link >= 0) {
+        link = static_cast<Link>(numbers[static_cast<std::size_t>(link)]);
+      } else if (kind_of_link(link) == LinkKind::kWalls) {
+        link = make_link(LinkKind::kWalls, numbers[index_of_link(link)]);
+      }
+    }
   };
   for (ForkTree& tree : trees) {
     numbers.clear();
     for (Fork fork : tree.forks) {
       renumber(fork.links);
-      numbers.push_back(static_cast<Link>(all.number(fork)));
+      numbers.push_back(all.number(fork));
     }
     std::ranges::for_each(tree.entries, renumber);
     tree = {};

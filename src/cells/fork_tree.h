@@ -26,9 +26,12 @@ class ForkTree {
     Plane plane;
     std::array<Link, 2> links;
     double traffic;
+    bool is_walled;
   };
 
-  Link pack_below(Link root);
+  /// Whether no cell lies that way.
+  [[nodiscard]] bool is_walled(Link link) const;
+  Link pack_below(Link root, bool is_among_walls);
 
   std::vector<Node> nodes_;
 };

@@ -52,13 +52,14 @@ class Indexer {
     for (const std::vector<Plane>& sides : clearings_.sides) {
       const std::size_t blocks = block_count(sides.size(), SideBlock::kSides);
       const bool is_listed = blocks > 0 && blocks <= SideBlock::kMostInCell;
-      links_.push_back(is_listed ? make_link(LinkKind::kCell, block_count_) : kUnsureLink);
-      block_count_ += is_listed ? static_cast<std::uint32_t>(blocks) : 0;
+      const auto first = static_cast<std::uint32_t>(clearing_at_.size());
+      if (is_listed) clearing_at_.resize(first + blocks, static_cast<std::uint32_t>(links_.size()));
+      links_.push_back(is_listed ? make_link(LinkKind::kCell, first) : kUnsureLink);
     }
   }
 
   [[nodiscard]] std::size_t cell_count() const { return links_.size(); }
-  [[nodiscard]] std::size_t side_block_count() const { return block_count_; }
+  [[nodiscard]] std::size_t side_block_count() const { return clearing_at_.size(); }
 
   /// Returns the blocks that it wrote, whose links are to `forks`.
   std::span<SideBlock> write_cell(std::size_t index, std::span<SideBlock> all, ForkTree& forks) const {
@@ -73,7 +74,10 @@ class Indexer {
       const std::size_t lane = i % SideBlock::kSides;
       block.planes[lane / 4].set(lane % 4, sides[i]);
       const auto face = std::ranges::find(shape.faces(), sides[i], &ConvexShape::Face::plane);
-      if (face != shape.faces().end()) block.links[lane] = link_beyond(*face, sides, forks);
+      if (face == shape.faces().end()) continue;
+      bool is_flush = false;
+      block.links[lane] = link_beyond(*face, sides, forks, is_flush);
+      block.flush |= (is_flush ? 1U : 0U) << lane;
     }
     return blocks;
   }
@@ -92,6 +96,9 @@ class Indexer {
       if (depth == kDeepest) return kUnsureLink;
       const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, depth + 1);
       const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, depth + 1);
+      for (const Link link : {front, back}) {
+        if (holds(link, box)) return link;
+      }
       return forks.add(node.plane, front, back, box.size().x * box.size().y * box.size().z);
     }
     return link_of(slot);
@@ -113,20 +120,31 @@ class Indexer {
     return part;
   }
 
+  [[nodiscard]] bool holds(Link link, const Box& box) const {
+    if (link >= 0 || kind_of_link(link) != LinkKind::kCell) return false;
+    return std::ranges::all_of(clearings_.sides[clearing_at_[index_of_link(link)]], [&](const Plane& side) {
+      return side.distance(box.center()) - dot(absolute(side.normal), box.size()) / 2 > -near_;
+    });
+  }
+
   [[nodiscard]] Link link_of(Slot leaf) const {
     const std::uint32_t clearing = clearings_.of_cell[leaf_of(leaf)];
     return clearing == kNone ? kSolidLink : links_[clearing];
   }
 
-  Link link_beyond(const ConvexShape::Face& face, std::span<const Plane> sides, ForkTree& forks) const {
+  Link link_beyond(const ConvexShape::Face& face, std::span<const Plane> sides, ForkTree& forks, bool& is_flush) const {
     const Plane& plane = face.plane;
     if (plane.distance(bounds_.center()) > dot(absolute(plane.normal), bounds_.size()) / 2 - near_) return kOutsideLink;
     Corners region = face.corners;
     for (const Plane& other : sides) {
+      if (other != plane) keep_in_front(region, {other.normal, other.offset - near_});
+    }
+    if (region.empty()) return kUnsureLink;
+    std::vector<Patch> patches = walls_on(region, plane, is_flush);
+    for (const Plane& other : sides) {
       if (other != plane) keep_in_front(region, {other.normal, other.offset - margin_ / 2});
     }
     if (region.empty()) return kUnsureLink;
-    std::vector<Patch> patches = walls_on(region, plane);
     Corners just_beyond = region;
     for (Vec3& corner : just_beyond) corner = corner - plane.normal * near_;
     add_openings(just_beyond, patches);
@@ -134,37 +152,47 @@ class Indexer {
   }
 
   /// Those that face into the cell come first, and then the earliest, as a search of the tree has it.
-  [[nodiscard]] std::vector<Patch> walls_on(const Corners& region, const Plane& plane) const {
+  [[nodiscard]] std::vector<Patch> walls_on(const Corners& region, const Plane& plane, bool& is_flush) const {
     std::vector<Plane> prism = sides_round(region, plane.normal, 0);
     prism.insert(prism.end(), {{plane.normal, plane.offset + near_}, {-plane.normal, near_ - plane.offset}});
     std::array<std::vector<Patch>, 2> walls;
     const auto reaches_front = [&](const Plane& splitter) {
       return std::ranges::any_of(region, [&](Vec3 corner) { return splitter.distance(corner) >= -2 * near_; });
     };
+    is_flush = true;
+    const double exactly = tree_.info.tolerance / 4;
     detail::walk_region(tree_, reaches_front, [&](Slot slot) {
       const FragmentRun run = tree_.fragments_at(slot);
       for (std::uint32_t index = run.first; index < run.end; ++index) {
         const Fragment& fragment = tree_.fragments[index];
-        const double facing = dot(tree_.plane(fragment.plane).normal, plane.normal);
-        if (std::abs(facing) < 0.9 && !is_leaf(slot)) return;
-        if (std::abs(facing) < 0.9 || tree_.is_passable(fragment)) continue;
-        Corners corners = part_within(tree_.vertices_of(fragment), prism);
+        Corners corners = tree_.is_passable(fragment) ? Corners{} : part_within(tree_.vertices_of(fragment), prism);
+        const Plane own = tree_.plane(fragment.plane);
+        const double facing = dot(own.normal, plane.normal);
+        const bool is_wall = std::abs(facing) > 0.9;
+        if (!is_wall || (own != plane && own != plane.flipped())) {
+          const auto is_aside = [&](Vec3 corner) {
+            return plane.distance(corner) > exactly || (is_wall && plane.distance(corner) < -exactly);
+          };
+          is_flush = is_flush && std::ranges::none_of(corners, is_aside);
+        }
+        if (!is_wall || corners.empty()) continue;
         if (facing < 0) std::ranges::reverse(corners);
-        if (!corners.empty())
-          walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
+        walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
       }
     });
     walls[0].insert(walls[0].end(), walls[1].begin(), walls[1].end());
     return std::move(walls[0]);
   }
 
+  /// Each clearing that a ray may come out in, with all that it holds of the region. The largest is first.
   void add_openings(const Corners& region, std::vector<Patch>& patches) const {
+    std::vector<std::uint32_t> found;
     for (std::vector<std::pair<Slot, Corners>> waiting = {{root(), region}}; !waiting.empty();) {
       std::pair<Slot, Corners> next = std::move(waiting.back());
       waiting.pop_back();
       if (is_leaf(next.first)) {
-        const Link link = link_of(next.first);
-        if (kind_of_link(link) == LinkKind::kCell) patches.push_back({std::move(next.second), link});
+        if (kind_of_link(link_of(next.first)) == LinkKind::kCell)
+          found.push_back(clearings_.of_cell[leaf_of(next.first)]);
         continue;
       }
       const ThickCells::Node& node = thick_.node(next.first);
@@ -172,6 +200,16 @@ class Indexer {
       if (!halves.back.empty()) waiting.emplace_back(node.children[1], std::move(halves.back));
       if (!halves.front.empty()) waiting.emplace_back(node.children[0], std::move(halves.front));
     }
+    std::ranges::sort(found);
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    const auto first = static_cast<std::ptrdiff_t>(patches.size());
+    for (const std::uint32_t clearing : found) {
+      Corners part = region;
+      for (const Plane& side : clearings_.sides[clearing]) keep_in_front(part, side);
+      if (!part.empty()) patches.push_back({std::move(part), links_[clearing]});
+    }
+    std::ranges::stable_sort(patches.begin() + first, patches.end(), std::greater(),
+                             [](const Patch& patch) { return length(normal_by_area(patch.corners)); });
   }
 
   const TreeView& tree_;
@@ -181,8 +219,8 @@ class Indexer {
   Box bounds_;
   ThickCells thick_;
   Clearings clearings_;
-  std::vector<Link> links_;  // For each clearing.
-  std::uint32_t block_count_ = 0;
+  std::vector<Link> links_;                 // For each clearing.
+  std::vector<std::uint32_t> clearing_at_;  // For each block.
 };
 
 Box box_of_voxel(const IndexInfo& info, std::size_t voxel) {

@@ -31,8 +31,11 @@ class SideForker {
   Link fork(const Corners& region, std::vector<Piece> pieces, int depth) {
     drop_hidden(region, pieces);
     if (pieces.empty() || depth == kDeepest) return kUnsureLink;
+    // A wall must be the first to count, but any opening will do where there is none.
+    for (const Piece& piece : std::span(pieces).first(is_open(pieces[0]) ? pieces.size() : 1)) {
+      if (covers(piece, region)) return patches_[piece.patch].link;
+    }
     const Plane* edge = best_edge(region, pieces);
-    if (edge == nullptr) return patches_[pieces[0].patch].link;
 
     std::array<Link, 2> links{};
     for (std::size_t side = 0; side < 2; ++side) {
@@ -58,52 +61,80 @@ class SideForker {
   static constexpr int kDeepest = 40;
   static constexpr std::size_t kMostTried = 6;
 
+  [[nodiscard]] bool is_open(const Piece& piece) const {
+    return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall;
+  }
+
+  /// Those that lie within a larger one.
+  void drop_repeated_openings(std::vector<Piece>& pieces) const {
+    const auto first = std::ranges::find_if(pieces, [&](const Piece& piece) { return is_open(piece); });
+    std::ranges::stable_sort(first, pieces.end(), std::greater(), &Piece::area);
+    auto kept = first;
+    for (auto piece = first; piece != pieces.end(); ++piece) {
+      const auto holds = [&](const Piece& larger) { return covers(larger, piece->corners); };
+      if (std::none_of(first, first + std::min<std::ptrdiff_t>(kMostTried, kept - first), holds))
+        std::swap(*kept++, *piece);
+    }
+    pieces.erase(kept, pieces.end());
+  }
+
   /// If the walls' areas add up only because they overlap, the gap is left unsure, which is safe.
   void drop_hidden(const Corners& region, std::vector<Piece>& pieces) const {
-    const auto is_open = [&](const Piece& piece) {
-      return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall;
-    };
     double walled = 0;
     for (const Piece& piece : pieces) walled += is_open(piece) ? 0 : piece.area;
-    if (walled > 0.9999 * area_of(region) && !pieces.empty() && !is_open(pieces[0])) std::erase_if(pieces, is_open);
+    drop_repeated_openings(pieces);
+    if (walled > 0.9999 * area_of(region) && !pieces.empty() && !is_open(pieces[0]))
+      std::erase_if(pieces, [&](const Piece& piece) { return is_open(piece); });
   }
 
   [[nodiscard]] bool cuts(const Plane& edge, const Corners& region) const {
     return std::ranges::any_of(region, [&](Vec3 corner) { return edge.distance(corner) < -margin_ / 8; });
   }
 
+  [[nodiscard]] bool covers(const Piece& piece, const Corners& region) const {
+    return std::ranges::none_of(edges_[piece.patch], [&](const Plane& edge) { return cuts(edge, region); });
+  }
+
   /// The forks that a ray can expect to pass below this one.
-  [[nodiscard]] double cost_of(const Plane& edge, std::span<const Piece> pieces) const {
-    std::array<double, 2> areas{};
-    std::array<double, 2> counts{};
+  [[nodiscard]] double cost_of(const Plane& edge, Corners region, std::span<const Piece> pieces) const {
+    const double whole = area_of(region);
+    keep_in_front(region, edge);
+    const std::array<double, 2> areas = {area_of(region), whole - area_of(region)};
+    std::array<double, 2> openings{};
+    std::array<double, 2> walls{};
     for (const Piece& piece : pieces) {
       const auto is_beyond = [&](double sign) {
         return std::ranges::any_of(piece.corners, [&](Vec3 at) { return sign * edge.distance(at) > margin_ / 2; });
       };
-      const std::array<bool, 2> reached = {is_beyond(1), is_beyond(-1)};
-      for (std::size_t side = 0; side < 2; ++side) {
-        areas[side] += reached[side] ? piece.area * (reached[1 - side] ? 0.6 : 1) : 0;
-        counts[side] += reached[side] ? 1 : 0;
-      }
+      (is_open(piece) ? openings : walls)[0] += is_beyond(1) ? 1 : 0;
+      (is_open(piece) ? openings : walls)[1] += is_beyond(-1) ? 1 : 0;
     }
-    // A root rises much as a logarithm does here, and is the same on every machine.
-    return areas[0] * std::sqrt(counts[0]) + areas[1] * std::sqrt(counts[1]);
+    // Roots stand in for logarithms, and are the same on every machine. A ray need not wait to learn which wall it is.
+    const auto cost = [&](std::size_t side) {
+      return areas[side] * (std::sqrt(openings[side] + std::min(walls[side], 1.0)) + std::sqrt(walls[side]) / 16);
+    };
+    return cost(0) + cost(1);
   }
 
-  /// Null if the first piece covers the region.
+  /// The first piece must not cover the region.
   [[nodiscard]] const Plane* best_edge(const Corners& region, std::span<const Piece> pieces) const {
     const Plane* best = nullptr;
     double least = Box::kFar;
-    const std::size_t tries = std::min(pieces.size(), kMostTried);
-    for (std::size_t i = 0; i < tries && (i == 0 || best != nullptr); ++i) {
-      for (const Plane& edge : edges_[pieces[i * pieces.size() / tries].patch]) {
-        if (!cuts(edge, region)) continue;
-        if (const double cost = cost_of(edge, pieces); cost < least) {
-          least = cost;
-          best = &edge;
+    const auto try_edges = [&](std::span<const Piece> some) {
+      const std::size_t tries = std::min(some.size(), kMostTried);
+      for (std::size_t i = 0; i < tries; ++i) {
+        for (const Plane& edge : edges_[some[i * some.size() / tries].patch]) {
+          if (!cuts(edge, region)) continue;
+          if (const double cost = cost_of(edge, region, pieces); cost < least) {
+            least = cost;
+            best = &edge;
+          }
         }
       }
-    }
+    };
+    const auto first_open = std::ranges::find_if(pieces, [&](const Piece& piece) { return is_open(piece); });
+    try_edges({pieces.begin(), first_open});
+    try_edges({first_open, pieces.end()});
     return best;
   }
 

@@ -96,6 +96,16 @@ TEST_P(Walking, FallsOffALedge) {
 INSTANTIATE_TEST_SUITE_P(Bodies, Walking, testing::Values(Body::box({0.4, 0.9, 0.4}), Body::capsule({0, 0.5, 0}, 0.4)),
                          [](const auto& each) { return each.param.is_round ? "capsule" : "box"; });
 
+TEST(Sliding, FollowsASlopeDownUnderALowRoof) {
+  Mesh mesh;
+  add_ramp(mesh, 0, 10, 10, 1);
+  test::add_box(mesh, {5, 8.4, -20}, {5.1, 20, 20});
+  const Tree tree = build_tree(mesh, {.kind = TreeKind::kSolidLeaf});
+  const Slide end = slide(tree, Body::box({0.5, 1, 0.5}), {2.5, 9.2, 0}, {4, -0.1, 0}, 1);
+  EXPECT_LT(length(end.position - Vec3{6.5, 5.6, 0}), 0.001);
+  EXPECT_TRUE(end.on_ground);
+}
+
 TEST(Sliding, NeverEndsInSolidAmongRandomShapes) {
   Mesh mesh = test::rippled_ring(10);
   for (Vec3& at : mesh.positions) at = at * 0.9;

@@ -21,6 +21,13 @@ struct Body {
   [[nodiscard]] double reach(Vec3 direction) const {
     return is_round ? std::abs(dot(half, direction)) + radius : dot(half, absolute(direction));
   }
+
+  /// From its centre, the middle of the part that reaches that far.
+  [[nodiscard]] Vec3 farthest_along(Vec3 direction) const {
+    const auto sign = [](double value) { return value > 0 ? 1.0 : value < 0 ? -1.0 : 0.0; };
+    if (is_round) return half * sign(dot(half, direction)) + direction * radius;
+    return {half.x * sign(direction.x), half.y * sign(direction.y), half.z * sign(direction.z)};
+  }
 };
 
 }  // namespace partita

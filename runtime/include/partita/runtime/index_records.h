@@ -13,13 +13,13 @@ namespace partita {
 /// What is at a place: the index of a `Fork` that says more, or an answer, which is negative.
 using Link = std::int32_t;
 
-enum class LinkKind : std::uint32_t { kCell, kWall, kOther };
+enum class LinkKind : std::uint32_t { kCell, kOther, kWall, kWalls };
 
-/// `index` is that of a cell's first `SideBlock`, or of a wall's fragment.
+/// `index` is that of a cell's first `SideBlock`, of a wall's fragment, or of a fork that leads only to walls.
 constexpr Link make_link(LinkKind kind, std::uint32_t index) {
   return -1 - static_cast<Link>(4 * index + static_cast<std::uint32_t>(kind));
 }
-constexpr LinkKind kind_of_link(Link link) { return static_cast<LinkKind>((-1 - link) % 4); }
+constexpr LinkKind kind_of_link(Link link) { return static_cast<LinkKind>(static_cast<std::uint32_t>(-1 - link) % 4); }
 constexpr std::uint32_t index_of_link(Link link) { return static_cast<std::uint32_t>(-1 - link) / 4; }
 
 inline constexpr Link kUnsureLink = make_link(LinkKind::kOther, 0);
@@ -67,7 +67,9 @@ struct SideBlock {
   std::array<Link, kSides> links{};
   /// How many of the blocks that follow belong to the same cell.
   std::uint32_t more = 0;
-  std::array<std::uint32_t, 3> unused{};
+  /// A bit for each side that no face reaches through, even by rounding, and whose walls lie exactly on it.
+  std::uint32_t flush = 0;
+  std::array<std::uint32_t, 2> unused{};
 };
 
 /// All empty in a tree with no index.
