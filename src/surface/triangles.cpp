@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/distinct.h"
+#include "base/groups.h"
 #include "base/parallel.h"
 #include "geom/corners.h"
 
@@ -68,13 +69,18 @@ void drop_back_to_back(std::vector<SurfaceTriangle>& triangles) {
   triangles.resize(kept);
 }
 
+/// The points of a triangle's edge, in rising order. Triangle k has the edges 3k to 3k + 2.
+std::array<std::uint32_t, 2> ends_of(std::span<const SurfaceTriangle> triangles, std::size_t edge) {
+  const auto [low, high] =
+      std::minmax(triangles[edge / 3].points[edge % 3], triangles[edge / 3].points[(edge + 1) % 3]);
+  return {low, high};
+}
+
 /// From one point to another, as the triangles that would close them run.
 std::multimap<std::uint32_t, std::uint32_t> missing_edges(std::span<const SurfaceTriangle> triangles) {
-  const auto from = [&](std::size_t i) { return triangles[i / 3].points[i % 3]; };
-  const auto to = [&](std::size_t i) { return triangles[i / 3].points[(i + 1) % 3]; };
-  const auto ends = [&](std::size_t i) { return std::array{std::min(from(i), to(i)), std::max(from(i), to(i))}; };
-  const auto [edges, balances] =
-      balances_of(3 * triangles.size(), ends, [&](std::size_t i) { return from(i) < to(i); });
+  const auto ends = [&](std::size_t edge) { return ends_of(triangles, edge); };
+  const auto rises = [&](std::size_t edge) { return triangles[edge / 3].points[edge % 3] == ends(edge)[0]; };
+  const auto [edges, balances] = balances_of(3 * triangles.size(), ends, rises);
   std::multimap<std::uint32_t, std::uint32_t> missing;
   for (std::size_t edge = 0; edge < balances.size(); ++edge) {
     const auto [low, high] = edges.values[edge];
@@ -85,7 +91,7 @@ std::multimap<std::uint32_t, std::uint32_t> missing_edges(std::span<const Surfac
 }
 
 /// Takes the thinnest corner each time, which zips a slit however it bends.
-void zip(Outline hole, std::span<const Vec3> points, double width, std::vector<SurfaceTriangle>& triangles) {
+bool zip(Outline hole, std::span<const Vec3> points, double width, std::vector<SurfaceTriangle>& triangles) {
   constexpr std::size_t kLongestSlit = 512;
   const std::size_t before = triangles.size();
   while (hole.size() >= 3 && hole.size() <= kLongestSlit) {
@@ -95,9 +101,11 @@ void zip(Outline hole, std::span<const Vec3> points, double width, std::vector<S
       const Vec3 b = points[hole[(ear + 1) % hole.size()]] - points[hole[ear]];
       thinnest = std::min(thinnest, {length(cross(a, b)) / std::max({length(a), length(b), length(a - b)}), ear});
     }
-    if (thinnest.first > width) return triangles.resize(before);
+    if (thinnest.first > width) break;
     cut_ear(hole, thinnest.second, kNone, triangles);
   }
+  if (hole.size() >= 3) triangles.resize(before);
+  return hole.size() < 3;
 }
 
 }  // namespace
@@ -124,9 +132,10 @@ std::vector<SurfaceTriangle> triangles_of(const Surface& surface, std::int32_t t
   return joined(std::move(blocks));
 }
 
-void close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width) {
+bool close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width) {
   std::multimap<std::uint32_t, std::uint32_t> missing = missing_edges(triangles);
   // As many edges leave each point as reach it, so a walk can always go on. It leaves a hole behind at each return.
+  bool is_closed = true;
   Outline walk;
   std::set<std::uint32_t> visited;
   while (!missing.empty()) {
@@ -140,11 +149,40 @@ void close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> 
       continue;
     }
     const auto start = std::find(walk.rbegin(), walk.rend(), next).base() - 1;
-    zip(Outline(start, walk.end()), points, width, triangles);
+    is_closed = zip(Outline(start, walk.end()), points, width, triangles) && is_closed;
     std::for_each(start + 1, walk.end(), [&](std::uint32_t point) { visited.erase(point); });
     walk.erase(start + 1, walk.end());
   }
   drop_back_to_back(triangles);
+  return is_closed;
+}
+
+void drop_patches(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points,
+                  const std::vector<bool>& is_wanted) {
+  constexpr double kNextToNothing = 1.0 / 1024;
+  const auto edges = find_distinct(3 * triangles.size(), [&](std::size_t edge) { return ends_of(triangles, edge); });
+  std::vector<std::uint32_t> uses(edges.values.size());
+  std::vector<std::uint32_t> last_users(edges.values.size());
+  for (std::uint32_t edge = 0; edge < edges.ids.size(); ++edge) {
+    ++uses[edges.ids[edge]];
+    last_users[edges.ids[edge]] = edge / 3;
+  }
+  Groups patches(triangles.size());
+  for (std::uint32_t edge = 0; edge < edges.ids.size(); ++edge) {
+    if (uses[edges.ids[edge]] == 2) patches.join(edge / 3, last_users[edges.ids[edge]]);
+  }
+  std::vector<double> worths(triangles.size());
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
+    if (triangles[i].source == kNone) continue;
+    const auto [a, b, c] = triangles[i].points;
+    const double area = length(cross(points[b] - points[a], points[c] - points[a]));
+    worths[patches.head_of(i)] += is_wanted[triangles[i].source] ? area : -area * kNextToNothing;
+  }
+  std::size_t kept = 0;
+  for (std::uint32_t i = 0; i < triangles.size(); ++i) {
+    if (worths[patches.head_of(i)] > 0) triangles[kept++] = triangles[i];
+  }
+  triangles.resize(kept);
 }
 
 }  // namespace partita

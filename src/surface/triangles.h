@@ -17,6 +17,12 @@ struct SurfaceTriangle {
 std::vector<SurfaceTriangle> triangles_of(const Surface& surface, std::int32_t tolerance);
 
 /// Drops pairs of triangles that lie back to back, and adds some across each hole that is nowhere wider than `width`.
-void close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width);
+/// Returns whether that leaves none open.
+bool close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width);
+
+/// Drops each patch of which next to nothing, by area, has a source that `is_wanted`. Patches end at edges of more than
+/// two triangles, so shells that touch along an edge are judged apart.
+void drop_patches(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points,
+                  const std::vector<bool>& is_wanted);
 
 }  // namespace partita

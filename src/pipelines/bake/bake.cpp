@@ -23,7 +23,8 @@ constexpr std::uint32_t kUsualCells = 1024;
 /// Each cluster costs a draw call for each of its materials.
 constexpr std::uint32_t kTrianglesInCluster = 512;
 constexpr std::uint32_t kMostUsualClusters = 128;
-constexpr std::size_t kMostIndexedFragments = 200'000;
+/// The index of a larger tree takes many times as long as all the rest.
+constexpr std::size_t kMostIndexedFragments = 50'000;
 
 bool is_map_file(const fs::path& path) { return extension_of(path) == ".map"; }
 

@@ -133,6 +133,15 @@ class Hiders {
   BoxIndex index_;
 };
 
+/// A floor under many small things would be shattered, to save few pixels.
+bool is_worth_cutting(const Polygon& whole, std::span<const Polygon* const> rest) {
+  constexpr std::size_t kFewPieces = 16;
+  if (rest.size() <= kFewPieces) return true;
+  double area = 0;
+  for (const Polygon* piece : rest) area += piece->area();
+  return 2 * area < whole.area();
+}
+
 }  // namespace
 
 ExposedPieces exposed_pieces(const SnappedInput& input, std::span<const Shell> shells, ExposedTo sense,
@@ -172,7 +181,10 @@ ExposedPieces exposed_pieces(const SnappedInput& input, std::span<const Shell> s
         }
         std::swap(pieces, left_over);
       }
-      for (const Polygon* piece : merger.merge(pieces, whole.support(), whole.face(), scratch)) {
+      std::span<const Polygon* const> rest = merger.merge(pieces, whole.support(), whole.face(), scratch);
+      const Polygon* const uncut = &whole;
+      if (sense == ExposedTo::kSight && !is_worth_cutting(whole, rest)) rest = {&uncut, 1};
+      for (const Polygon* piece : rest) {
         polygons[block].push_back(piece == &whole ? piece : piece->with_face(whole.face(), storage[block]));
         places[block].push_back(static_cast<std::uint32_t>(place));
       }

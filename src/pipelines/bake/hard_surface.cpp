@@ -5,10 +5,18 @@
 
 namespace partita::baking {
 
-Mesh hard_surface(std::span<const Polygon* const> polygons, const Rounding& rounding) {
+Mesh hard_surface(std::span<const Polygon* const> polygons, const Rounding& rounding,
+                  const std::vector<bool>& is_wanted) {
   const Surface surface = stitch(polygons, rounding.weld, kMostCorners);
   std::vector<SurfaceTriangle> triangles = triangles_of(surface, rounding.weld);
   close_slits(triangles, surface.points, rounding.slit);
+  if (!is_wanted.empty()) {
+    // A crack can join the inside to some of the outside, and then all must stay.
+    constexpr double kWeldsInCrack = 32;
+    std::vector<SurfaceTriangle> wanted = triangles;
+    drop_patches(wanted, surface.points, is_wanted);
+    if (close_slits(wanted, surface.points, kWeldsInCrack * rounding.weld)) triangles = std::move(wanted);
+  }
   Mesh mesh;
   for (const Vec3 point : surface.points) mesh.positions.push_back(rounding.point(point));
   for (const SurfaceTriangle& triangle : triangles) {

@@ -91,7 +91,8 @@ class MapBaker {
  private:
   void add_bodies() {
     const quake::Scale& scale = scene_.scale;
-    const Rounding rounding{scale.grid, scale.weld, 2.0 * scale.hairline, job_.axes};
+    // Brushes are closed, so a hole of any width is only where a crack was sealed.
+    const Rounding rounding{scale.grid, scale.weld, Box::kFar, job_.axes};
     owners_.push_back({0, rounding});
     for (std::uint32_t number = 0; number < scene_.entities.size(); ++number) {
       const Entity& entity = scene_.entities[number];
@@ -171,13 +172,16 @@ class MapBaker {
   [[nodiscard]] Mesh collision_mesh(std::vector<Polytope> colliding, const Interior* interior,
                                     const Rounding& rounding) const {
     const SolidSet solids(std::move(colliding));
-    const Boundary boundary =
-        boundary_of_union(solids, scene_.scale.slack, scene_.scale.hairline,
-                          [&](const Polygon& piece) { return interior == nullptr || interior->is_in_front_of(piece); });
+    const Boundary boundary = boundary_of_union(solids, scene_.scale.slack, scene_.scale.hairline, {});
     Arena arena;
     std::vector<const Polygon*> pieces;
     for (const PolygonPart part : boundary.parts) pieces.push_back(part->with_face(kNone, arena));
-    return hard_surface(merge_in_planes(pieces, rounding.weld, arena), rounding);
+    pieces = merge_in_planes(pieces, rounding.weld, arena);
+    // The outside goes as a whole. Piece by piece, it would leave holes where a face runs along a crack.
+    std::vector<bool> is_inside;
+    for (std::size_t i = 0; i < pieces.size() && interior != nullptr; ++i)
+      is_inside.push_back(interior->is_in_front_of(*pieces[i]));
+    return hard_surface(pieces, rounding, is_inside);
   }
 
   void add_colliders(std::size_t number) {
