@@ -5,6 +5,7 @@ find_package(Bullet REQUIRED)
 add_executable(
   partita_bench
   main.cpp
+  apps/bake_bench.cpp
   apps/command_bench.cpp
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp

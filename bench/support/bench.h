@@ -50,6 +50,7 @@ void bench_pictures();
 void bench_commands();
 void bench_interfaces();
 void bench_qbsp();
+void bench_bake();
 void bench_vis();
 void bench_vis_large();
 void bench_sight_lines();

@@ -177,6 +177,14 @@ class MapBaker {
     std::vector<const Polygon*> pieces;
     for (const PolygonPart part : boundary.parts) pieces.push_back(part->with_face(kNone, arena));
     pieces = merge_in_planes(pieces, rounding.weld, arena);
+    // The floor of a sealed crack would hold it open.
+    const std::int32_t hairline = scene_.scale.hairline;
+    std::vector<std::uint32_t> near;
+    std::erase_if(pieces, [&](const Polygon* piece) {
+      if (!is_sliver(*piece, 2 * hairline)) return false;
+      solids.find(piece->center() + piece->support().unit.normal * (2 * hairline), hairline, near);
+      return near.size() >= 2;
+    });
     // The outside goes as a whole. Piece by piece, it would leave holes where a face runs along a crack.
     std::vector<bool> is_inside;
     for (std::size_t i = 0; i < pieces.size() && interior != nullptr; ++i)

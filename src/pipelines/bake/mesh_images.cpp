@@ -60,8 +60,8 @@ GlbScene materials_of(const Mesh& mesh, const Job& job) {
 std::vector<bool> opaque_faces(const Mesh& mesh, std::span<const GlbMaterial> materials) {
   std::vector<bool> is_opaque(mesh.face_count(), true);
   for (std::size_t face = 0; face < mesh.face_count(); ++face) {
-    if (const std::uint32_t number = mesh.face_materials.empty() ? kNone : mesh.face_materials[face]; number != kNone)
-      is_opaque[face] = materials[number].basis.color.a >= 1 && materials[number].opacity == Opacity::kOpaque;
+    const GlbMaterial& material = materials[mesh.face_materials[face]];
+    is_opaque[face] = material.basis.color.a >= 1 && material.opacity == Opacity::kOpaque;
     for (std::size_t i = mesh.face_starts[face]; i < mesh.face_starts[face + 1] && !mesh.colors.empty(); ++i)
       is_opaque[face] = is_opaque[face] && mesh.colors[i].a >= 1;
   }

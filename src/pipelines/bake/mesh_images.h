@@ -8,7 +8,7 @@ namespace partita::baking {
 /// An image that is missing, damaged, or neither PNG nor JPEG is left out, with a warning.
 GlbScene materials_of(const Mesh& mesh, const Job& job);
 
-/// For each face: whether nothing can be seen through it.
+/// For each face, which must have a material: whether nothing can be seen through it.
 std::vector<bool> opaque_faces(const Mesh& mesh, std::span<const GlbMaterial> materials);
 
 }  // namespace partita::baking

@@ -29,6 +29,14 @@ Blend blend_for(const Polygon& original, Vec3 point) {
   return blend_at(original, point);
 }
 
+/// glTF's own default is bare metal, which is black in a scene with nothing to reflect.
+void give_every_face_a_material(Mesh& mesh) {
+  mesh.face_materials.resize(mesh.face_count(), kNone);
+  if (std::ranges::find(mesh.face_materials, kNone) == mesh.face_materials.end()) return;
+  std::ranges::replace(mesh.face_materials, kNone, static_cast<std::uint32_t>(mesh.materials.size()));
+  mesh.materials.push_back(mesh.colors.empty() ? Material{"default"} : Material{"default", Color()});
+}
+
 class MeshBaker {
  public:
   MeshBaker(const Job& job, const Mesh& mesh) : job_(job), mesh_(mesh), input_(snap_faces(mesh, {})) {}
@@ -145,7 +153,7 @@ class MeshBaker {
       if (!mesh_.colors.empty()) drawn.colors.push_back(blend.of(mesh_.colors));
     }
     drawn.end_face();
-    drawn.face_materials.push_back(mesh_.face_materials.empty() ? kNone : mesh_.face_materials[original.face()]);
+    drawn.face_materials.push_back(mesh_.face_materials[original.face()]);
     drawn.face_objects.push_back(body_of(original.face()));
     level_.tree_faces.push_back(original.face());
   }
@@ -195,6 +203,7 @@ Level level_of_mesh(const Job& job) {
   for (Vec3& position : mesh.positions) position = job.axes.point(position);
   for (Vec3f& normal : mesh.normals) normal = job.axes.direction(normal);
   validate(mesh);
+  give_every_face_a_material(mesh);
   Level level = MeshBaker(job, mesh).bake();
   level.result.input_faces = static_cast<std::uint32_t>(mesh.face_count());
   level.result.read_seconds = read_seconds;

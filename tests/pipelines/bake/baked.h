@@ -88,6 +88,7 @@ struct Baked {
     }
   }
 
+  // NOLINTNEXTLINE(misc-no-recursion): scenes are three nodes deep.
   void add_node(std::size_t number, Vec3 place, const std::string& top) {
     const Json& node = json.at("nodes").at(number);
     const auto shift = node.value("translation", std::array<double, 3>{});

@@ -194,31 +194,49 @@ TEST(BakedMap, TakesAnyScaleAndKeepsTheAxesIfAsked) {
   EXPECT_EQ(unseen["pbrMetallicRoughness"]["baseColorFactor"][3], 0);
 }
 
-TEST(BakedMap, NeverCullsTheClusterOfAFaceThatIsSeen) {
-  const Baked baked(source_path("examples/quake/cistern.map"), {.max_clusters = 24});
-  const Mesh& drawn = baked.drawn.at("worldspawn");
-  EXPECT_EQ(t_junctions(drawn), 0U);
+/// Looks around from each point entity. Returns how many clusters were culled.
+int expect_tree_to_agree_with_scene(const Baked& baked) {
   std::map<std::string, std::uint32_t> clusters;
   for (std::uint32_t i = 0; i < cluster_count(baked.tree); ++i) {
     EXPECT_TRUE(baked.named("nodes", std::string(cluster_name(baked.tree, i))).contains("mesh"));
     clusters.emplace(cluster_name(baked.tree, i), i);
   }
-  ASSERT_EQ(clusters.size(), 24U);
+  const Mesh& world = baked.drawn.at("worldspawn");
   std::mt19937 random(2);
   std::vector<std::uint64_t> scratch(Sight::scratch_size(baked.tree));
   int culled = 0;
   for (const Baked::Json& node : baked.json["nodes"]) {
-    if (!node.contains("rotation")) continue;
-    const Vec3 eye{node["translation"][0], node["translation"][1], node["translation"][2]};
+    if (!node.contains("rotation") || !node.contains("translation")) continue;
+    const Vec3 eye =
+        Vec3{node["translation"][0], node["translation"][1], node["translation"][2]} + random_point(random, 0.1);
+    if (is_solid(baked.tree, eye)) continue;
     const Sight sight(baked.tree, {.eye = eye}, scratch);
     for (std::uint32_t i = 0; i < clusters.size(); ++i) culled += sight.sees_cluster(i) ? 0 : 1;
-    for (int i = 0; i < (kIsOptimised ? 20 : 1); ++i) {
-      const std::size_t face = first_hit(drawn, eye, normalized(random_point(random, 1))).face;
-      if (face == kNone) continue;
-      EXPECT_TRUE(sight.sees_cluster(clusters.at(baked.json["nodes"][drawn.face_objects[face]]["name"])));
+    for (int i = 0; i < (kIsOptimised ? 8 : 1); ++i) {
+      const Vec3 along = normalized(random_point(random, 1));
+      FirstHit hit = first_hit(world, eye, along);
+      if (hit.depth >= 100 || dot(area_vector(world, hit.face), along) > 0) continue;
+      EXPECT_TRUE(sight.sees_cluster(clusters.at(baked.json["nodes"][world.face_objects[hit.face]]["name"])));
+      for (const auto& [name, mesh] : baked.drawn) {
+        if (&mesh != &world) hit.depth = std::min(hit.depth, first_hit(mesh, eye, along).depth);
+      }
+      EXPECT_NEAR(depth_in_tree(baked.tree, eye, along, {.hits_passable = true}), hit.depth, 0.01) << node["name"];
     }
   }
-  EXPECT_GT(culled, 0);
+  return culled;
+}
+
+TEST(BakedMap, HasATreeOfTheSameFacesThatCullsNoClusterInSight) {
+  const Baked baked(source_path("examples/quake/cistern.map"), {.max_clusters = 24});
+  EXPECT_EQ(t_junctions(baked.drawn.at("worldspawn")), 0U);
+  EXPECT_EQ(cluster_count(baked.tree), 24U);
+  EXPECT_GT(expect_tree_to_agree_with_scene(baked), 0);
+}
+
+TEST(BakedMap, MayHaveNothingButABrushModel) {
+  const Baked baked = baked_map(Draft().add("func_wall", {cuboid({0, 0, 0}, {32, 32, 32})}));
+  EXPECT_NEAR(total_area(baked.drawn.at("func_wall_1")), 6, 1e-6);
+  EXPECT_NEAR(depth_in_tree(baked.tree, {0.5, 3, -0.5}, {0, -1, 0}, {.hits_passable = true}), 2, 1e-6);
 }
 
 TEST(BakedMap, HasClosedCollisionMeshesThroughoutTheCorpus) {
