@@ -166,7 +166,7 @@ Mesh tiled(const Mesh& model, int side) {
   return mesh;
 }
 
-Mesh triangles_of(std::string_view name) {
+Mesh corpus_triangles(std::string_view name) {
   return triangulate(mesh_of(*std::ranges::find(test::kCorpus, name, &test::CorpusModel::name)));
 }
 
@@ -175,8 +175,8 @@ Mesh triangles_of(std::string_view name) {
 void bench_mesh_pvs() {
   const Table table("Visibility from occluders, all threads", {"model", "faces", "cells", "seconds", "hit but culled",
                                                                "hidden", "of those, culled", "from the worst eye"});
-  for (const char* name : {"dungeon", "house", "sponza"}) add_pvs_row(table, name, triangles_of(name), {});
-  add_pvs_row(table, "16 houses", tiled(triangles_of("house"), 4), {});
+  for (const char* name : {"dungeon", "house", "sponza"}) add_pvs_row(table, name, corpus_triangles(name), {});
+  add_pvs_row(table, "16 houses", tiled(corpus_triangles("house"), 4), {});
 }
 
 }  // namespace partita::bench

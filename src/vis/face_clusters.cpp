@@ -150,9 +150,10 @@ class Halver {
     });
     const auto test = static_cast<std::size_t>(std::ranges::max_element(best) - best.begin());
     if (best[test].second == 0) return {members};
-    const auto rest = std::ranges::stable_partition(
-        members, [&](const Member& member) { return slice_of(member, test) < best[test].second; });
-    return {members, members.size() - rest.size(), best[test].first};
+    const auto rest = std::stable_partition(members.begin(), members.end(), [&](const Member& member) {
+      return slice_of(member, test) < best[test].second;
+    });
+    return {members, static_cast<std::size_t>(rest - members.begin()), best[test].first};
   }
 
  private:

@@ -23,16 +23,10 @@ PieceHull hull_round(std::span<const Corners> pieces, const Plane& plane) {
   return hull;
 }
 
-Box box_of_piece(const Corners& piece) {
-  Box box;
-  for (const Vec3 corner : piece) box.add(corner);
-  return box;
-}
-
 /// Moves some pieces to the front, so that the boxes round them and round the rest are small. Returns how many.
 std::size_t part_pieces(std::span<Corners> pieces) {
   std::vector<std::pair<Box, std::size_t>> order;
-  for (const Corners& piece : pieces) order.emplace_back(box_of_piece(piece), order.size());
+  for (const Corners& piece : pieces) order.emplace_back(box_of_corners(piece), order.size());
   const auto sort_along = [&](int axis) {
     std::ranges::sort(order, {},
                       [&](const auto& entry) { return std::pair(entry.first.center()[axis], entry.second); });
@@ -57,12 +51,19 @@ std::size_t part_pieces(std::span<Corners> pieces) {
   }
   sort_along(std::get<1>(best));
   std::vector<Corners> sorted;
+  sorted.reserve(order.size());
   for (const auto& entry : order) sorted.push_back(std::move(pieces[entry.second]));
   std::ranges::move(sorted, pieces.begin());
   return std::get<2>(best);
 }
 
 }  // namespace
+
+Box box_of_corners(std::span<const Vec3> corners) {
+  Box box;
+  for (const Vec3 corner : corners) box.add(corner);
+  return box;
+}
 
 // Andrew's monotone chain.
 void find_convex_hull(std::span<Vec2> points, std::vector<Vec2>& hull) {

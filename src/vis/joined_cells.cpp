@@ -1,6 +1,7 @@
 #include "vis/joined_cells.h"
 
 #include <map>
+#include <tuple>
 
 #include "base/groups.h"
 #include "base/parallel.h"
@@ -34,7 +35,9 @@ PortalGraph portals_between(const LeafCells& fine, std::span<const LeafRun> runs
     std::uint32_t back;
     std::uint32_t front;
     std::size_t node;
-    auto operator<=>(const Place&) const = default;
+    bool operator<(const Place& other) const {
+      return std::tie(back, front, node) < std::tie(other.back, other.front, other.node);
+    }
   };
   std::map<Place, std::vector<Corners>> parts_at;
   for (const PortalGraph::Portal& portal : fine.graph.portals) {
@@ -119,7 +122,7 @@ CellLists lists_of_cells(const CellLists& of_leaves, std::span<const std::uint32
   return lists;
 }
 
-struct Opening {
+struct SharedArea {
   std::pair<std::uint32_t, std::uint32_t> between;
   double area;
 };
@@ -127,22 +130,22 @@ struct Opening {
 /// Each group joins the neighbour that it is most open to, unless that is a small share of all its openings: a crack
 /// should not make one cell of a room and the outdoors. Returns whether any did.
 template <class MayJoin>
-bool join_widest(std::vector<Opening>& openings, Groups& groups, std::size_t leaf_count, MayJoin may_join) {
+bool join_widest(std::vector<SharedArea>& openings, Groups& groups, std::size_t leaf_count, MayJoin may_join) {
   constexpr double kLeastShare = 0.2;
-  for (Opening& opening : openings)
+  for (SharedArea& opening : openings)
     opening.between = std::minmax({groups.head_of(opening.between.first), groups.head_of(opening.between.second)});
-  std::erase_if(openings, [](const Opening& opening) { return opening.between.first == opening.between.second; });
-  std::ranges::stable_sort(openings, {}, &Opening::between);
-  std::vector<Opening> sums;
-  for (const Opening& opening : openings) {
+  std::erase_if(openings, [](const SharedArea& opening) { return opening.between.first == opening.between.second; });
+  std::ranges::stable_sort(openings, {}, &SharedArea::between);
+  std::vector<SharedArea> sums;
+  for (const SharedArea& opening : openings) {
     if (sums.empty() || sums.back().between != opening.between) sums.push_back({opening.between, 0});
     sums.back().area += opening.area;
   }
   openings = std::move(sums);
 
   std::vector<double> totals(leaf_count);
-  std::vector<Opening> widest(leaf_count);
-  for (const Opening& opening : openings) {
+  std::vector<SharedArea> widest(leaf_count);
+  for (const SharedArea& opening : openings) {
     for (const std::uint32_t group : {opening.between.first, opening.between.second}) {
       totals[group] += opening.area;
       if (opening.area > widest[group].area && may_join(opening.between.first, opening.between.second))
@@ -166,12 +169,13 @@ JoinedCells join_cells(LeafCells fine, const CellLists& lists, std::span<const s
     return tile_of_leaf[a] == tile_of_leaf[b] && is_leaf(leaves[a].areas_root) &&
            leaves[a].areas_root == leaves[b].areas_root;
   };
-  const auto hairlines = std::ranges::stable_partition(fine.graph.portals, [&](const PortalGraph::Portal& portal) {
-    return is_wider_than(fine.graph.corners_of(portal), hairline);
-  });
-  std::vector<Opening> openings;
+  std::vector<PortalGraph::Portal>& portals = fine.graph.portals;
+  const auto first_hairline = std::stable_partition(
+      portals.begin(), portals.end(),
+      [&](const PortalGraph::Portal& portal) { return is_wider_than(fine.graph.corners_of(portal), hairline); });
+  std::vector<SharedArea> openings;
   std::vector<bool> has_home(leaves.size());
-  for (const PortalGraph::Portal& portal : std::span(fine.graph.portals.begin(), hairlines.begin())) {
+  for (const PortalGraph::Portal& portal : std::span(portals.begin(), first_hairline)) {
     openings.push_back({{portal.back, portal.front}, length(normal_by_area(fine.graph.corners_of(portal)))});
     has_home[portal.back] = has_home[portal.front] = true;
   }
@@ -179,13 +183,13 @@ JoinedCells join_cells(LeafCells fine, const CellLists& lists, std::span<const s
   while (join_widest(openings, groups, leaves.size(), may_join)) {
   }
   // Rounding leaves hairlines through curved walls. So one only gives a home to a needle of a leaf.
-  for (const PortalGraph::Portal& portal : hairlines) {
+  for (const PortalGraph::Portal& portal : std::span(first_hairline, portals.end())) {
     const std::uint32_t needle = has_home[portal.back] ? portal.front : portal.back;
     if (has_home[needle] || !may_join(portal.back, portal.front)) continue;
     groups.join(portal.back, portal.front);
     has_home[needle] = true;
   }
-  fine.graph.portals.erase(hairlines.begin(), hairlines.end());
+  portals.erase(first_hairline, portals.end());
 
   JoinedCells result;
   std::vector<std::uint32_t> cell_of_leaf;

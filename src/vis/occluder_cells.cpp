@@ -37,7 +37,7 @@ DividedSpace divide_by_occluders(const TreeView& tree, const Box& bounds, const 
                                  const VisOptions& options) {
   const std::vector<bool> opaque = opaque_fragments(tree, options.see_through);
   const TreeBudget budget{options.cell_budget, kLeavesPerTile * options.cell_budget};
-  std::vector<Patch> patches = largest_patches(tree, opaque, budget.leaves);
+  std::vector<FlatPatch> patches = largest_patches(tree, opaque, budget.leaves);
   // A cell that a door ran through would be seen whole from either side.
   for (const DoorPiece& piece : doors.pieces) {
     Box both = bounds;
@@ -45,7 +45,7 @@ DividedSpace divide_by_occluders(const TreeView& tree, const Box& bounds, const 
     if (piece.corners.size() > 2 && both == bounds)
       patches.push_back({piece.plane, piece.corners, length(normal_by_area(piece.corners)) / 2});
   }
-  std::ranges::stable_sort(patches, std::greater(), &Patch::area);
+  std::ranges::stable_sort(patches, std::greater(), &FlatPatch::area);
   const OccluderTree fine_tree = occluder_tree(patches, bounds, flatness_of(tree), budget);
   const CellLists lists = list_fragments(tree, fine_tree.nodes);
 

@@ -18,7 +18,7 @@ GridPlane plane_on(const Grid& grid, const Plane& plane) {
 }
 
 /// Null if snapping leaves no area. The hull is taken again, because snapping can also make a dent.
-const Polygon* snapped_patch(const Patch& patch, std::uint32_t number, const GridPlane& support, const Grid& grid,
+const Polygon* snapped_patch(const FlatPatch& patch, std::uint32_t number, const GridPlane& support, const Grid& grid,
                              Arena& arena) {
   const int axis = dominant_axis(support.exact.normal);
   const int right = (axis + (support.exact.normal[axis] > 0 ? 1 : 2)) % 3;
@@ -154,7 +154,7 @@ std::vector<std::uint32_t> tiles_of_leaves(const ExactTree<Polygon>& tree, std::
 
 }  // namespace
 
-OccluderTree occluder_tree(std::span<const Patch> patches, const Box& bounds, double flatness, TreeBudget budget) {
+OccluderTree occluder_tree(std::span<const FlatPatch> patches, const Box& bounds, double flatness, TreeBudget budget) {
   if (patches.empty()) return {};
   const Grid grid(bounds);
   Arena arena;

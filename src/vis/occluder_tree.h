@@ -22,6 +22,6 @@ struct TreeBudget {
 
 /// Uses as many of the first patches as the budget allows. `bounds` holds them, with room to spare. Call it inside
 /// `with_threads`.
-OccluderTree occluder_tree(std::span<const Patch> patches, const Box& bounds, double flatness, TreeBudget budget);
+OccluderTree occluder_tree(std::span<const FlatPatch> patches, const Box& bounds, double flatness, TreeBudget budget);
 
 }  // namespace partita

@@ -142,7 +142,7 @@ Corners polygon_of(const TreeView& tree, const Fragment& fragment) {
   return {corners[0] - up, corners[1] - up, corners[1] + up, corners[0] + up};
 }
 
-std::vector<Patch> largest_patches(const TreeView& tree, const std::vector<bool>& opaque, std::size_t most) {
+std::vector<FlatPatch> largest_patches(const TreeView& tree, const std::vector<bool>& opaque, std::size_t most) {
   // A hull that is mostly holes would cut cells for nothing.
   constexpr double kLooseness = 2;
   std::vector<std::uint32_t> sheet_of_plane(tree.planes.size());
@@ -163,15 +163,15 @@ std::vector<Patch> largest_patches(const TreeView& tree, const std::vector<bool>
     if (opaque[i] && is_large[sheet]) sheets[sheet].pieces.push_back(polygon_of(tree, tree.fragments[i]));
   }
 
-  std::vector<std::vector<Patch>> blocks(largest.size());
+  std::vector<std::vector<FlatPatch>> blocks(largest.size());
   parallel_each(largest.size(), 16, [&](std::size_t i) {
     Sheet& sheet = sheets[largest[i]];
     for (PieceHull& hull : tight_hulls(sheet.pieces, sheet.plane, kLooseness)) {
       blocks[i].push_back({sheet.plane, std::move(hull.corners), hull.filled});
     }
   });
-  std::vector<Patch> patches = joined(std::move(blocks));
-  std::ranges::stable_sort(patches, std::greater(), &Patch::area);
+  std::vector<FlatPatch> patches = joined(std::move(blocks));
+  std::ranges::stable_sort(patches, std::greater(), &FlatPatch::area);
   patches.resize(std::min(patches.size(), most));
   return patches;
 }

@@ -20,13 +20,13 @@ Corners polygon_of(const TreeView& tree, const Fragment& fragment);
 inline double flatness_of(const TreeView& tree) { return 64 * tree.info.step; }
 
 /// A convex outline round opaque fragments of one plane, which fill much of it.
-struct Patch {
+struct FlatPatch {
   Plane plane;
   Corners corners;
   double area = 0;  ///< Of the fragments.
 };
 
 /// At most `most`, the largest first. Call it inside `with_threads`.
-std::vector<Patch> largest_patches(const TreeView& tree, const std::vector<bool>& opaque, std::size_t most);
+std::vector<FlatPatch> largest_patches(const TreeView& tree, const std::vector<bool>& opaque, std::size_t most);
 
 }  // namespace partita

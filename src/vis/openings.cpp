@@ -1,6 +1,7 @@
 #include "vis/openings.h"
 
 #include "base/parallel.h"
+#include "vis/hulls.h"
 #include "vis/occluders.h"
 
 namespace partita {
@@ -8,19 +9,13 @@ namespace {
 
 constexpr std::size_t kPortalsPerTask = 64;
 
-Box box_round(std::span<const Vec3> corners) {
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
-  return box;
-}
-
 bool boxes_meet(const Box& a, const Box& b) {
   return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x && b.min.y <= a.max.y &&
          b.min.z <= a.max.z;
 }
 
 /// An opaque fragment, grown into a thin slab so that it overlaps its neighbours.
-struct Cover {
+struct CoverSlab {
   Box box;
   std::vector<Plane> sides;  ///< They face inwards.
 };
@@ -35,7 +30,7 @@ class PortalOpener {
                             std::span<const FragmentRun> far) {
     covers_.clear();
     const Plane plane = Plane::through(portal[0], normalized(normal_by_area(portal)));
-    const Box box = box_round(portal);
+    const Box box = box_of_corners(portal);
     while (!near.empty() && !far.empty()) {
       for (std::uint32_t i = std::max(near[0].first, far[0].first); i < std::min(near[0].end, far[0].end); ++i) {
         if (opaque_[i]) add_cover(tree_.fragments[i], plane, box);
@@ -43,11 +38,11 @@ class PortalOpener {
       std::span<const FragmentRun>& behind = near[0].end < far[0].end ? near : far;
       behind = behind.subspan(1);
     }
-    Region whole{{portal.begin(), portal.end()}, {}};
-    for (const Cover& cover : covers_) whole.covers.push_back(&cover);
+    Remainder whole{{portal.begin(), portal.end()}, {}};
+    for (const CoverSlab& cover : covers_) whole.covers.push_back(&cover);
     std::vector<Corners> parts;
     for (waiting_.push_back(std::move(whole)); !waiting_.empty();) {
-      Region region = std::move(waiting_.back());
+      Remainder region = std::move(waiting_.back());
       waiting_.pop_back();
       if (!cut_out_a_cover(region)) parts.push_back(std::move(region.corners));
     }
@@ -55,9 +50,9 @@ class PortalOpener {
   }
 
  private:
-  struct Region {
+  struct Remainder {
     Corners corners;
-    std::vector<const Cover*> covers;  ///< Those that may reach it.
+    std::vector<const CoverSlab*> covers;  ///< Those that may reach it.
   };
 
   void add_cover(const Fragment& fragment, const Plane& portal, const Box& portal_box) {
@@ -66,7 +61,7 @@ class PortalOpener {
     const Vec3 normal = tree_.plane(fragment.plane).normal;
     if (std::abs(dot(normal, portal.normal)) < kLeastCosine) return;
     const Corners corners = polygon_of(tree_, fragment);
-    Cover cover{box_round(corners).grown(growth_), {}};
+    CoverSlab cover{box_of_corners(corners).grown(growth_), {}};
     // Rounding can leave a sliver with no inside, and then its sides would enclose a whole line.
     if (!boxes_meet(cover.box, portal_box) || !is_wider_than(corners, tree_.info.step)) return;
     cover.sides = sides_round(corners, normal, growth_);
@@ -77,11 +72,11 @@ class PortalOpener {
   [[nodiscard]] bool is_wide(const Corners& corners) const { return is_wider_than(corners, growth_ / 16); }
 
   /// Leaves the parts round it waiting. Returns false if none reaches the region.
-  bool cut_out_a_cover(Region& region) {
+  bool cut_out_a_cover(Remainder& region) {
     while (!region.covers.empty()) {
       // Fragments are in the order of a tree, so the middle one tends to halve the rest.
       std::swap(region.covers[region.covers.size() / 2], region.covers.back());
-      const Cover& cover = *region.covers.back();
+      const CoverSlab& cover = *region.covers.back();
       region.covers.pop_back();
       Corners inside = region.corners;
       outside_.clear();
@@ -92,10 +87,10 @@ class PortalOpener {
       }
       if (inside.empty() || (!outside_.empty() && !is_wide(inside))) continue;
       for (Corners& part : outside_) {
-        const Box box = box_round(part);
-        Region& next = waiting_.emplace_back(Region{std::move(part), {}});
+        const Box box = box_of_corners(part);
+        Remainder& next = waiting_.emplace_back(Remainder{std::move(part), {}});
         std::ranges::copy_if(region.covers, std::back_inserter(next.covers),
-                             [&](const Cover* other) { return boxes_meet(other->box, box); });
+                             [&](const CoverSlab* other) { return boxes_meet(other->box, box); });
       }
       return true;
     }
@@ -105,8 +100,8 @@ class PortalOpener {
   const TreeView& tree_;
   const std::vector<bool>& opaque_;
   double growth_;  // A fragment may stray from its patch, and that from the node that took it.
-  std::vector<Cover> covers_;
-  std::vector<Region> waiting_;
+  std::vector<CoverSlab> covers_;
+  std::vector<Remainder> waiting_;
   std::vector<Corners> outside_;
 };
 

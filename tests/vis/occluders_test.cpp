@@ -20,7 +20,7 @@ std::vector<bool> faces_kept(const TreeView& tree, Vec3 eye, std::span<const std
 }
 
 /// The nearest face along a ray, from either side, and how far it is.
-std::pair<std::uint32_t, double> first_hit(const Mesh& mesh, Vec3 eye, Vec3 along) {
+std::pair<std::uint32_t, double> nearest_face(const Mesh& mesh, Vec3 eye, Vec3 along) {
   std::pair<std::uint32_t, double> best{kNone, Box::kFar};
   for (std::uint32_t face = 0; face < mesh.face_count(); ++face) {
     const std::span<const std::uint32_t> corners = mesh.face(face);
@@ -48,7 +48,7 @@ double expect_no_hit_culled(const Mesh& mesh, const Tree& tree, std::mt19937& ra
     culled += static_cast<double>(std::count(kept.begin(), kept.end(), false));
     for (int ray = 0; ray < 150; ++ray) {
       const Vec3 along = normalized(random_point(random, 1));
-      const auto [face, depth] = first_hit(mesh, eye, along);
+      const auto [face, depth] = nearest_face(mesh, eye, along);
       EXPECT_TRUE(face == kNone || kept[face]) << "face " << face;
       EXPECT_TRUE(sees(tree, eye, eye + along * (0.99 * std::min(depth, reach))));
     }
