@@ -128,7 +128,7 @@ INSTANTIATE_TEST_SUITE_P(Seeds, RandomCells, testing::Range(0U, kIsOptimised ? 1
 
 TEST(Visibility, IsTheSameOnAnyThreadsAndInstructionSet) {
   const Shards shards(1, kIsOptimised ? 200 : 80);
-  for (const VisOptions options :
+  for (const VisOptions& options :
        {VisOptions{VisMode::kFast}, VisOptions{}, VisOptions{VisMode::kTight}, VisOptions{.max_cells = 50}}) {
     const std::vector<bool> expected = all_pairs(shards.graph, options, {.threads = 1});
     for_each_simd_target(
