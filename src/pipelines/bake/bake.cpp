@@ -20,6 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr double kMapUnitsPerMetre = 32;
 constexpr std::uint32_t kUsualCells = 1024;
+/// Past this, a mesh's leaves are mostly slivers in open air, which take long and hide little.
+constexpr std::uint32_t kMostLeavesAsCells = 1024;
 /// Each cluster costs a draw call for each of its materials.
 constexpr std::uint32_t kTrianglesInCluster = 512;
 constexpr std::uint32_t kMostUsualClusters = 128;
@@ -48,6 +50,8 @@ Axes axes_for(const fs::path& input, const BakeOptions& options) {
 void add_visibility(Level& level, const Job& job) {
   VisOptions vis = job.options.vis;
   if (vis.max_cells == 0) vis.max_cells = kUsualCells;
+  if (vis.cells == VisCells::kAuto && !is_map_file(job.input) && level.tree.leaf_count() > kMostLeavesAsCells)
+    vis.cells = VisCells::kOccluders;
   vis.see_through.insert(vis.see_through.end(), level.see_through.begin(), level.see_through.end());
   level.tree = with_visibility(level.tree, vis, {}, job.context);
 
@@ -100,21 +104,21 @@ Level level_of(const Job& job) {
 }
 
 BakeResult bake_into(const fs::path& output, const Job& job) {
-  // Opened first, so that a path that cannot be written costs no wait.
   const fs::path tree_path = job.wants_scene ? fs::path(output).replace_extension(".pbsp") : output;
-  std::optional<OutputFile> scene_file;
-  if (job.wants_scene) scene_file.emplace(output);
-  OutputFile tree_file(tree_path);
+  // A path that cannot be written costs no wait. The files are not held open, or an interrupt would leave them behind.
+  for (const fs::path& path : {output, tree_path}) static_cast<void>(OutputFile(path));
 
   Level level = level_of(job);
   BakeResult result = level.result;
   count_parts(level, result);
   const Stopwatch writing;
-  if (scene_file) {
+  std::optional<OutputFile> scene_file;
+  if (job.wants_scene) {
     add_nodes(level);
-    write_glb_scene(output, level.scene, *scene_file);
+    write_glb_scene(output, level.scene, scene_file.emplace(output));
     scene_file->close();
   }
+  OutputFile tree_file(tree_path);
   tree_file.write(pbsp_bytes(level.tree));
   // Both are whole on the disk before either replaces an old one.
   tree_file.commit();
