@@ -44,6 +44,10 @@ class CompileCommand final : public Command {
         "mesh, convex, both (the default) or none");
     arguments.number("--max-convex", options_.max_convex, 1, 1 << 20,
                      "Refine a mesh's convex colliders up to this many; 1024 by default");
+    arguments.flag(
+        "--query-index", [this] { options_.query_index = true; }, "Index the tree for queries, however large");
+    arguments.flag(
+        "--no-query-index", [this] { options_.query_index = false; }, "Index no tree, which saves time and space");
 
     Arguments sight = arguments.under("Visibility");
     sight.number("--clusters", options_.max_clusters, 1, 1 << 16, "The most nodes to divide the still faces among");

@@ -32,6 +32,8 @@ struct BakeOptions {
   bool visibility = true;
   /// A `max_cells` of 0 chooses by the size of the input.
   VisOptions vis{};
+  /// Whether the trees pass through `with_query_index`. Unless given, those do for which it is quick.
+  std::optional<bool> query_index{};
 
   /// Searched for a map's WADs, before the usual places.
   std::vector<std::filesystem::path> wad_folders{};

@@ -25,8 +25,9 @@ constexpr std::uint32_t kMostLeavesAsCells = 1024;
 /// Each cluster costs a draw call for each of its materials.
 constexpr std::uint32_t kTrianglesInCluster = 512;
 constexpr std::uint32_t kMostUsualClusters = 128;
-/// The index of a larger tree takes many times as long as all the rest.
-constexpr std::size_t kMostIndexedFragments = 50'000;
+/// The index of a larger tree takes many times as long as all the rest. Slanted faces cost it the most.
+constexpr std::size_t kMostIndexedOfMap = 50'000;
+constexpr std::size_t kMostIndexedOfMesh = 8'000;
 
 bool is_map_file(const fs::path& path) { return extension_of(path) == ".map"; }
 
@@ -68,7 +69,8 @@ void add_visibility(Level& level, const Job& job) {
 
 void finish_trees(Level& level, const Job& job) {
   const auto indexed = [&](const Tree& tree) {
-    return tree.fragments.size() > kMostIndexedFragments ? tree : with_query_index(tree, job.context);
+    const bool is_small = tree.fragments.size() <= (is_map_file(job.input) ? kMostIndexedOfMap : kMostIndexedOfMesh);
+    return job.options.query_index.value_or(is_small) ? with_query_index(tree, job.context) : tree;
   };
   if (job.options.visibility) add_visibility(level, job);
   level.tree = indexed(level.tree);

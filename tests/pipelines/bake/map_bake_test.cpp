@@ -242,7 +242,8 @@ TEST(BakedMap, MayHaveNothingButABrushModel) {
 TEST(BakedMap, HasClosedCollisionMeshesThroughoutTheCorpus) {
   SKIP_WITHOUT(quake_corpus_path("dm4.map"));
   for (const char* name : {"lq_e0m9.map", "lqdm13.map", "q1_mountain.map", "lqdm1.map", "tcj_rabbit.map"}) {
-    const Baked baked(quake_corpus_path(name), {.colliders = Colliders::kMesh, .visibility = false});
+    const Baked baked(quake_corpus_path(name),
+                      {.colliders = Colliders::kMesh, .visibility = false, .query_index = false});
     for (const auto& [owner, mesh] : baked.collision) EXPECT_EQ(open_edges(mesh).size(), 0U) << name << ' ' << owner;
     if (!kIsOptimised) break;
   }

@@ -18,6 +18,7 @@ Baked baked_mesh(const Mesh& mesh, BakeOptions options = {}) {
   const ScratchFolder folder;
   write_mesh(folder / "model.obj", mesh);
   options.vis.mode = VisMode::kFast;
+  if (mesh.face_count() > 100) options.query_index = false;
   return Baked(folder / "model.obj", options);
 }
 
@@ -206,6 +207,8 @@ TEST(BakedMesh, StaysPreciseFarFromTheOriginInOtherUnits) {
   EXPECT_NEAR(first_hit(baked.drawn.at("world"), inside, {1, 0, 0}).depth, 0.701, 1e-6);
   EXPECT_NEAR(first_hit(baked.collision.at("world"), inside, {0, 1, 0}).depth, 0.503, 1e-6);
   EXPECT_TRUE(is_solid(baked.tree, inside));
+  EXPECT_FALSE(baked.tree.index.empty());
+  EXPECT_TRUE(baked_mesh(mesh, {.query_index = false}).tree.index.empty());
 }
 
 }  // namespace
