@@ -1,5 +1,4 @@
 find_package(benchmark REQUIRED)
-find_package(embree 3 REQUIRED)
 find_package(Bullet REQUIRED)
 
 add_executable(
@@ -7,6 +6,7 @@ add_executable(
   main.cpp
   apps/bake_bench.cpp
   apps/command_bench.cpp
+  apps/light_bench.cpp
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   bindings/c_bench.cpp

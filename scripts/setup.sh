@@ -10,10 +10,10 @@ packages_for() {
   case $1 in
     program)
       echo g++ cmake ninja-build libfmt-dev libtbb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfast-float-dev \
-        libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev
+        libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev libembree-dev
       ;;
-    tests) echo libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
-    benchmarks) echo libbenchmark-dev libembree-dev libbullet-dev time ;;
+    tests) echo python3 libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
+    benchmarks) echo libbenchmark-dev libbullet-dev time ;;
     fuzz) echo clang libclang-rt-14-dev ;;
     lint) echo clang-format clang-tidy shellcheck ;;
   esac

@@ -10,6 +10,7 @@ add_executable(
   compile_command.cpp
   console.cpp
   info_command.cpp
+  light_command.cpp
   main.cpp
   numbers.cpp
   order_command.cpp
@@ -29,7 +30,7 @@ target_compile_options(partita_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 # Under a command's name, the program acts as that command. These names would clash with other Quake tools on the
 # search path, so they get a folder of their own.
-set(quake_tools qbsp vis)
+set(quake_tools qbsp vis light)
 set(link_folder $<TARGET_FILE_DIR:partita_cli>/quake)
 if(PARTITA_INSTALL)
   include(GNUInstallDirs)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "arguments.h"
 #include "formats/text/scanner.h"
@@ -26,6 +27,11 @@ constexpr auto kSharedFlags = std::to_array<ClassicFlag>({
     {"h", ClassicFlag::kFixed, "--help"},
     {"?", ClassicFlag::kFixed, "--help"},
 });
+
+bool is_numbers(const std::string& word) {
+  return word.find_first_not_of("0123456789+-. ") == std::string::npos &&
+         word.find_first_of("0123456789") != std::string::npos;
+}
 
 const ClassicFlag& flag_called(std::string_view word, std::span<const ClassicFlag> flags) {
   const std::string_view name = word.substr(std::min(word.find_first_not_of('-'), word.size()));
@@ -54,6 +60,14 @@ std::vector<std::string> without_classic_flags(std::span<const std::string> word
       if (next == words.end()) throw UsageError(word + " needs a value after it");
       if (flag.kind == ClassicFlag::kValue) result.insert(result.end(), {std::string(flag.ours), *next});
       ++next;
+      continue;
+    }
+    if (flag.kind == ClassicFlag::kKey || flag.kind == ClassicFlag::kOptionalNumbers) {
+      const auto end = std::find_if_not(next, words.end(), is_numbers);
+      const std::string numbers = fmt::format("{}", fmt::join(std::exchange(next, end), end, " "));
+      result.push_back(flag.kind == ClassicFlag::kKey
+                           ? fmt::format("--key={}={}", flag.name, numbers.empty() ? "1" : numbers)
+                           : fmt::format("{}{}", flag.ours, numbers.empty() ? "auto" : numbers));
       continue;
     }
     const bool has_value = next != words.end() && (*next == "1" || *next == "0" || *next == "-1");

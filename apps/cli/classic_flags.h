@@ -16,6 +16,10 @@ struct ClassicFlag {
     kClears,
     /// Our option, with the next word as its value.
     kValue,
+    /// Our option, with the number that follows or else "auto".
+    kOptionalNumbers,
+    /// Sets the worldspawn key of its name to the numbers that follow, or else to 1.
+    kKey,
     /// Takes a value, which this tool has no use for.
     kUnusedValue,
     /// Stands for `ours`, value and all.

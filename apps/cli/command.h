@@ -24,6 +24,9 @@ class Command {
   [[nodiscard]] virtual std::span<const ClassicFlag> classic_flags() const { return {}; }
   virtual void declare(Arguments& arguments) = 0;
   virtual void run(const Context& context, Report& report) = 0;
+  /// Whether it is to run again each time that its input is saved, even after an error.
+  [[nodiscard]] virtual bool is_watching() const { return false; }
+  virtual void wait_for_change() {}
 };
 
 std::unique_ptr<Command> make_build_command();
@@ -34,6 +37,7 @@ std::unique_ptr<Command> make_render_command();
 std::unique_ptr<Command> make_query_command();
 std::unique_ptr<Command> make_qbsp_command();
 std::unique_ptr<Command> make_vis_command();
+std::unique_ptr<Command> make_light_command();
 std::unique_ptr<Command> make_compile_command();
 
 }  // namespace partita::cli

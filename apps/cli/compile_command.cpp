@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
+#include <thread>
+
 #include "base/paths.h"
-#include "command.h"
 #include "partita/bake.h"
+#include "partita/error.h"
+#include "quake_steps.h"
 
 namespace partita::cli {
 namespace {
@@ -18,7 +21,8 @@ Colliders colliders_named(const std::string& name) {
 class CompileCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"compile", "Bake a map or a mesh for any engine: a GLB, and a tree beside it",
+    return {"compile", "Compile and light a Quake level; or bake a map or a mesh for any engine",
+            "  partita compile cistern.map -o cistern.bsp --draft --watch\n"
             "  partita compile cistern.map -o cistern.glb\n"
             "  partita compile house.obj -o house.glb --colliders convex\n"
             "  partita compile plant.stl -o plant.pbsp --up z --units-per-metre 1000"};
@@ -26,7 +30,10 @@ class CompileCommand final : public Command {
 
   void declare(Arguments& arguments) override {
     arguments.required_path("input", input_, "A .map, or a mesh");
-    arguments.required_path("-o,--output", output_, "A .glb, which gets a .pbsp beside it; or a .pbsp alone");
+    arguments.required_path("-o,--output", output_, "A .bsp; a .glb, which gets a .pbsp beside it; or a .pbsp alone");
+    arguments.flag("--draft", is_draft_, "Take a quick look: fast visibility, and rougher light");
+    arguments.flag("--watch", is_watching_, "Compile again each time that the input is saved");
+    Arguments baked = arguments.under("A .glb or a .pbsp", &bake_option_);
     const auto set_units = [this](const std::string& text) {
       options_.units_per_metre = parse_numbers(text, 1, 1)[0];
       if (options_.units_per_metre < 1e-6 || options_.units_per_metre > 1e6) throw UsageError("use 1e-6 to 1e6");
@@ -35,27 +42,26 @@ class CompileCommand final : public Command {
       if (text != "y" && text != "z") throw UsageError("use y or z");
       options_.z_is_up = text == "z";
     };
-    arguments.option("--units-per-metre", "N", set_units,
-                     "The input's scale; 32 for a map and 1 for a mesh by default");
-    arguments.option("--up", "y|z", set_up, "The input's axis that becomes y; z for a map and y for a mesh by default");
-    arguments.flag("--keep-hidden", options_.keep_hidden, "Keep a map's outside, and a mesh's buried faces");
-    arguments.option(
+    baked.option("--units-per-metre", "N", set_units, "The input's scale; 32 for a map and 1 for a mesh by default");
+    baked.option("--up", "y|z", set_up, "The input's axis that becomes y; z for a map and y for a mesh by default");
+    baked.flag("--keep-hidden", options_.keep_hidden, "Keep a map's outside, and a mesh's buried faces");
+    baked.option(
         "--colliders", "KIND", [this](const std::string& text) { options_.colliders = colliders_named(text); },
         "mesh, convex, both (the default) or none");
-    arguments.number("--max-convex", options_.max_convex, 1, 1 << 20,
-                     "Refine a mesh's convex colliders up to this many; 1024 by default");
-    arguments.flag(
+    baked.number("--max-convex", options_.max_convex, 1, 1 << 20,
+                 "Refine a mesh's convex colliders up to this many; 1024 by default");
+    baked.flag(
         "--query-index", [this] { options_.query_index = true; }, "Index the tree for queries, however large");
-    arguments.flag(
+    baked.flag(
         "--no-query-index", [this] { options_.query_index = false; }, "Index no tree, which saves time and space");
 
     Arguments sight = arguments.under("Visibility");
-    sight.number("--clusters", options_.max_clusters, 1, 1 << 16, "The most nodes to divide the still faces among");
-    sight.number("--max-cells", options_.vis.max_cells, 1, UINT32_MAX,
-                 "Merge cells down to this many; 1024 by default");
+    baked.number("--clusters", options_.max_clusters, 1, 1 << 16, "The most nodes to divide the still faces among");
+    sight.number("--max-cells", max_cells_, 1, UINT32_MAX,
+                 "Merge cells down to this many; 1024 by default, but for a .bsp");
     sight.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
     sight.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
-    sight.flag(
+    baked.flag(
         "--no-vis", [this] { options_.visibility = false; }, "Store no visibility, areas or clusters");
 
     Arguments maps = arguments.under("Maps", &map_option_);
@@ -64,13 +70,18 @@ class CompileCommand final : public Command {
     maps.option(
         "--palette", "FILE", [this](const std::string& text) { options_.palette = from_utf8(text); },
         "palette.lmp, or the .pak that holds it (sought above the map)");
+    light_.declare(arguments.under("A .bsp", &light_option_));
   }
 
   void run(const Context& context, Report& report) override {
     if (fast_ && tight_) throw UsageError("choose one of --fast and --tight");
     if (!map_option_.empty() && extension_of(input_) != ".map") throw UsageError(map_option_ + " is only for a map");
-    if (fast_) options_.vis.mode = VisMode::kFast;
+    saved_ = time_of_input();
+    if (extension_of(output_) == ".bsp") return compile_level(context, report);
+    if (!light_option_.empty()) throw UsageError(light_option_ + " is only for a .bsp");
+    if (fast_ || is_draft_) options_.vis.mode = VisMode::kFast;
     if (tight_) options_.vis.mode = VisMode::kTight;
+    if (max_cells_ > 0) options_.vis.max_cells = max_cells_;
     const BakeResult result = bake(input_, output_, options_, context);
     report.finished(Stage::kWork);
     report.move_work_to(Stage::kRead, result.read_seconds);
@@ -81,7 +92,49 @@ class CompileCommand final : public Command {
     tell_tree(result, report);
   }
 
+  [[nodiscard]] bool is_watching() const override { return is_watching_; }
+
+  /// Editors take a while to save, so the file must also have been still for a moment.
+  void wait_for_change() override {
+    for (auto last = saved_;;) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+      const auto now = time_of_input();
+      if (std::exchange(last, now) == now && now != saved_ && now != std::filesystem::file_time_type::min()) return;
+    }
+  }
+
  private:
+  /// The earliest time if it is absent.
+  [[nodiscard]] std::filesystem::file_time_type time_of_input() const {
+    std::error_code error;
+    return std::filesystem::last_write_time(input_, error);
+  }
+
+  void compile_level(const Context& context, Report& report) const {
+    if (!bake_option_.empty()) throw UsageError(bake_option_ + " is not for a .bsp");
+    if (extension_of(input_) != ".map") throw UsageError("only a .map can become a .bsp");
+    quake::CompileOptions options{.qbsp = {.wad_folders = options_.wad_folders}, .light = light_.options()};
+    if (is_draft_) options.make_draft();
+    if (fast_ || tight_) options.vis.visibility.mode = fast_ ? VisMode::kFast : VisMode::kTight;
+    options.vis.visibility.max_cells = max_cells_;
+    const quake::CompileResult result = quake::compile(input_, output_, options, context);
+    report.finished(Stage::kWork);
+    report.move_work_to(Stage::kRead, result.qbsp.read_seconds);
+    report.move_work_to(Stage::kWrite, result.qbsp.write_seconds);
+    tell_qbsp(input_, output_, result.qbsp, report);
+    if (result.vis) {
+      report.set("average_visible", result.vis->average_visible);
+      report.say(fmt::format("a leaf sees {:.1f} of {} on average", result.vis->average_visible,
+                             counted(result.vis->leaves, "leaf", "leaves")));
+    }
+    tell_light(output_, result.light, report);
+    report.set("qbsp_seconds", result.qbsp_seconds);
+    report.set("vis_seconds", result.vis_seconds);
+    report.set("light_seconds", result.light_seconds);
+    report.say(fmt::format("qbsp took {:.2f} s, vis {:.2f} s and light {:.2f} s", result.qbsp_seconds,
+                           result.vis_seconds, result.light_seconds));
+  }
+
   void tell_scene(const BakeResult& result, Report& report) const {
     report.set("scene_file", to_utf8(output_));
     report.count("triangles", result.triangles);
@@ -112,7 +165,14 @@ class CompileCommand final : public Command {
   std::filesystem::path input_;
   std::filesystem::path output_;
   BakeOptions options_;
+  LightArguments light_;
   std::string map_option_;
+  std::string bake_option_;
+  std::string light_option_;
+  std::filesystem::file_time_type saved_;
+  std::uint32_t max_cells_ = 0;
+  bool is_draft_ = false;
+  bool is_watching_ = false;
   bool fast_ = false;
   bool tight_ = false;
 };

@@ -4,9 +4,8 @@
 #include <cmath>
 
 #include "base/paths.h"
-#include "command.h"
 #include "partita/error.h"
-#include "partita/quake.h"
+#include "quake_steps.h"
 
 namespace partita::cli {
 namespace {
@@ -99,6 +98,54 @@ Report::Fields leak_fields(const quake::Leak& leak) {
   return fields;
 }
 
+std::string beside_level(const fs::path& level, const char* extension) {
+  return to_utf8(fs::path(level).replace_extension(extension));
+}
+
+void tell_level(const fs::path& level, const quake::QbspResult& result, Report& report) {
+  report.count("brushes", result.brushes);
+  report.count("sealed_cracks", result.sealed_cracks);
+  if (result.sealed_cracks > 0) report.say("sealed " + counted(result.sealed_cracks, "hairline crack"));
+  if (!result.wrote_level) return;
+
+  const std::string format = result.is_bsp2 ? "BSP2" : "BSP29";
+  report.set("level", to_utf8(level));
+  report.set("format", format);
+  report.count("models", result.models);
+  report.count("faces", result.faces);
+  report.count("nodes", result.nodes);
+  report.count("leaves", result.leaves);
+  report.count("clipnodes", result.clipnodes);
+  report.say(fmt::format("wrote {}: {}, {} as {}, {}, {}, {}", to_utf8(level), format,
+                         counted(result.brushes, "brush", "brushes"), counted(result.faces, "face"),
+                         counted(result.leaves, "leaf", "leaves"), counted(result.clipnodes, "clipnode"),
+                         counted(result.models, "model")));
+  if (!result.wrote_portals) return;
+
+  report.set("portal_file", beside_level(level, ".prt"));
+  report.count("clusters", result.clusters);
+  report.count("portals", result.portals);
+  report.say(fmt::format("wrote {}: {}, {}", beside_level(level, ".prt"), counted(result.clusters, "cluster"),
+                         counted(result.portals, "portal")));
+}
+
+void tell_leaks(const fs::path& map, const fs::path& level, const quake::QbspResult& result, Report& report) {
+  std::vector<Report::Fields> leaks;
+  for (const quake::Leak& leak : result.leaks) {
+    report.answer(leak_text(map, leak));
+    leaks.push_back(leak_fields(leak));
+  }
+  report.set_list("leaks", std::move(leaks));
+  if (result.leaks.empty()) return;
+
+  report.set("trail_file", beside_level(level, ".pts"));
+  report.answer(fmt::format(
+      "Load {} in the editor to follow {}. {}", beside_level(level, ".pts"),
+      result.leaks.size() == 1 ? "the leak" : "the first leak",
+      result.wrote_level ? "The level plays, but gets no visibility until it is sealed." : "No level was written."));
+  if (!result.wrote_level) report.fail();
+}
+
 class QbspCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
@@ -150,8 +197,7 @@ class QbspCommand final : public Command {
     report.finished(Stage::kWork);
     report.move_work_to(Stage::kRead, result.read_seconds);
     report.move_work_to(Stage::kWrite, result.write_seconds);
-    tell_level(result, report);
-    tell_leaks(result, report);
+    tell_qbsp(map_, level_, result, report);
   }
 
  private:
@@ -165,54 +211,6 @@ class QbspCommand final : public Command {
     if (!base_folder_.empty()) folders.push_back(base_folder_);
   }
 
-  [[nodiscard]] std::string beside_level(const char* extension) const {
-    return to_utf8(fs::path(level_).replace_extension(extension));
-  }
-
-  void tell_level(const quake::QbspResult& result, Report& report) const {
-    report.count("brushes", result.brushes);
-    report.count("sealed_cracks", result.sealed_cracks);
-    if (result.sealed_cracks > 0) report.say("sealed " + counted(result.sealed_cracks, "hairline crack"));
-    if (!result.wrote_level) return;
-
-    const std::string format = result.is_bsp2 ? "BSP2" : "BSP29";
-    report.set("level", to_utf8(level_));
-    report.set("format", format);
-    report.count("models", result.models);
-    report.count("faces", result.faces);
-    report.count("nodes", result.nodes);
-    report.count("leaves", result.leaves);
-    report.count("clipnodes", result.clipnodes);
-    report.say(fmt::format("wrote {}: {}, {} as {}, {}, {}, {}", to_utf8(level_), format,
-                           counted(result.brushes, "brush", "brushes"), counted(result.faces, "face"),
-                           counted(result.leaves, "leaf", "leaves"), counted(result.clipnodes, "clipnode"),
-                           counted(result.models, "model")));
-    if (!result.wrote_portals) return;
-
-    report.set("portal_file", beside_level(".prt"));
-    report.count("clusters", result.clusters);
-    report.count("portals", result.portals);
-    report.say(fmt::format("wrote {}: {}, {}", beside_level(".prt"), counted(result.clusters, "cluster"),
-                           counted(result.portals, "portal")));
-  }
-
-  void tell_leaks(const quake::QbspResult& result, Report& report) const {
-    std::vector<Report::Fields> leaks;
-    for (const quake::Leak& leak : result.leaks) {
-      report.answer(leak_text(map_, leak));
-      leaks.push_back(leak_fields(leak));
-    }
-    report.set_list("leaks", std::move(leaks));
-    if (result.leaks.empty()) return;
-
-    report.set("trail_file", beside_level(".pts"));
-    report.answer(fmt::format(
-        "Load {} in the editor to follow {}. {}", beside_level(".pts"),
-        result.leaks.size() == 1 ? "the leak" : "the first leak",
-        result.wrote_level ? "The level plays, but gets no visibility until it is sealed." : "No level was written."));
-    if (options_.stop_at_leak) report.fail();
-  }
-
   fs::path map_;
   fs::path level_;
   fs::path base_folder_;
@@ -222,6 +220,11 @@ class QbspCommand final : public Command {
 };
 
 }  // namespace
+
+void tell_qbsp(const fs::path& map, const fs::path& level, const quake::QbspResult& result, Report& report) {
+  tell_level(level, result, report);
+  tell_leaks(map, level, result, report);
+}
 
 std::unique_ptr<Command> make_qbsp_command() { return std::make_unique<QbspCommand>(); }
 

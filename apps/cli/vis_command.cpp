@@ -8,6 +8,7 @@
 #include "partita/error.h"
 #include "partita/mesh_files.h"
 #include "partita/quake_vis.h"
+#include "quake_steps.h"
 #include "tree_vis.h"
 
 namespace partita::cli {
@@ -28,18 +29,6 @@ constexpr auto kVisFlags = std::to_array<ClassicFlag>({
     {"basedir", ClassicFlag::kUnusedValue},
     {"gamedir", ClassicFlag::kUnusedValue},
 });
-
-// Scripts hand every tool the same name, with any extension or none.
-fs::path compiled_file_called(const fs::path& name) {
-  const std::string extension = extension_of(name);
-  if (extension == ".bsp" || extension == ".pbsp") return name;
-  fs::path replaced = fs::path(name).replace_extension(".bsp");
-  if (extension == ".map" || extension == ".prt") return replaced;
-  for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name, fs::path(name).concat(".pbsp")}) {
-    if (std::error_code error; fs::is_regular_file(other, error)) return other;
-  }
-  return replaced;
-}
 
 class VisCommand final : public Command {
  public:
@@ -125,6 +114,17 @@ class VisCommand final : public Command {
 };
 
 }  // namespace
+
+fs::path compiled_file_called(const fs::path& name) {
+  const std::string extension = extension_of(name);
+  if (extension == ".bsp" || extension == ".pbsp") return name;
+  fs::path replaced = fs::path(name).replace_extension(".bsp");
+  if (extension == ".map" || extension == ".prt") return replaced;
+  for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name, fs::path(name).concat(".pbsp")}) {
+    if (std::error_code error; fs::is_regular_file(other, error)) return other;
+  }
+  return replaced;
+}
 
 std::unique_ptr<Command> make_vis_command() { return std::make_unique<VisCommand>(); }
 

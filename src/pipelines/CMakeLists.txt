@@ -35,4 +35,12 @@ target_sources(
           quake/vis.cpp
           quake/wad_search.cpp
           quake/world_tree.cpp
+          quake_light/compile.cpp
+          quake_light/level_light.cpp
+          quake_light/level_space.cpp
+          quake_light/light_keys.cpp
+          quake_light/lighting_lump.cpp
+          quake_light/lights.cpp
+          quake_light/smoothing.cpp
+          quake_light/surfaces.cpp
           source.cpp)

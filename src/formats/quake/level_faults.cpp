@@ -102,23 +102,14 @@ class LevelChecker {
     Box& box = face_boxes_.emplace_back();
     if (face.surfedges.count == 0) return;
     const BspTexinfo& texinfo = bsp_.texinfos[face.texinfo];
-    Box texels;
-    for (std::uint32_t corner = 0; corner < face.surfedges.count; ++corner) {
-      const Vec3 point = corner_of(bsp_, face, corner);
-      box.add(point);
-      texels.add(Vec3{texel_at(texinfo.axes[0], point), texel_at(texinfo.axes[1], point), 0});
-    }
+    for (std::uint32_t corner = 0; corner < face.surfedges.count; ++corner) box.add(corner_of(bsp_, face, corner));
     const double off_plane = farthest_corner(face, face.plane);
     if (off_plane > kPlaceTolerance) add("{}: a corner is {:.3g} units off its plane", face_place(index), off_plane);
 
-    // Engines add in doubles, and keep the sum as a float.
-    const auto extent = [&](int axis) {
-      const auto in_cells = [](double texel) { return static_cast<float>(std::clamp(texel, -1e30, 1e30)) / 16; };
-      return 16 * (std::ceil(in_cells(texels.max[axis])) - std::floor(in_cells(texels.min[axis])));
-    };
-    if ((texinfo.flags & 1) == 0 && std::max(extent(0), extent(1)) > kMaxSurfaceExtent) {
+    const Vec3 extent = luxel_bounds(bsp_, face).size() * 16;
+    if ((texinfo.flags & 1) == 0 && std::max(extent.x, extent.y) > kMaxSurfaceExtent) {
       add("{}: bad surface extents: it is lit and spans {:g} by {:g} texels, more than {:g}", face_place(index),
-          extent(0), extent(1), kMaxSurfaceExtent);
+          extent.x, extent.y, kMaxSurfaceExtent);
     }
   }
 

@@ -19,6 +19,21 @@ inline double texel_at(const BspTexinfo::Axis& axis, Vec3 point) {
   return dot(point, axis.direction.as<double>()) + axis.offset;
 }
 
+/// In x and y: the first and the last luxel of a lit face, each of 16 texels. Engines add in doubles, and keep the sum
+/// as a float.
+inline Box luxel_bounds(const Bsp& bsp, const BspFace& face) {
+  Box box;
+  for (std::uint32_t corner = 0; corner < face.surfedges.count; ++corner) {
+    const auto luxel = [&](const BspTexinfo::Axis& axis) {
+      return static_cast<float>(std::clamp(texel_at(axis, corner_of(bsp, face, corner)), -1e30, 1e30)) / 16.0;
+    };
+    const double x = luxel(bsp.texinfos[face.texinfo].axes[0]);
+    const double y = luxel(bsp.texinfos[face.texinfo].axes[1]);
+    box.add({{std::floor(x), std::floor(y), 0}, {std::ceil(x), std::ceil(y), 0}});
+  }
+  return box;
+}
+
 /// The N of an entity's "model" "*N", or 0 if that is not one of the level's brush models.
 inline std::size_t brush_model_of(const Bsp& bsp, const Entity& entity) {
   const std::string_view name = entity.value_of("model");

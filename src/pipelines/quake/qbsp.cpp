@@ -1,13 +1,14 @@
+#include "pipelines/quake/qbsp.h"
+
 #include <fmt/format.h>
 
 #include <optional>
 
-#include "base/files.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/stopwatch.h"
-#include "partita/quake.h"
 #include "pipelines/quake/assemble.h"
+#include "pipelines/quake/beside.h"
 #include "pipelines/quake/entities.h"
 #include "pipelines/quake/sealing.h"
 #include "pipelines/quake/textures.h"
@@ -50,17 +51,10 @@ BspFormat format_for(const std::filesystem::path& level, const Bsp& bsp, const Q
   return BspFormat::kBsp2;
 }
 
-/// Writes one of the files beside the level, or removes a stale one.
-void keep_beside(std::filesystem::path level, const char* extension, const std::optional<std::string>& text) {
-  level.replace_extension(extension);
-  if (text) return write_file(level, *text);
-  std::error_code error;
-  if (std::filesystem::remove(level, error); error)
-    throw Error(level, "", "it is out of date and cannot be removed: " + error.message());
-}
+}  // namespace
 
 QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
-                       const Context& context) {
+                       const Context& context, const FinishLevel& finish) {
   QbspResult result;
   const Stopwatch reading;
   std::optional<Map> source = read_map(map);
@@ -81,13 +75,14 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     if (options.brush_list) list_brushes(scene, bsp);
     bsp.textures = load_textures(map, worldspawn, texture_names, options, context);
     bsp.format = format_for(level, bsp, options, context);
+    const DrawnHull& world = models[0].drawn;
+    if (sealing.interior) portals = format_portals(world.portals);
+    if (finish) finish(bsp, portals);
 
     writing = {};
     write_bsp(level, bsp);
     // ericw-tools' light would apply these to our texinfos and leaves, which are numbered differently.
     for (const char* stale : {".texinfo.json", ".content.json"}) keep_beside(level, stale, std::nullopt);
-    const DrawnHull& world = models[0].drawn;
-    if (sealing.interior) portals = format_portals(world.portals);
     const auto count = [](const auto& lump) { return static_cast<std::uint32_t>(lump.size()); };
     result.wrote_level = true;
     result.wrote_portals = portals.has_value();
@@ -107,8 +102,6 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
   result.write_seconds = writing.seconds();
   return result;
 }
-
-}  // namespace
 
 QbspResult qbsp(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
                 const Context& context) {

@@ -1,0 +1,19 @@
+// qbsp, for a caller that adds to the level before it is written.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "formats/quake/bsp.h"
+#include "partita/quake.h"
+
+namespace partita::quake {
+
+/// Gets the level, and the text of its portal file if it has one.
+using FinishLevel = std::function<void(Bsp& bsp, const std::optional<std::string>& portals)>;
+
+/// Call it inside `with_threads`.
+QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,
+                       const Context& context, const FinishLevel& finish = {});
+
+}  // namespace partita::quake

@@ -1,0 +1,46 @@
+#include "base/parallel.h"
+#include "base/stopwatch.h"
+#include "partita/error.h"
+#include "partita/quake_compile.h"
+#include "pipelines/quake/leaf_rows.h"
+#include "pipelines/quake/portal_fit.h"
+#include "pipelines/quake/qbsp.h"
+#include "pipelines/quake_light/level_light.h"
+
+namespace partita::quake {
+namespace {
+
+/// By way of their text, which rounds them as the separate commands do.
+PortalFile portals_from(const std::filesystem::path& level, const Bsp& bsp, const std::string& text) {
+  Buffer<char> bytes(text.size());
+  std::ranges::copy(text, bytes.begin());
+  PortalFile portals = parse_portals(level, std::move(bytes));
+  if (const std::optional<std::string> misfit = fit_portals(bsp, WorldTree(level, bsp), portals))
+    throw Error(level, "", "its own portals do not fit it: " + *misfit);
+  return portals;
+}
+
+}  // namespace
+
+CompileResult compile(const std::filesystem::path& map, const std::filesystem::path& level,
+                      const CompileOptions& options, const Context& context) {
+  CompileResult result;
+  AddedLight added;
+  const Stopwatch building;
+  const auto finish = [&](Bsp& bsp, const std::optional<std::string>& portals) {
+    bsp = parse_bsp(level, format_bsp(level, bsp));
+    result.qbsp_seconds = building.seconds();
+    const Stopwatch seeing;
+    if (portals) result.vis = add_visibility(bsp, portals_from(level, bsp, *portals), options.vis, context);
+    result.vis_seconds = seeing.seconds();
+    const Stopwatch lighting;
+    added = add_light(level, bsp, options.light, context);
+    result.light_seconds = lighting.seconds();
+  };
+  result.qbsp = with_threads(context, [&] { return compile_map(map, level, options.qbsp, context, finish); });
+  if (result.qbsp.wrote_level) write_colors(level, added);
+  result.light = added.result;
+  return result;
+}
+
+}  // namespace partita::quake

@@ -1,0 +1,21 @@
+// Lighting a level that is in memory.
+#pragma once
+
+#include "formats/quake/bsp.h"
+#include "partita/quake_light.h"
+
+namespace partita::quake {
+
+struct AddedLight {
+  LightResult result;
+  /// The file, if the level needs one.
+  std::optional<std::string> lit;
+};
+
+/// `path` is for messages, and for finding the palette.
+AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const LightOptions& options, const Context& context);
+
+/// After the level itself. Removes files beside it that are for its old lightmaps.
+void write_colors(const std::filesystem::path& level, const AddedLight& light);
+
+}  // namespace partita::quake

@@ -1,0 +1,1 @@
+target_sources(partita_tests PRIVATE physics_test.cpp)
