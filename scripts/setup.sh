@@ -10,7 +10,7 @@ packages_for() {
   case $1 in
     program)
       echo g++ cmake ninja-build libfmt-dev libtbb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfast-float-dev \
-        libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev libembree-dev
+        libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev zlib1g-dev libembree-dev
       ;;
     tests) echo python3 libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
     benchmarks) echo libbenchmark-dev libbullet-dev time ;;

@@ -1,4 +1,5 @@
 target_sources(partita PRIVATE
+  doom/map.cpp doom/tree_reader.cpp doom/udmf.cpp doom/wad.cpp
   gltf/accessor.cpp gltf/compression.cpp gltf/document.cpp gltf/glb_scene.cpp gltf/glb_writer.cpp gltf/gltf_reader.cpp
   gltf/materials.cpp gltf/scene.cpp gltf/tinygltf.cpp gltf/uri.cpp
   mesh/mesh_files.cpp mesh/mtl.cpp mesh/obj_chunk.cpp mesh/obj_reader.cpp mesh/obj_writer.cpp mesh/off_reader.cpp
@@ -11,6 +12,6 @@ target_sources(partita PRIVATE
 
 # Draco's shared library would add 2 ms to every start of the program.
 target_link_libraries(partita PRIVATE
-  draco::draco_static FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json utf8cpp)
+  draco::draco_static FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 target_include_directories(partita SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})
