@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "partita/mesh_files.h"
+#include "partita/query_index.h"
 #include "partita/tree_files.h"
 #include "tree_input.h"
 
@@ -29,9 +30,10 @@ class BuildCommand final : public Command {
     require_extension(output_, {".pbsp"});
     Tree tree = build(context, report);
     if (collision_) {
-      const Tree collision = load_tree(*collision_, {.kind = TreeKind::kSolidNode}, context);
+      Tree collision = load_tree(*collision_, {.kind = TreeKind::kSolidNode}, context);
       if (collision.info.dimensions != tree.info.dimensions)
         throw UsageError("--collision must be a mesh for a mesh, and walls for walls");
+      if (!tree.index.empty()) collision = with_query_index(collision, context);
       tree = with_collision_tree(tree, collision);
       report.finished(Stage::kWork);
     }

@@ -6,6 +6,7 @@
 #include "partita/bake.h"
 #include "partita/error.h"
 #include "quake_steps.h"
+#include "tree_vis.h"
 
 namespace partita::cli {
 namespace {
@@ -59,6 +60,7 @@ class CompileCommand final : public Command {
     baked.number("--clusters", options_.max_clusters, 1, 1 << 16, "The most nodes to divide the still faces among");
     sight.number("--max-cells", max_cells_, 1, UINT32_MAX,
                  "Merge cells down to this many; 1024 by default, but for a .bsp");
+    TreeVis::declare_cells(baked, options_.vis);
     sight.flag("--fast", fast_, "Take less time, and keep more that cannot be seen");
     sight.flag("--tight", tight_, "Take more time, and keep less that cannot be seen");
     baked.flag(

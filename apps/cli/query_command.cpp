@@ -1,6 +1,6 @@
 #include <iostream>
-#include <limits>
 
+#include "arriving_lines.h"
 #include "base/parallel.h"
 #include "partita/error.h"
 #include "partita/quake_level.h"
@@ -10,64 +10,6 @@
 
 namespace partita::cli {
 namespace {
-
-/// Standard input as runs of whole lines. It waits only when it has no whole line, so a program can ask and wait.
-class ArrivingLines {
- public:
-  ArrivingLines() {
-    std::ios::sync_with_stdio(false);
-    while (pending_.size() < 2 && pending_ != "\n" && read_more()) continue;
-    if (!is_utf16(pending_)) return;
-    while (read_more()) continue;
-    pending_ = std::string(TextFile("standard input", buffer_of(pending_)).text());
-  }
-
-  /// The text starts with the end of the line before. Nothing is left at the end of the input.
-  std::optional<TextFile> next() {
-    std::size_t size = 0;
-    while ((size = whole_lines()) == 0) {
-      pending_.resize(std::min(pending_.size(), kLongestQueryLine + 1));
-      if (read_more()) continue;
-      if (pending_.empty()) return std::nullopt;
-      pending_ += '\n';
-    }
-    std::string lines = '\n' + pending_.substr(0, size - 1);
-    pending_.erase(0, size);
-    if (lines.ends_with('\r')) lines.pop_back();
-    // A zero byte spoils only its own line.
-    if (lines.find('\0') != std::string::npos) std::ranges::replace(lines, '\0', '?');
-    return std::optional<TextFile>(std::in_place, "", buffer_of(lines));
-  }
-
- private:
-  static constexpr std::size_t kMostAtOnce = 1 << 20;
-
-  static Buffer<char> buffer_of(std::string_view text) {
-    Buffer<char> bytes(text.size());
-    std::ranges::copy(text, bytes.begin());
-    return bytes;
-  }
-
-  [[nodiscard]] std::size_t whole_lines() const {
-    if (const std::size_t end = pending_.rfind('\n'); end != std::string::npos) return end + 1;
-    // A carriage return at the very end may yet get its line feed.
-    return pending_.size() < 2 ? 0 : pending_.rfind('\r', pending_.size() - 2) + 1;
-  }
-
-  bool read_more() {
-    std::size_t size = std::cin.get(arrived_[0]) ? 1 : 0;
-    while (const std::streamsize more =
-               std::cin.readsome(arrived_.data() + size, static_cast<std::streamsize>(kMostAtOnce - size))) {
-      size += static_cast<std::size_t>(more);
-    }
-    if (std::cin.bad()) throw Error("standard input cannot be read");
-    pending_.append(arrived_.data(), size);
-    return size > 0;
-  }
-
-  Buffer<char> arrived_{kMostAtOnce};
-  std::string pending_;
-};
 
 class QueryCommand final : public Command {
  public:
@@ -85,11 +27,26 @@ class QueryCommand final : public Command {
             "BODY is box HX HY HZ (half sizes), sphere RADIUS, or capsule HX HY HZ RADIUS (half its axis)."};
   }
 
-  void declare(Arguments& arguments) override { input_.declare(arguments, TreeInput::Default::kSolidIfClosed); }
+  void declare(Arguments& arguments) override {
+    arguments.repeated_option(
+        "--blocking", "NAME", [this](const std::string& name) { blocking_.push_back(name); },
+        "A door or other passable object that stops rays and bodies, or all; may be repeated");
+    input_.declare(arguments, TreeInput::Default::kSolidIfClosed);
+  }
 
   void run(const Context& context, Report& report) override {
     const Tree tree = input_.load(context, report);
     QueryScene scene{QueryTrees(tree), tree, quake::is_level_file(input_.path()) ? Vec3{0, 0, 1} : Vec3{0, 1, 0}};
+    const std::vector<std::uint32_t> for_rays = blocking_objects(scene.trees.main);
+    const std::vector<std::uint32_t> for_bodies = blocking_objects(scene.trees.for_bodies);
+    for (const std::string& name : blocking_) {
+      const auto is_named = [&](TextRef object) { return tree.text(object) == name; };
+      if (name != "all" && std::ranges::none_of(tree.objects, is_named))
+        throw Error(input_.path(), "", "there is no object " + in_quotes(name) + " to make blocking");
+    }
+    const bool all_block = std::ranges::count(blocking_, "all") > 0;
+    scene.ray_blockers = {all_block, for_rays};
+    scene.body_blockers = {all_block, for_bodies};
     may_lack_inside_ = is_tree_file(input_.path());
 
     std::uint64_t queries = 0;
@@ -112,6 +69,14 @@ class QueryCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] std::vector<std::uint32_t> blocking_objects(const TreeView& tree) const {
+    std::vector<std::uint32_t> objects;
+    for (std::uint32_t object = 0; object < tree.objects.size(); ++object) {
+      if (std::ranges::count(blocking_, tree.text(tree.objects[object])) > 0) objects.push_back(object);
+    }
+    return objects;
+  }
+
   std::vector<Answers> answer(QueryScene& scene, const TextFile& lines, const Context& context) {
     const std::vector<std::string_view> parts = lines.chunks(16384);
     std::vector<std::uint64_t> first_lines;
@@ -152,6 +117,7 @@ class QueryCommand final : public Command {
   }
 
   TreeInput input_;
+  std::vector<std::string> blocking_;
   std::uint64_t lines_read_ = 0;
   bool may_lack_inside_ = true;
   bool may_lack_sight_ = true;

@@ -80,14 +80,14 @@ class QueryLine {
 
   void answer_ray() {
     form_ = "ray X Y Z X Y Z";
-    const Hit hit = cast_ray(scene_.trees.main, path());
+    const Hit hit = cast_ray(scene_.trees.main, path(), scene_.ray_blockers);
     write_hit(scene_.trees.main, hit);
     json_(hit.kind == HitKind::kStartSolid ? R"(, "start_solid": true)" : "", "}\n");
   }
 
   void answer_sweep(const Body& body) {
     form_ = "a body, then X Y Z X Y Z";
-    const Hit hit = sweep(scene_.trees.for_bodies, body, path());
+    const Hit hit = sweep(scene_.trees.for_bodies, body, path(), scene_.body_blockers);
     write_hit(scene_.trees.for_bodies, hit);
     json_(R"(, "start_solid": )", hit.kind == HitKind::kStartSolid, "}\n");
   }
@@ -116,7 +116,7 @@ class QueryLine {
   }
 
   SlideOptions slide_options() {
-    SlideOptions options{.up = scene_.up};
+    SlideOptions options{.up = scene_.up, .blockers = scene_.body_blockers};
     while (words_.has_word()) {
       if (words_.take_word("up")) {
         options.up = vector();
@@ -144,7 +144,9 @@ class QueryLine {
     for_each_leaf_near(tree, body, center, [&](std::uint32_t leaf) { leaves.push_back(leaf); });
     std::ranges::sort(faces);
     faces.erase(std::unique(faces.begin(), faces.end()), faces.end());
-    json_(R"({"faces": )", faces, R"(, "leaves": )", leaves, "}\n");
+    const Hit stuck = sweep(scene_.trees.for_bodies, body, {center, center}, scene_.body_blockers);
+    json_(R"({"faces": )", faces, R"(, "leaves": )", leaves, R"(, "solid": )", stuck.kind == HitKind::kStartSolid,
+          "}\n");
   }
 
   void write_hit(const TreeView& tree, const Hit& hit) {

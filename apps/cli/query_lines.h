@@ -4,6 +4,7 @@
 #include <string>
 
 #include "formats/text/scanner.h"
+#include "partita/runtime/ray.h"
 #include "pipelines/query_trees.h"
 
 namespace partita::cli {
@@ -14,6 +15,8 @@ struct QueryScene {
   QueryTrees trees;
   Tree for_sight;
   Vec3 up;
+  RayOptions ray_blockers{};
+  RayOptions body_blockers{};
 };
 
 struct Answers {

@@ -46,6 +46,10 @@ void TreeVis::declare(Arguments arguments, VisOptions& options) {
   };
   arguments.repeated_option("--door", "NAME=CORNERS", add_door,
                             "An unseen door: X,Y,Z for each corner, or X1,Y1,X2,Y2 for walls");
+  declare_cells(arguments, options);
+}
+
+void TreeVis::declare_cells(Arguments arguments, VisOptions& options) {
   const auto set_cells = [&options](const std::string& text) {
     if (text != "leaves" && text != "occluders") throw UsageError("give leaves or occluders");
     options.cells = text == "leaves" ? VisCells::kLeaves : VisCells::kOccluders;

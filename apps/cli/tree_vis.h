@@ -11,6 +11,8 @@ namespace partita::cli {
 class TreeVis {
  public:
   void declare(Arguments arguments, VisOptions& options);
+  /// The options that choose the cells.
+  static void declare_cells(Arguments arguments, VisOptions& options);
   void run(const std::filesystem::path& path, const VisOptions& options, const Context& context, Report& report) const;
 
  private:

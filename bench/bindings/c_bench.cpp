@@ -41,7 +41,7 @@ class InterfaceBench {
     compare("point", "point {0}", solid, [&](const PartitaRay& ray) { partita_is_solid(handle_, ray.from, &flag); });
     compare("ray", "ray {0} {1}", cast, [&](const PartitaRay& ray) { partita_cast_ray(handle_, &ray, nullptr, &hit); });
     compare("box", "box .1 .1 .1 {0} {1}", swept,
-            [&](const PartitaRay& ray) { partita_sweep(handle_, &box, &ray, &hit); });
+            [&](const PartitaRay& ray) { partita_sweep(handle_, &box, &ray, nullptr, &hit); });
     compare("slide", "slide box .1 .1 .1 {0} 1 -1 1 .5", slid, [&](const PartitaRay& ray) {
       partita_slide(handle_, &box, ray.from, {1, -1, 1}, 0.5, nullptr, &moved);
     });

@@ -9,6 +9,14 @@ using namespace partita::c;
 
 namespace {
 
+static_assert(are_numbered_as<VisMode::kFast, VisMode::kDefault, VisMode::kTight>(PARTITA_VIS_FAST, PARTITA_VIS_DEFAULT,
+                                                                                  PARTITA_VIS_TIGHT));
+static_assert(are_numbered_as<VisCells::kAuto, VisCells::kLeaves, VisCells::kOccluders>(PARTITA_CELLS_AUTO,
+                                                                                        PARTITA_CELLS_LEAVES,
+                                                                                        PARTITA_CELLS_OCCLUDERS));
+static_assert(are_numbered_as<Colliders::kBoth, Colliders::kMesh, Colliders::kConvex, Colliders::kOmitted>(
+    PARTITA_COLLIDERS_BOTH, PARTITA_COLLIDERS_MESH, PARTITA_COLLIDERS_CONVEX, PARTITA_COLLIDERS_NONE));
+
 PartitaStatus read_vis_options(const PartitaVisOptions* options, VisOptions& result, std::vector<Door>& doors) {
   PARTITA_REQUIRE_SEAL(options);
   if (options == nullptr) return PARTITA_OK;
@@ -39,6 +47,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
   PARTITA_REQUIRE(std::isfinite(options->units_per_metre), "`units_per_metre` is not finite");
   PARTITA_REQUIRE(options->up <= PARTITA_UP_Z, "`up` is no PARTITA_UP_ constant");
   PARTITA_REQUIRE(options->colliders <= PARTITA_COLLIDERS_NONE, "`colliders` is no PARTITA_COLLIDERS_ constant");
+  PARTITA_REQUIRE(options->query_index <= PARTITA_INDEX_NEVER, "`query_index` is no PARTITA_INDEX_ constant");
   PARTITA_REQUIRE_ARRAY(options->wad_folders, options->wad_folder_count);
   result = {.units_per_metre = options->units_per_metre,
             .keep_hidden = options->keep_hidden,
@@ -48,6 +57,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
             .visibility = options->visibility,
             .palette = from_utf8(string_of(options->palette))};
   if (options->up != PARTITA_UP_BY_FORMAT) result.z_is_up = options->up == PARTITA_UP_Z;
+  if (options->query_index != PARTITA_INDEX_IF_QUICK) result.query_index = options->query_index == PARTITA_INDEX_ALWAYS;
   for (const char* folder : std::span(options->wad_folders, options->wad_folder_count))
     result.wad_folders.push_back(from_utf8(string_of(folder)));
   std::vector<Door> doors;

@@ -78,9 +78,12 @@ inline std::string string_of(const char* text) { return text == nullptr ? "" : t
 inline std::string string_of(PartitaText text) { return text.data == nullptr ? "" : std::string(text.data, text.size); }
 [[nodiscard]] Context from_c(const PartitaContext* context);
 
-inline bool is_in_range(const PartitaVec3& vector) {
-  return std::abs(vector.x) <= kMaxCoordinate && std::abs(vector.y) <= kMaxCoordinate &&
-         std::abs(vector.z) <= kMaxCoordinate;
+inline bool is_in_range(const PartitaVec3& vector) { return is_valid_point(from_c(vector)); }
+
+/// Whether C's constants have the values of an enum's, in order.
+template <auto... kValues, class... Constants>
+constexpr bool are_numbered_as(Constants... constants) {
+  return ((static_cast<int>(kValues) == static_cast<int>(constants)) && ...);
 }
 
 /// Fills a caller's list with what `search(add)` adds.

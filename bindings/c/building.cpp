@@ -12,6 +12,18 @@ using namespace partita::c;
 
 namespace {
 
+static_assert(are_numbered_as<TreeKind::kNode, TreeKind::kSolidNode, TreeKind::kLeaf, TreeKind::kSolidLeaf>(
+    PARTITA_TREE_NODE, PARTITA_TREE_SOLID_NODE, PARTITA_TREE_LEAF, PARTITA_TREE_SOLID_LEAF));
+static_assert(
+    are_numbered_as<Strategy::kTuned, Strategy::kFirst, Strategy::kFewest, Strategy::kScore, Strategy::kOptimal>(
+        PARTITA_STRATEGY_TUNED, PARTITA_STRATEGY_FIRST, PARTITA_STRATEGY_FEWEST, PARTITA_STRATEGY_SCORE,
+        PARTITA_STRATEGY_OPTIMAL));
+static_assert(are_numbered_as<BoundsKind::kBox, BoundsKind::kSphere, BoundsKind::kOmitted>(PARTITA_BOUNDS_BOX,
+                                                                                           PARTITA_BOUNDS_SPHERE,
+                                                                                           PARTITA_BOUNDS_NONE));
+static_assert(are_numbered_as<AlphaMode::kUnstated, AlphaMode::kOpaque, AlphaMode::kMask, AlphaMode::kBlend>(
+    PARTITA_ALPHA_UNSTATED, PARTITA_ALPHA_OPAQUE, PARTITA_ALPHA_MASK, PARTITA_ALPHA_BLEND));
+
 PartitaStatus read_options(const PartitaBuildOptions* options, BuildOptions& result) {
   PARTITA_REQUIRE_SEAL(options);
   if (options == nullptr) return PARTITA_OK;
@@ -97,11 +109,15 @@ PartitaStatus read_arrays(const PartitaMesh* mesh, Mesh& result) {
   copy_to_corners(*mesh, mesh->texcoords, result, result.texcoords);
   copy_to_corners(*mesh, mesh->colors, result, result.colors);
   for (const PartitaMaterial& material : std::span(mesh->materials, mesh->material_count)) {
+    PARTITA_REQUIRE(material.alpha_mode <= PARTITA_ALPHA_BLEND, "`alpha_mode` is no PARTITA_ALPHA_ constant");
+    PARTITA_REQUIRE(std::isfinite(material.alpha_cutoff), "`alpha_cutoff` is not finite");
     result.materials.push_back({string_of(material.name),
                                 {material.color[0], material.color[1], material.color[2], material.color[3]},
                                 {material.emissive[0], material.emissive[1], material.emissive[2]},
                                 string_of(material.texture),
-                                material.double_sided});
+                                material.double_sided,
+                                static_cast<AlphaMode>(material.alpha_mode),
+                                material.alpha_cutoff});
   }
   for (const char* name : std::span(mesh->object_names, mesh->object_count)) result.objects.push_back(string_of(name));
   return PARTITA_OK;

@@ -11,21 +11,41 @@ using namespace partita::c;
 
 namespace {
 
-static_assert(PARTITA_MISS == static_cast<int>(HitKind::kMiss) && PARTITA_HIT == static_cast<int>(HitKind::kHit) &&
-              PARTITA_START_SOLID == static_cast<int>(HitKind::kStartSolid) &&
-              PARTITA_INVALID == static_cast<int>(HitKind::kInvalid));
+static_assert(are_numbered_as<HitKind::kMiss, HitKind::kHit, HitKind::kStartSolid, HitKind::kInvalid>(
+    PARTITA_MISS, PARTITA_HIT, PARTITA_START_SOLID, PARTITA_INVALID));
 
 constexpr const char* kBadRay = "a ray is not finite, or is larger than 1e30";
 constexpr const char* kBadBody = "a size is negative, or a number is not finite or is larger than 1e30";
 
 Ray ray_of(const PartitaRay& ray) { return {from_c(ray.from), from_c(ray.to)}; }
 Body body_of(const PartitaBody& body) { return {from_c(body.half), body.radius, body.is_round}; }
-RayOptions options_of(const PartitaRayOptions* options) { return {options != nullptr && options->hits_passable}; }
+
+template <class Options>
+RayOptions options_of(const Options* options) {
+  if (options == nullptr) return {};
+  return {options->hits_passable, {options->blocking_objects, options->blocking_object_count}};
+}
+
+template <class Options>
+PartitaStatus check_options(const TreeView& tree, const Options* options) {
+  PARTITA_REQUIRE_SEAL(options);
+  if (options == nullptr) return PARTITA_OK;
+  PARTITA_REQUIRE_ARRAY(options->blocking_objects, options->blocking_object_count);
+  for (const std::uint32_t object : options_of(options).blocking_objects)
+    PARTITA_REQUIRE(object < tree.objects.size(), "there is no such object");
+  return PARTITA_OK;
+}
 
 /// Each returns whether the query was valid.
-bool store(const TreeView& tree, const PartitaRay& /*ray*/, const Hit& hit, PartitaHit& result) {
-  result = {static_cast<std::uint32_t>(hit.kind), hit.fragment, input_face(tree, hit.fragment), hit.fraction,
-            to_c(hit.normal)};
+bool store(const TreeView& tree, const PartitaRay& ray, const Hit& hit, PartitaHit& result) {
+  result = {static_cast<std::uint32_t>(hit.kind),
+            hit.fragment,
+            input_face(tree, hit.fragment),
+            false,
+            hit.fraction,
+            to_c(hit.normal),
+            to_c(hit.point_on(ray_of(ray))),
+            {}};
   return hit.kind != HitKind::kInvalid;
 }
 bool store(const TreeView& /*tree*/, const PartitaRay& ray, bool blocked, bool& result) {
@@ -40,11 +60,11 @@ PartitaStatus status_of(bool is_valid, const char* phrase) {
 template <class Answer, class Result>
 PartitaStatus trace_batch(const PartitaTree* tree, const PartitaRay* rays, std::size_t count,
                           const PartitaRayOptions* options, Result* results,
-                          void (*trace)(const TreeView&, std::span<const Ray>, std::span<Answer>, RayOptions)) {
+                          void (*trace)(const TreeView&, std::span<const Ray>, std::span<Answer>, const RayOptions&)) {
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_ARRAY(rays, count);
   PARTITA_REQUIRE_ARRAY(results, count);
-  PARTITA_REQUIRE_SEAL(options);
+  PARTITA_TRY(check_options(tree->main, options));
   constexpr std::size_t kAtOnce = 64;
   constexpr std::size_t kMostOnOneThread = 2048;
   std::atomic<bool> are_valid = true;
@@ -61,7 +81,7 @@ PartitaStatus trace_batch(const PartitaTree* tree, const PartitaRay* rays, std::
     }
   };
   return guarded([&] {
-    const unsigned threads = options == nullptr ? 0 : options->threads;
+    const unsigned threads = options == nullptr ? 1 : options->threads;
     if (count <= kMostOnOneThread || threads == 1) {
       trace_block(0, count);
     } else {
@@ -100,14 +120,18 @@ PartitaStatus partita_is_solid(const PartitaTree* tree, PartitaVec3 point, bool*
   return PARTITA_OK;
 }
 
-PartitaRayOptions partita_default_ray_options() { return sealed<PartitaRayOptions>(); }
+PartitaRayOptions partita_default_ray_options() {
+  auto options = sealed<PartitaRayOptions>();
+  options.threads = 1;
+  return options;
+}
 
 PartitaStatus partita_cast_ray(const PartitaTree* tree, const PartitaRay* ray, const PartitaRayOptions* options,
                                PartitaHit* hit) {
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(ray);
   PARTITA_REQUIRE_POINTER(hit);
-  PARTITA_REQUIRE_SEAL(options);
+  PARTITA_TRY(check_options(tree->main, options));
   return status_of(store(tree->main, *ray, cast_ray(tree->main, ray_of(*ray), options_of(options)), *hit), kBadRay);
 }
 
@@ -116,7 +140,7 @@ PartitaStatus partita_is_blocked(const PartitaTree* tree, const PartitaRay* ray,
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(ray);
   PARTITA_REQUIRE_POINTER(blocked);
-  PARTITA_REQUIRE_SEAL(options);
+  PARTITA_TRY(check_options(tree->main, options));
   const bool answer = is_blocked(tree->main, ray_of(*ray), options_of(options));
   return status_of(store(tree->main, *ray, answer, *blocked), kBadRay);
 }
@@ -131,22 +155,26 @@ PartitaStatus partita_find_blocked(const PartitaTree* tree, const PartitaRay* ra
   return trace_batch<bool>(tree, rays, count, options, blocked, find_blocked);
 }
 
-PartitaBody partita_box_body(PartitaVec3 half_sizes) { return {half_sizes, 0, false}; }
-PartitaBody partita_sphere_body(double radius) { return {{}, radius, true}; }
-PartitaBody partita_capsule_body(PartitaVec3 half_axis, double radius) { return {half_axis, radius, true}; }
+PartitaBody partita_box_body(PartitaVec3 half_sizes) { return {half_sizes, 0, false, {}}; }
+PartitaBody partita_sphere_body(double radius) { return {{}, radius, true, {}}; }
+PartitaBody partita_capsule_body(PartitaVec3 half_axis, double radius) { return {half_axis, radius, true, {}}; }
 
-PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBody* body, const PartitaRay* path, PartitaHit* hit) {
+PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBody* body, const PartitaRay* path,
+                            const PartitaRayOptions* options, PartitaHit* hit) {
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(body);
   PARTITA_REQUIRE_POINTER(path);
   PARTITA_REQUIRE_POINTER(hit);
-  const Hit contact = sweep(tree->for_bodies, body_of(*body), ray_of(*path));
-  return status_of(store(tree->for_bodies, *path, contact, *hit), kBadBody);
+  PARTITA_TRY(check_options(tree->main, options));
+  const Hit contact = sweep(tree->for_bodies, body_of(*body), ray_of(*path), options_of(options));
+  const bool is_valid = store(tree->for_bodies, *path, contact, *hit);
+  hit->of_collision_tree = tree->has_collision_tree();
+  return status_of(is_valid, kBadBody);
 }
 
 PartitaSlideOptions partita_default_slide_options() {
   const SlideOptions defaults;
-  return {to_c(defaults.up), defaults.step_height, defaults.steepest_ground, defaults.skin, kSealed};
+  return {to_c(defaults.up), defaults.step_height, defaults.steepest_ground, defaults.skin, false, nullptr, 0, kSealed};
 }
 
 PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBody* body, PartitaVec3 position,
@@ -155,9 +183,10 @@ PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBody* body, Pa
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(body);
   PARTITA_REQUIRE_POINTER(result);
-  PARTITA_REQUIRE_SEAL(options);
+  PARTITA_TRY(check_options(tree->main, options));
   SlideOptions chosen;
-  if (options != nullptr) chosen = {from_c(options->up), options->step_height, options->steepest_ground, options->skin};
+  if (options != nullptr)
+    chosen = {from_c(options->up), options->step_height, options->steepest_ground, options->skin, options_of(options)};
   const Slide moved = slide(tree->for_bodies, body_of(*body), from_c(position), from_c(velocity), seconds, chosen);
   *result = {.kind = static_cast<std::uint32_t>(moved.kind),
              .on_ground = moved.on_ground,

@@ -110,7 +110,8 @@ PartitaStatus partita_fragment(const PartitaTree* tree, uint32_t index, PartitaF
                .material = face.material,
                .object = face.object,
                .is_passable = view.is_passable(record),
-               .plane = {to_c(local.normal), local.distance(view.to_local({}))}};
+               .plane = {to_c(local.normal), local.distance(view.to_local({}))},
+               .spare = {}};
   return PARTITA_OK;
 }
 
@@ -137,7 +138,10 @@ PartitaStatus partita_material(const PartitaTree* tree, uint32_t index, PartitaM
                .texture = to_c(tree->main.text(record.texture)),
                .color = {record.color.r, record.color.g, record.color.b, record.color.a},
                .emissive = {record.emissive.x, record.emissive.y, record.emissive.z},
-               .double_sided = record.double_sided != 0};
+               .double_sided = record.double_sided != 0,
+               .alpha_mode = static_cast<std::uint32_t>(record.alpha_mode),
+               .alpha_cutoff = record.alpha_cutoff,
+               .spare = {}};
   return PARTITA_OK;
 }
 
@@ -153,7 +157,7 @@ PartitaStatus partita_door(const PartitaTree* tree, uint32_t index, PartitaDoorI
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(door);
   PARTITA_REQUIRE(index < tree->main.visibility.doors.size(), "there is no such door");
-  *door = {to_c(door_name(tree->main, index)), tree->main.visibility.doors[index].object};
+  *door = {to_c(door_name(tree->main, index)), tree->main.visibility.doors[index].object, {}};
   return PARTITA_OK;
 }
 
@@ -176,6 +180,7 @@ PartitaStatus partita_cluster_name(const PartitaTree* tree, uint32_t index, Part
 PartitaStatus partita_cluster_of_face(const PartitaTree* tree, uint32_t face, uint32_t* cluster) {
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_POINTER(cluster);
+  PARTITA_REQUIRE(face < tree->main.info.input_faces, "there is no such face");
   *cluster = cluster_of_face(tree->main, face);
   return PARTITA_OK;
 }

@@ -120,12 +120,15 @@ PartitaStatus partita_walk(const PartitaTree* tree, const PartitaView* view, Par
   return call_for_each(visit, user, [&](auto visitor) { walk(tree->main, held.get(), visitor); });
 }
 
-PartitaStatus partita_ranks(const PartitaTree* tree, const PartitaView* view, uint32_t* ranks, size_t capacity) {
+PartitaStatus partita_ranks(const PartitaTree* tree, const PartitaView* view, uint32_t* ranks, size_t capacity,
+                            size_t* count) {
+  PARTITA_REQUIRE_POINTER(count);
   PARTITA_REQUIRE_POINTER(tree);
   PARTITA_REQUIRE_ARRAY(ranks, capacity);
   HeldView held;
   PARTITA_TRY(held.read(view));
-  if (capacity < tree->main.fragments.size()) return fail(PARTITA_TOO_SMALL, "`ranks` needs room for every fragment");
+  *count = tree->main.fragments.size();
+  if (capacity < *count) return fail(PARTITA_TOO_SMALL, "`ranks` needs room for every fragment");
   rank_fragments(tree->main, held.get(), {ranks, capacity});
   return PARTITA_OK;
 }
@@ -170,6 +173,8 @@ PartitaStatus partita_sight_update(PartitaSight* sight, const PartitaView* view,
                                    size_t closed_door_count) {
   PARTITA_REQUIRE_POINTER(sight);
   PARTITA_REQUIRE_ARRAY(closed_doors, closed_door_count);
+  for (const std::uint32_t door : std::span(closed_doors, closed_door_count))
+    PARTITA_REQUIRE(door < sight->tree.visibility.doors.size(), "there is no such door");
   PARTITA_TRY(sight->view.read(view));
   sight->sight = Sight(sight->tree, sight->view.get(), sight->scratch, {closed_doors, closed_door_count});
   return PARTITA_OK;
@@ -224,6 +229,7 @@ PartitaStatus partita_sight_clusters(const PartitaSight* sight, uint32_t* cluste
 PartitaStatus partita_sight_area(const PartitaSight* sight, uint32_t area, PartitaAreaSight* result) {
   PARTITA_REQUIRE_POINTER(sight);
   PARTITA_REQUIRE_POINTER(result);
+  PARTITA_REQUIRE(area < sight->tree.visibility.area_count(), "there is no such area");
   result->is_reached = sight->sight.reaches(area);
   result->is_seen = sight->sight.sees_area(area);
   copy_planes(sight->sight.frustum_into(area), result->frustum);

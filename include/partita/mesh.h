@@ -19,6 +19,9 @@ struct Material {
   /// The colour image: a path relative to the mesh's file, or a "data:" URI for one that was embedded.
   std::string texture{};
   bool double_sided = false;
+  /// For the image. The colour's own alpha blends, unless this is kMask.
+  AlphaMode alpha_mode = AlphaMode::kUnstated;
+  float alpha_cutoff = 0.5F;
 
   friend bool operator==(const Material&, const Material&) = default;
 };

@@ -12,12 +12,14 @@ enum class VisMode : std::uint8_t { kFast, kDefault, kTight };
 
 /// What the cells of a tree's visibility are.
 enum class VisCells : std::uint8_t {
-  kAuto,       ///< kLeaves for a solid leaf tree of up to kMostLeafCells empty leaves and no `see_through`.
+  kAuto,       ///< kLeaves for a solid leaf tree with few enough empty leaves, and no solid that can be seen through.
   kLeaves,     ///< The empty leaves of a solid leaf tree.
   kOccluders,  ///< The space between the largest opaque faces, which stop sight from both sides. For any tree.
 };
 
 inline constexpr std::uint32_t kMostLeafCells = 30'000;
+/// The limit when under a quarter of the nodes lie along the axes.
+inline constexpr std::uint32_t kMostCurvedLeafCells = 1024;
 
 struct VisOptions {
   VisMode mode = VisMode::kDefault;

@@ -52,4 +52,7 @@ struct VisibilityStatistics {
 /// All zero for a tree with no visibility.
 [[nodiscard]] VisibilityStatistics visibility_statistics(const TreeView& tree);
 
+/// The cells that `with_visibility` would use; never kAuto. Throws `Error` if the options do not suit the tree.
+[[nodiscard]] VisCells cells_for(const TreeView& tree, const VisOptions& options);
+
 }  // namespace partita

@@ -4,14 +4,9 @@
 #include <array>
 #include <utility>
 
-#include "partita/runtime/ray.h"
+#include "contact.h"
 
 namespace partita::detail {
-
-inline bool is_valid_point(Vec3 point) {
-  const Vec3 size = absolute(point);
-  return size.x <= kMaxCoordinate && size.y <= kMaxCoordinate && size.z <= kMaxCoordinate;
-}
 
 /// A vector as the tree has it: a 2D one has no z.
 inline Vec3 in_plan(const TreeView& tree, Vec3 vector) {
@@ -44,11 +39,11 @@ struct Stretch {
 template <class Reach>
 class Traveller {
  public:
-  Traveller(const TreeView& tree, Vec3 from, Vec3 motion, bool meets_passable, Reach reach)
+  Traveller(const TreeView& tree, Vec3 from, Vec3 motion, const RayOptions& options, Reach reach)
       : tree_(tree),
         from_(from),
         motion_(motion),
-        meets_passable_(meets_passable || tree.passable.empty()),
+        options_(options),
         reach_(reach),
         half_(Vec3{reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})} + Vec3{4, 4, 4} * tree.info.tolerance) {
     for (int axis = 0; axis < 3; ++axis) inverse_[axis] = 1 / (motion[axis] == 0 ? 1e-200 : motion[axis]);
@@ -145,15 +140,8 @@ class Traveller {
     if (run.first == run.end || (is_leaf(slot) && misses(tree_.leaf_boxes, leaf_of(slot), stretch))) return;
     for (std::uint32_t index = run.first; index < run.end; ++index) {
       const Fragment& fragment = tree_.fragments[index];
-      if (!meets_passable_ && tree_.is_passable(fragment)) continue;
-      const std::span<const Vec3f> corners = tree_.vertices_of(fragment);
-      // Most have at most four corners, and a loop's end would be hard to predict.
-      Boxf box{corners[0], corners[0]};
-      box.add(corners[1]);
-      box.add(corners[std::min<std::size_t>(2, corners.size() - 1)]);
-      box.add(corners.back());
-      for (std::size_t i = 3; i + 1 < corners.size(); ++i) box.add(corners[i]);
-      if (!misses(box, stretch)) visit(index);
+      if (!options_.is_stopped_by(tree_, fragment)) continue;
+      if (!misses(box_round(tree_.vertices_of(fragment)), stretch)) visit(index);
     }
   }
 
@@ -161,7 +149,7 @@ class Traveller {
   Vec3 from_;
   Vec3 motion_;
   Vec3 inverse_;
-  bool meets_passable_;
+  const RayOptions& options_;
   Reach reach_;
   Vec3 half_;
 };

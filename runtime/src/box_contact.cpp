@@ -60,8 +60,7 @@ Hit box_contact(const Mover& mover, const Obstacle& obstacle, double limit) noex
   const double depth = -obstacle.plane.distance(mover.from);
   if (!trial.overlaps(obstacle.plane.normal, depth, depth, true)) return {};
 
-  Boxf box;
-  for (const Vec3f corner : obstacle.corners) box.add(corner);
+  const Boxf box = box_round(obstacle.corners);
   const bool is_wall = obstacle.corners.size() == 2;
   for (int axis = 0; axis < (is_wall ? 2 : 3); ++axis) {
     Vec3 along;

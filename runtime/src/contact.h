@@ -9,6 +9,17 @@ namespace partita::detail {
 /// Whether an edge crosses the x axis beyond the origin. A polygon holds the origin if an odd number of its edges do.
 inline bool crosses_positive_x(Vec2 a, Vec2 b) { return (a.y > 0) != (b.y > 0) && (cross(a, b) > 0) == (b.y > 0); }
 
+/// There must be at least two corners.
+inline Boxf box_round(std::span<const Vec3f> corners) {
+  // Most have at most four, and a loop's end would be hard to predict.
+  Boxf box{corners[0], corners[0]};
+  box.add(corners[1]);
+  box.add(corners[std::min<std::size_t>(2, corners.size() - 1)]);
+  box.add(corners.back());
+  for (std::size_t i = 3; i + 1 < corners.size(); ++i) box.add(corners[i]);
+  return box;
+}
+
 /// A fragment, in local coordinates. Two corners are a wall, as tall as need be.
 struct Obstacle {
   std::span<const Vec3f> corners;

@@ -2,9 +2,10 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 
-#if defined(__SSE2__) || defined(_M_X64)
+#if (defined(__SSE2__) || defined(_M_X64)) && !defined(PARTITA_NO_SIMD)
 #include <emmintrin.h>
 
 namespace partita::detail {
@@ -44,7 +45,9 @@ struct Floats4 {
 
 #else
 
+// The inner name lets one program hold both forms.
 namespace partita::detail {
+inline namespace scalar {
 
 struct Floats4 {
   std::array<float, 4> lanes;
@@ -74,9 +77,13 @@ struct Floats4 {
     return each([&](unsigned i) { return a[i] < b[i] ? a[i] : b[i]; });
   }
   friend Floats4 magnitude(Floats4 a) {
-    return each([&](unsigned i) { return a[i] < 0 ? -a[i] : a[i]; });
+    return each([&](unsigned i) { return std::abs(a[i]); });
   }
-  friend std::uint32_t sign_bits(Floats4 a) { return bits_not_over(a, all(0)); }
+  friend std::uint32_t sign_bits(Floats4 a) {
+    std::uint32_t bits = 0;
+    for (unsigned i = 0; i < 4; ++i) bits |= (std::signbit(a[i]) ? 1U : 0U) << i;
+    return bits;
+  }
   friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
     return each([&](unsigned i) { return test[i] > 0 ? then[i] : otherwise[i]; });
   }
@@ -88,6 +95,7 @@ struct Floats4 {
   }
 };
 
+}  // namespace scalar
 }  // namespace partita::detail
 
 #endif

@@ -66,6 +66,10 @@ PbspFault read_section(std::span<const std::byte> bytes, std::span<const PbspSec
   return {};
 }
 
+bool is_index_section(std::string_view name) {
+  return name == "idxinfo" || name == "voxels" || name == "forks" || name == "sides";
+}
+
 }  // namespace
 
 PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept {
@@ -78,11 +82,16 @@ PbspFault open_pbsp(std::span<const std::byte> bytes, TreeView& tree) noexcept {
   if (fault) return fault;
   if (info.size() != 1) return {"it is missing", kInfoSection.data()};
 
+  // An index only saves time, so one that cannot be understood is no fault.
+  std::span<const std::uint32_t> index_words;
+  fault = read_section(bytes, table, "idxinfo", index_words);
+  const bool skips_index = !index_words.empty() && index_words[0] != kIndexRevision;
+
   TreeView opened;
   opened.info = info[0];
   opened.file = bytes;
   for_each_array(opened, [&](const char* name, auto& records) {
-    if (!fault) fault = read_section(bytes, table, name, records);
+    if (!fault && !(skips_index && is_index_section(name))) fault = read_section(bytes, table, name, records);
   });
   if (!fault) fault = check_structure(opened);
   if (!fault) tree = opened;

@@ -73,7 +73,7 @@ bool crosses(double first, double last, double tolerance, bool bounds_solid) {
   return last > tolerance && first < -tolerance;
 }
 
-Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options, bool wants_any) {
+Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, const RayOptions& options, bool wants_any) {
   if (detail::is_buried(tree, tree.info.origin + from)) return {HitKind::kStartSolid, kNone, 0};
   const double tolerance = tree.info.tolerance;
   const LineOfSight line(from, motion, tolerance);
@@ -98,18 +98,16 @@ Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, RayOptions options
     best_faces_ray = fall > 0;
     limit = wants_any ? -1 : fraction;
   };
-  detail::Traveller(tree, from, motion, options.hits_passable, [](Vec3 /*normal*/) {
-    return 0.0;
-  }).walk(0, limit, try_fragment);
+  detail::Traveller(tree, from, motion, options, [](Vec3 /*normal*/) { return 0.0; }).walk(0, limit, try_fragment);
   return best;
 }
 
-Hit trace_ray(const TreeView& tree, const Ray& ray, RayOptions options, bool wants_any) {
-  if (!detail::is_valid_point(ray.from) || !detail::is_valid_point(ray.to)) return {HitKind::kInvalid, kNone, 0};
+Hit trace_ray(const TreeView& tree, const Ray& ray, const RayOptions& options, bool wants_any) {
+  if (!is_valid_point(ray.from) || !is_valid_point(ray.to)) return {HitKind::kInvalid, kNone, 0};
   const Vec3 from = tree.to_local(ray.from);
   const Vec3 motion = ray.to - ray.from;
   Hit hit;
-  const bool can_use_index = !tree.index.empty() && (!options.hits_passable || tree.passable.empty());
+  const bool can_use_index = !tree.index.empty() && !options.adds_faces_to(tree);
   if (can_use_index && detail::walk_cells(tree, from, motion, hit)) return hit;
   return search_tree(tree, detail::in_plan(tree, from), detail::in_plan(tree, motion), options, wants_any);
 }
@@ -124,20 +122,21 @@ bool detail::is_buried(const TreeView& tree, Vec3 point) noexcept {
          });
 }
 
-Hit cast_ray(const TreeView& tree, const Ray& ray, RayOptions options) noexcept {
+Hit cast_ray(const TreeView& tree, const Ray& ray, const RayOptions& options) noexcept {
   return trace_ray(tree, ray, options, false);
 }
 
-bool is_blocked(const TreeView& tree, const Ray& ray, RayOptions options) noexcept {
+bool is_blocked(const TreeView& tree, const Ray& ray, const RayOptions& options) noexcept {
   return static_cast<bool>(trace_ray(tree, ray, options, true));
 }
 
-void cast_rays(const TreeView& tree, std::span<const Ray> rays, std::span<Hit> hits, RayOptions options) noexcept {
+void cast_rays(const TreeView& tree, std::span<const Ray> rays, std::span<Hit> hits,
+               const RayOptions& options) noexcept {
   for (std::size_t i = 0; i < rays.size(); ++i) hits[i] = cast_ray(tree, rays[i], options);
 }
 
 void find_blocked(const TreeView& tree, std::span<const Ray> rays, std::span<bool> blocked,
-                  RayOptions options) noexcept {
+                  const RayOptions& options) noexcept {
   for (std::size_t i = 0; i < rays.size(); ++i) blocked[i] = is_blocked(tree, rays[i], options);
 }
 

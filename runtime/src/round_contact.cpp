@@ -58,8 +58,7 @@ Hit round_contact(const Mover& mover, const Obstacle& obstacle, double limit) no
   Stretch near{0, limit};
   near.keep_within(-reach, reach, obstacle.plane.distance(mover.from), dot(obstacle.plane.normal, mover.motion));
   if (near.empty()) return {};
-  Boxf box;
-  for (const Vec3f corner : obstacle.corners) box.add(corner);
+  const Boxf box = box_round(obstacle.corners);
   const Vec3 half = absolute(mover.body.half);
   near.keep_within(Box{box.min.as<double>() - half, box.max.as<double>() + half}.grown(radius), mover.from,
                    mover.motion);

@@ -12,6 +12,7 @@ class Slider {
   Slider(const TreeView& tree, const Body& body, const SlideOptions& options)
       : tree_(tree),
         body_(body),
+        blockers_(options.blockers),
         up_(normalized(detail::in_plan(tree, options.up))),
         least_flatness_(std::max(std::cos(options.steepest_ground), 1e-3)),
         skin_(std::max(options.skin, 64 * tree.info.tolerance)) {}
@@ -27,7 +28,7 @@ class Slider {
 
   /// Moves in a straight line, and stops a skin short of what it meets. `motion` becomes what is left of it.
   Hit advance(Vec3& position, Vec3& motion) const {
-    const Hit hit = sweep(tree_, body_, {position, position + motion});
+    const Hit hit = sweep(tree_, body_, {position, position + motion}, blockers_);
     const double closing = -dot(hit.normal, motion);
     const double share = std::max(hit.kind == HitKind::kHit ? hit.fraction - skin_ / closing : hit.fraction, 0.0);
     position = position + motion * share;
@@ -85,7 +86,7 @@ class Slider {
   /// A round body on the edge of a step touches it at any slant. What counts is the face beyond that edge.
   [[nodiscard]] Vec3 face_beyond(Vec3 edge, Vec3 normal) const {
     const Vec3 beyond = edge - normalized(level(normal)) * skin_;
-    const Hit below = cast_ray(tree_, {beyond + up_ * (2 * skin_), beyond - up_ * (2 * skin_)});
+    const Hit below = cast_ray(tree_, {beyond + up_ * (2 * skin_), beyond - up_ * (2 * skin_)}, blockers_);
     return below.kind == HitKind::kHit ? below.normal : normal;
   }
 
@@ -122,6 +123,7 @@ class Slider {
 
   const TreeView& tree_;
   const Body& body_;
+  const RayOptions& blockers_;
   Vec3 up_;
   double least_flatness_;
   double skin_;
@@ -155,7 +157,7 @@ void keep_to_ground(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 mot
 
 bool are_valid(const SlideOptions& options, Vec3 velocity, double seconds) {
   const Vec3 lengths{options.step_height, options.skin, seconds};
-  return detail::is_valid_point(options.up) && detail::is_valid_point(velocity) && detail::is_valid_point(lengths) &&
+  return is_valid_point(options.up) && is_valid_point(velocity) && is_valid_point(lengths) &&
          lengths == absolute(lengths) && std::isfinite(options.steepest_ground);
 }
 

@@ -29,15 +29,16 @@ bool detail::PlacedBody::touches(const TreeView& tree, const Fragment& fragment)
   return contact_with(tree, {larger, center, {}, tree.info.tolerance}, fragment, 0).kind == HitKind::kStartSolid;
 }
 
-Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
+Hit sweep(const TreeView& tree, const Body& body, const Ray& path, const RayOptions& options) noexcept {
   const detail::PlacedBody placed(tree, body, path.from);
-  if (!placed.is_valid || !detail::is_valid_point(path.to)) return {HitKind::kInvalid, kNone, 0};
+  if (!placed.is_valid || !is_valid_point(path.to)) return {HitKind::kInvalid, kNone, 0};
   const double tolerance = tree.info.tolerance;
-  if (length(placed.body.half) + placed.body.radius <= 3 * tolerance) return cast_ray(tree, path);
+  if (length(placed.body.half) + placed.body.radius <= 3 * tolerance) return cast_ray(tree, path, options);
 
   const detail::Mover mover{placed.body, placed.center, detail::in_plan(tree, path.to - path.from), tolerance};
-  const detail::ClearWay way =
-      tree.index.empty() ? detail::ClearWay{} : detail::way_in_clearing(tree, mover.body, mover.from, mover.motion);
+  const detail::ClearWay way = tree.index.empty() || options.adds_faces_to(tree)
+                                   ? detail::ClearWay{}
+                                   : detail::way_in_clearing(tree, mover.body, mover.from, mover.motion);
   if (way.until == 1) return {};
   if (way.wall != kNone) {
     const Fragment& wall = tree.fragments[way.wall];
@@ -64,7 +65,7 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept {
     limit = hit.kind == HitKind::kHit ? hit.fraction : -1;
   };
   const auto reach = [&](Vec3 normal) { return mover.body.reach(normal) + tolerance; };
-  detail::Traveller(tree, mover.from, mover.motion, false, reach).walk(way.until, limit, try_fragment);
+  detail::Traveller(tree, mover.from, mover.motion, options, reach).walk(way.until, limit, try_fragment);
   return best;
 }
 

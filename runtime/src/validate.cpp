@@ -158,7 +158,9 @@ PbspFault check_names(const TreeView& tree) {
     return face.object == kNone || face.object < tree.objects.size() ? nullptr : "its object is out of range";
   };
   const auto judge_material = [&](const MaterialRecord& material, std::size_t index) -> const char* {
-    if (!finite(material.color) || !finite(material.emissive)) return kNotFinite;
+    if (!finite(material.color) || !finite(material.emissive) || !std::isfinite(material.alpha_cutoff))
+      return kNotFinite;
+    if (material.alpha_mode > AlphaMode::kBlend) return "its alpha mode is unknown";
     const char* cause = judge_text(material.name, index);
     return cause != nullptr ? cause : judge_text(material.texture, index);
   };

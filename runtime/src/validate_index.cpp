@@ -17,6 +17,7 @@ PbspFault check_index_info(const TreeView& tree) {
   const QueryIndexView& index = tree.index;
   if (index.info.size() != 1 || tree.info.dimensions != 3) return {kWrongCount, "idxinfo"};
   const IndexInfo& info = index.info[0];
+  if (!(info.margin > 0) || !std::isfinite(info.margin)) return {"the margin is not a positive number", "idxinfo"};
   constexpr std::uint32_t kMostVoxelsAcross = 1U << 16;
   std::uint64_t voxels = 1;
   for (int axis = 0; axis < 3; ++axis) {

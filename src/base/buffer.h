@@ -1,6 +1,7 @@
 // Large arrays that are about to be filled.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -44,5 +45,13 @@ class Buffer {
 
   std::unique_ptr<T, Free> values_;
 };
+
+/// A copy of a vector, a string or a span.
+template <class Values>
+Buffer<typename Values::value_type> buffer_of(const Values& values) {
+  Buffer<typename Values::value_type> buffer(values.size());
+  std::ranges::copy(values, buffer.begin());
+  return buffer;
+}
 
 }  // namespace partita

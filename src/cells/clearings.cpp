@@ -5,15 +5,21 @@
 #include <numeric>
 
 #include "base/parallel.h"
-#include "partita/runtime/region.h"
 
 namespace partita {
 namespace {
 
+CornerCloud cloud_of(const ConvexShape& shape) {
+  CornerCloud cloud;
+  for (const ConvexShape::Face& face : shape.faces()) cloud.add(face.corners);
+  return cloud;
+}
+
 class ClearingMaker {
  public:
-  ClearingMaker(const TreeView& tree, const ThickCells& cells, const Box& bounds, double slack)
-      : tree_(tree), cells_(cells), space_(bounds), size_(length(bounds.size())), slack_(slack) {}
+  ClearingMaker(const TreeView& tree, const FragmentFinder& finder, const ThickCells& cells, const Box& bounds,
+                double slack)
+      : tree_(tree), finder_(finder), cells_(cells), space_(bounds), size_(length(bounds.size())), slack_(slack) {}
 
   /// The widest side goes first.
   [[nodiscard]] ConvexShape grown(const ThickCells::Cell& cell) const {
@@ -42,17 +48,9 @@ class ClearingMaker {
       });
     };
     std::vector<std::uint32_t> found;
-    for (std::vector<Slot> waiting = {cells_.root()}; !waiting.empty();) {
-      const Slot slot = waiting.back();
-      waiting.pop_back();
-      if (is_leaf(slot)) {
-        if (is_wanted(leaf_of(slot)) && holds(cells_.cells[leaf_of(slot)])) found.push_back(leaf_of(slot));
-        continue;
-      }
-      const auto [low, high] = shape.heights_over(cells_.node(slot).plane);
-      if (high > slack_) waiting.push_back(cells_.node(slot).children[0]);
-      if (low < -slack_) waiting.push_back(cells_.node(slot).children[1]);
-    }
+    for_each_cell_near(cloud_of(shape), [&](std::uint32_t cell) {
+      if (is_wanted(cell) && holds(cells_.cells[cell])) found.push_back(cell);
+    });
     return found;
   }
 
@@ -77,22 +75,53 @@ class ClearingMaker {
       ConvexShape slab = beyond;
       slab.cut({plane.normal, plane.offset + depth});
       double room = depth;
-      const auto reaches_front = [&](const Plane& splitter) { return slab.heights_over(splitter).second >= -slack_; };
-      detail::walk_region(tree_, reaches_front, [&](Slot slot) {
-        for (FragmentRun run = tree_.fragments_at(slot); run.first < run.end && room > slack_; ++run.first) {
-          const Fragment& fragment = tree_.fragments[run.first];
-          if (tree_.is_passable(fragment)) continue;
-          for (const Vec3 corner : part_within(tree_.vertices_of(fragment), sides))
-            room = std::min(room, -plane.distance(corner));
-        }
+      finder_.visit_near(cloud_of(slab), slack_, [&](std::uint32_t fragment) {
+        for (const Vec3 corner : part_within(tree_.vertices_of(tree_.fragments[fragment]), sides))
+          room = std::min(room, -plane.distance(corner));
         return room > slack_;
       });
-      if (room < depth) return room > slack_ ? room : 0;
-      if (depth > most) return size_;
+      if (room <= slack_) return 0;
+      if (room == depth && depth <= most) continue;
+      slab.cut({plane.normal, plane.offset + room - slack_});
+      room = std::min(room < depth ? room : size_, depth_of_solid(slab, plane));
+      return room > slack_ ? room : 0;
+    }
+  }
+
+  /// How far behind a plane the nearest solid in a shape is. A solid may have no faces, as a skip brush has none.
+  [[nodiscard]] double depth_of_solid(const ConvexShape& shape, const Plane& plane) const {
+    double depth = Box::kFar;
+    if (!is_solid_kind(tree_.info.kind)) return depth;
+    const CornerCloud cloud = cloud_of(shape);
+    for_each_cell_near(cloud, [&](std::uint32_t index) {
+      const ThickCells::Cell& cell = cells_.cells[index];
+      const auto misses = [&](const Plane& side) { return !cloud.rises_over(side, slack_); };
+      if (!tree_.leaves[cell.leaf].solid() || std::ranges::any_of(cell.sides, misses)) return;
+      std::vector<Plane> core = cell.sides;
+      for (Plane& side : core) side.offset -= slack_;
+      if (!shape.cut_by(core).faces().empty())
+        depth = std::min(depth, -shape.cut_by(cell.sides).heights_over(plane).second);
+    });
+    return depth;
+  }
+
+  template <class Visitor>
+  void for_each_cell_near(const CornerCloud& shape, Visitor visit) const {
+    for (std::vector<Slot> waiting = {cells_.root()}; !waiting.empty();) {
+      const Slot slot = waiting.back();
+      waiting.pop_back();
+      if (is_leaf(slot)) {
+        visit(leaf_of(slot));
+        continue;
+      }
+      const ThickCells::Node& node = cells_.node(slot);
+      if (shape.rises_over(node.plane, slack_)) waiting.push_back(node.children[0]);
+      if (shape.rises_over(node.plane.flipped(), slack_)) waiting.push_back(node.children[1]);
     }
   }
 
   const TreeView& tree_;
+  const FragmentFinder& finder_;
   const ThickCells& cells_;
   ConvexShape space_;
   double size_;
@@ -111,7 +140,8 @@ Corners part_within(std::span<const Vec3f> vertices, std::span<const Plane> plan
   return corners;
 }
 
-Clearings find_clearings(const TreeView& tree, const ThickCells& cells, const Box& bounds, double slack) {
+Clearings find_clearings(const TreeView& tree, const FragmentFinder& finder, const ThickCells& cells, const Box& bounds,
+                         double slack) {
   Clearings clearings{{}, std::vector<std::uint32_t>(cells.cells.size(), kNone)};
   const auto is_wanted = [&](std::uint32_t cell) {
     const bool is_solid = is_solid_kind(tree.info.kind) && tree.leaves[cells.cells[cell].leaf].solid();
@@ -125,7 +155,7 @@ Clearings find_clearings(const TreeView& tree, const ThickCells& cells, const Bo
   // Large cells go first, and take in small ones. Fixed batches keep that the same on any number of threads.
   // Few rays cross the small ones, which are not worth the memory.
   const std::size_t most_grown = order.size() / 4;
-  const ClearingMaker maker(tree, cells, bounds, slack);
+  const ClearingMaker maker(tree, finder, cells, bounds, slack);
   for (std::size_t first = 0, size = 0; first < order.size(); first += size) {
     size = std::min(order.size() - first, 16 + first / 8);
     std::vector<std::pair<std::vector<Plane>, std::vector<std::uint32_t>>> made(size);

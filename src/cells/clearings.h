@@ -5,6 +5,7 @@
 #include <span>
 
 #include "cells/convex_shape.h"
+#include "cells/fragment_finder.h"
 #include "cells/thick_cells.h"
 
 namespace partita {
@@ -17,7 +18,8 @@ struct Clearings {
 };
 
 /// A face may reach into a clearing by `slack`, which must be more than the cells' own.
-Clearings find_clearings(const TreeView& tree, const ThickCells& cells, const Box& bounds, double slack);
+Clearings find_clearings(const TreeView& tree, const FragmentFinder& finder, const ThickCells& cells, const Box& bounds,
+                         double slack);
 
 /// The part of a fragment that is in front of all the planes.
 Corners part_within(std::span<const Vec3f> vertices, std::span<const Plane> planes);

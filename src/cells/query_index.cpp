@@ -6,7 +6,6 @@
 #include "base/progress.h"
 #include "cells/clearings.h"
 #include "cells/side_forks.h"
-#include "partita/runtime/region.h"
 
 namespace partita {
 namespace {
@@ -24,7 +23,11 @@ IndexInfo bounds_and_margin(const TreeView& tree) {
   const Box bounds = box.grown(length(box.size()) / 256);
   // Floats are good to 2^-24 of this.
   const double reach = length(absolute(bounds.center()) + bounds.size() * 0.5);
-  return {bounds.as<float>(), {}, {}, static_cast<float>(std::max(0x1p-17 * reach, 32 * tree.info.tolerance))};
+  return {kIndexRevision,
+          bounds.as<float>(),
+          {},
+          {},
+          static_cast<float>(std::max(0x1p-17 * reach, 32 * tree.info.tolerance))};
 }
 
 /// Voxels as near to cubes as the bounds allow.
@@ -48,7 +51,8 @@ class Indexer {
         near_(margin_ / 8),
         bounds_(info.bounds.as<double>()),
         thick_(thick_cells(tree, bounds_, near_ / 2)),
-        clearings_(find_clearings(tree, thick_, bounds_, near_)) {
+        finder_(tree),
+        clearings_(find_clearings(tree, finder_, thick_, bounds_, near_)) {
     for (const std::vector<Plane>& sides : clearings_.sides) {
       const std::size_t blocks = block_count(sides.size(), SideBlock::kSides);
       const bool is_listed = blocks > 0 && blocks <= SideBlock::kMostInCell;
@@ -156,29 +160,26 @@ class Indexer {
     std::vector<Plane> prism = sides_round(region, plane.normal, 0);
     prism.insert(prism.end(), {{plane.normal, plane.offset + near_}, {-plane.normal, near_ - plane.offset}});
     std::array<std::vector<Patch>, 2> walls;
-    const auto reaches_front = [&](const Plane& splitter) {
-      return std::ranges::any_of(region, [&](Vec3 corner) { return splitter.distance(corner) >= -2 * near_; });
-    };
+    CornerCloud cloud;
+    cloud.add(region);
     is_flush = true;
     const double exactly = tree_.info.tolerance / 4;
-    detail::walk_region(tree_, reaches_front, [&](Slot slot) {
-      const FragmentRun run = tree_.fragments_at(slot);
-      for (std::uint32_t index = run.first; index < run.end; ++index) {
-        const Fragment& fragment = tree_.fragments[index];
-        Corners corners = tree_.is_passable(fragment) ? Corners{} : part_within(tree_.vertices_of(fragment), prism);
-        const Plane own = tree_.plane(fragment.plane);
-        const double facing = dot(own.normal, plane.normal);
-        const bool is_wall = std::abs(facing) > 0.9;
-        if (!is_wall || (own != plane && own != plane.flipped())) {
-          const auto is_aside = [&](Vec3 corner) {
-            return plane.distance(corner) > exactly || (is_wall && plane.distance(corner) < -exactly);
-          };
-          is_flush = is_flush && std::ranges::none_of(corners, is_aside);
-        }
-        if (!is_wall || corners.empty()) continue;
-        if (facing < 0) std::ranges::reverse(corners);
-        walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
+    finder_.visit_near(cloud, 2 * near_, [&](std::uint32_t index) {
+      const Fragment& fragment = tree_.fragments[index];
+      Corners corners = part_within(tree_.vertices_of(fragment), prism);
+      const Plane own = tree_.plane(fragment.plane);
+      const double facing = dot(own.normal, plane.normal);
+      const bool is_wall = std::abs(facing) > 0.9;
+      if (!is_wall || (own != plane && own != plane.flipped())) {
+        const auto is_aside = [&](Vec3 corner) {
+          return plane.distance(corner) > exactly || (is_wall && plane.distance(corner) < -exactly);
+        };
+        is_flush = is_flush && std::ranges::none_of(corners, is_aside);
       }
+      if (!is_wall || corners.empty()) return true;
+      if (facing < 0) std::ranges::reverse(corners);
+      walls[facing > 0 ? 0 : 1].push_back({std::move(corners), make_link(LinkKind::kWall, index)});
+      return true;
     });
     walls[0].insert(walls[0].end(), walls[1].begin(), walls[1].end());
     return std::move(walls[0]);
@@ -218,6 +219,7 @@ class Indexer {
   double near_;
   Box bounds_;
   ThickCells thick_;
+  FragmentFinder finder_;
   Clearings clearings_;
   std::vector<Link> links_;                 // For each clearing.
   std::vector<std::uint32_t> clearing_at_;  // For each block.

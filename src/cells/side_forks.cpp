@@ -60,6 +60,7 @@ class SideForker {
  private:
   static constexpr int kDeepest = 40;
   static constexpr std::size_t kMostTried = 6;
+  static constexpr std::size_t kMostCounted = 32;
 
   [[nodiscard]] bool is_open(const Piece& piece) const {
     return kind_of_link(patches_[piece.patch].link) != LinkKind::kWall;
@@ -102,12 +103,15 @@ class SideForker {
     const std::array<double, 2> areas = {area_of(region), whole - area_of(region)};
     std::array<double, 2> openings{};
     std::array<double, 2> walls{};
-    for (const Piece& piece : pieces) {
+    const std::size_t stride = 1 + pieces.size() / kMostCounted;
+    const auto weight = static_cast<double>(stride);
+    for (std::size_t i = 0; i < pieces.size(); i += stride) {
+      const Piece& piece = pieces[i];
       const auto is_beyond = [&](double sign) {
         return std::ranges::any_of(piece.corners, [&](Vec3 at) { return sign * edge.distance(at) > margin_ / 2; });
       };
-      (is_open(piece) ? openings : walls)[0] += is_beyond(1) ? 1 : 0;
-      (is_open(piece) ? openings : walls)[1] += is_beyond(-1) ? 1 : 0;
+      (is_open(piece) ? openings : walls)[0] += is_beyond(1) ? weight : 0;
+      (is_open(piece) ? openings : walls)[1] += is_beyond(-1) ? weight : 0;
     }
     // Roots stand in for logarithms, and are the same on every machine. A ray need not wait to learn which wall it is.
     const auto cost = [&](std::size_t side) {

@@ -68,14 +68,14 @@ std::string encode_indexed_png(std::uint32_t width, std::uint32_t height, std::s
   return png_bytes(width, height, PNG_FORMAT_RGBA_COLORMAP, pixels.data(), colors);
 }
 
-std::optional<Opacity> opacity_of_png(std::string_view bytes) {
+std::optional<AlphaMode> opacity_of_png(std::string_view bytes) {
   png_image png{};
   png.version = PNG_IMAGE_VERSION;
   if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) return std::nullopt;
   const std::size_t texels = std::size_t{png.width} * png.height;
   if (texels > kMaxTexels || (png.format & PNG_FORMAT_FLAG_ALPHA) == 0) {
     png_image_free(&png);
-    return texels > kMaxTexels ? std::nullopt : std::optional(Opacity::kOpaque);
+    return texels > kMaxTexels ? std::nullopt : std::optional(AlphaMode::kOpaque);
   }
   png.format = PNG_FORMAT_RGBA;
   Buffer<Rgba> pixels(texels);
@@ -83,8 +83,8 @@ std::optional<Opacity> opacity_of_png(std::string_view bytes) {
   constexpr int kNearlyWhole = 16;
   const auto clear = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < kNearlyWhole; });
   const auto seen_through = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < 256 - kNearlyWhole; });
-  if (seen_through == 0) return Opacity::kOpaque;
-  return 2 * clear > seen_through ? Opacity::kCutOut : Opacity::kBlended;
+  if (seen_through == 0) return AlphaMode::kOpaque;
+  return 2 * clear > seen_through ? AlphaMode::kMask : AlphaMode::kBlend;
 }
 
 void write_png(const std::filesystem::path& path, const Image& image) { write_file(path, encode_png(image)); }

@@ -8,6 +8,8 @@
 #include <string>
 #include <string_view>
 
+#include "partita/runtime/records.h"
+
 namespace partita {
 
 /// Three sRGB bytes and an alpha.
@@ -17,13 +19,7 @@ using Rgba = std::array<std::uint8_t, 4>;
 [[nodiscard]] std::string encode_indexed_png(std::uint32_t width, std::uint32_t height, std::string_view pixels,
                                              std::span<const Rgba> colors);
 
-enum class Opacity : std::uint8_t {
-  kOpaque,
-  kCutOut,  ///< Drawn where the alpha is at least a half, and nowhere else.
-  kBlended,
-};
-
 /// What suits the image's alpha. None if the file is damaged, or has over kMaxTexels.
-[[nodiscard]] std::optional<Opacity> opacity_of_png(std::string_view bytes);
+[[nodiscard]] std::optional<AlphaMode> opacity_of_png(std::string_view bytes);
 
 }  // namespace partita

@@ -13,6 +13,7 @@ target_sources(
           bake/mesh_level.cpp
           bake/scene_nodes.cpp
           bake/shells.cpp
+          bake/tree_axes.cpp
           quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp

@@ -8,7 +8,9 @@ namespace partita {
 struct QueryTrees {
   explicit QueryTrees(const Tree& tree) : main(tree), for_bodies(collision_tree_of(tree).value_or(tree)) {}
 
-  [[nodiscard]] const TreeView& for_solidity() const { return is_solid_kind(main.info.kind) ? main : for_bodies; }
+  /// A point is solid where a body would be stuck.
+  [[nodiscard]] const TreeView& for_solidity() const { return is_solid_kind(for_bodies.info.kind) ? for_bodies : main; }
+  [[nodiscard]] bool has_collision_tree() const { return !main.collision.empty(); }
 
   Tree main;
   Tree for_bodies;

@@ -137,10 +137,8 @@ Tree build_unlabelled_tree(const Mesh& mesh, const BuildOptions& options, const 
   return build_of_faces(mesh, options, false, context);
 }
 
-Tree build_unlabelled_tree(const SnappedInput& input, std::size_t face_count, const Context& context) {
-  Mesh nameless;
-  nameless.face_starts.resize(face_count + 1);
-  return build_snapped(input, nameless, {.kind = TreeKind::kSolidLeaf}, false, context);
+Tree build_unlabelled_tree(const SnappedInput& input, const Mesh& names, const Context& context) {
+  return build_snapped(input, names, {.kind = TreeKind::kSolidLeaf}, false, context);
 }
 
 Tree with_leaves(const Tree& tree, std::vector<Leaf> leaves, std::vector<std::uint8_t> passable) {

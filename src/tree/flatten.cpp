@@ -105,7 +105,8 @@ void write_names(const Mesh& mesh, FlatArrays& flat) {
   };
   for (const Material& material : mesh.materials) {
     flat.materials.push_back({material.color, material.emissive, material.double_sided ? 1U : 0U,
-                              add_text(material.name), add_text(material.texture)});
+                              add_text(material.name), add_text(material.texture), material.alpha_mode,
+                              material.alpha_cutoff});
   }
   for (const std::string& name : mesh.objects) flat.objects.push_back(add_text(name));
   if (mesh.face_materials.empty() && mesh.face_objects.empty()) return;

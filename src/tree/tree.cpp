@@ -15,7 +15,8 @@ void copy_corners(std::span<const T> from, const Fragment& fragment, T* to, std:
 void copy_names(const TreeView& tree, std::span<const std::uint32_t> fragments, Mesh& mesh) {
   for (const MaterialRecord& material : tree.materials) {
     mesh.materials.push_back({std::string(tree.text(material.name)), material.color, material.emissive,
-                              std::string(tree.text(material.texture)), material.double_sided != 0});
+                              std::string(tree.text(material.texture)), material.double_sided != 0, material.alpha_mode,
+                              material.alpha_cutoff});
   }
   for (const TextRef name : tree.objects) mesh.objects.emplace_back(tree.text(name));
   if (tree.faces.empty()) return;

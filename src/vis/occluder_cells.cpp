@@ -40,9 +40,9 @@ DividedSpace divide_by_occluders(const TreeView& tree, const Box& bounds, const 
   std::vector<FlatPatch> patches = largest_patches(tree, opaque, budget.leaves);
   // A cell that a door ran through would be seen whole from either side.
   for (const DoorPiece& piece : doors.pieces) {
-    Box both = bounds;
-    for (const Vec3 corner : piece.corners) both.add(corner);
-    if (piece.corners.size() > 2 && both == bounds)
+    Box box;
+    for (const Vec3 corner : piece.corners) box.add(corner);
+    if (piece.corners.size() > 2 && bounds.holds(box))
       patches.push_back({piece.plane, piece.corners, length(normal_by_area(piece.corners)) / 2});
   }
   std::ranges::stable_sort(patches, std::greater(), &FlatPatch::area);

@@ -104,6 +104,13 @@ std::vector<Sheet> sheets_of(const TreeView& tree, const std::vector<bool>& opaq
 
 }  // namespace
 
+bool is_see_through(const TreeView& tree, const Fragment& fragment) {
+  const std::uint32_t material = tree.face_of(fragment).material;
+  if (material != kNone && tree.materials[material].is_see_through()) return true;
+  return !tree.colors.empty() && std::ranges::any_of(tree.colors.subspan(fragment.first_vertex, fragment.vertex_count),
+                                                     [](const Color& color) { return color.a < 1; });
+}
+
 std::vector<bool> opaque_fragments(const TreeView& tree, std::span<const std::string> see_through) {
   const std::set<std::string_view> named(see_through.begin(), see_through.end());
   std::set<std::string_view> missing = named;
@@ -113,8 +120,7 @@ std::vector<bool> opaque_fragments(const TreeView& tree, std::span<const std::st
   };
   std::vector<bool> clear_materials;
   std::vector<bool> clear_objects;
-  for (const MaterialRecord& material : tree.materials)
-    clear_materials.push_back(is_named(material.name) || material.color.a < 1);
+  for (const MaterialRecord& material : tree.materials) clear_materials.push_back(is_named(material.name));
   for (const TextRef name : tree.objects) clear_objects.push_back(is_named(name) || is_door_name(tree.text(name)));
   if (!missing.empty())
     throw Error(fmt::format("there is no material or object \"{}\" to see through", *missing.begin()));
@@ -122,10 +128,7 @@ std::vector<bool> opaque_fragments(const TreeView& tree, std::span<const std::st
   std::vector<bool> opaque;
   for (const Fragment& fragment : tree.fragments) {
     const FaceRecord face = tree.face_of(fragment);
-    const bool fades =
-        !tree.colors.empty() && std::ranges::any_of(tree.colors.subspan(fragment.first_vertex, fragment.vertex_count),
-                                                    [](const Color& color) { return color.a < 1; });
-    opaque.push_back(!fades && !tree.is_passable(fragment) &&
+    opaque.push_back(!is_see_through(tree, fragment) && !tree.is_passable(fragment) &&
                      (face.material == kNone || !clear_materials[face.material]) &&
                      (face.object == kNone || !clear_objects[face.object]));
   }

@@ -29,4 +29,7 @@ struct FlatPatch {
 /// At most `most`, the largest first. Call it inside `with_threads`.
 std::vector<FlatPatch> largest_patches(const TreeView& tree, const std::vector<bool>& opaque, std::size_t most);
 
+/// By its material, or the colours of its corners.
+bool is_see_through(const TreeView& tree, const Fragment& fragment);
+
 }  // namespace partita

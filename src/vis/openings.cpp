@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t kPortalsPerTask = 64;
 
-bool boxes_meet(const Box& a, const Box& b) {
-  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x && b.min.y <= a.max.y &&
-         b.min.z <= a.max.z;
-}
-
 /// An opaque fragment, grown into a thin slab so that it overlaps its neighbours.
 struct CoverSlab {
   Box box;
@@ -63,7 +58,7 @@ class PortalOpener {
     const Corners corners = polygon_of(tree_, fragment);
     CoverSlab cover{box_of_corners(corners).grown(growth_), {}};
     // Rounding can leave a sliver with no inside, and then its sides would enclose a whole line.
-    if (!boxes_meet(cover.box, portal_box) || !is_wider_than(corners, tree_.info.step)) return;
+    if (!cover.box.meets(portal_box) || !is_wider_than(corners, tree_.info.step)) return;
     cover.sides = sides_round(corners, normal, growth_);
     for (const Vec3 across : {normal, -normal}) cover.sides.push_back(side_behind(corners, across, growth_));
     covers_.push_back(std::move(cover));
@@ -90,7 +85,7 @@ class PortalOpener {
         const Box box = box_of_corners(part);
         Remainder& next = waiting_.emplace_back(Remainder{std::move(part), {}});
         std::ranges::copy_if(region.covers, std::back_inserter(next.covers),
-                             [&](const CoverSlab* other) { return boxes_meet(other->box, box); });
+                             [&](const CoverSlab* other) { return other->box.meets(box); });
       }
       return true;
     }

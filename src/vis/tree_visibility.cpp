@@ -9,6 +9,7 @@
 #include "vis/face_clusters.h"
 #include "vis/leaf_rows.h"
 #include "vis/occluder_cells.h"
+#include "vis/occluders.h"
 
 namespace partita {
 namespace {
@@ -90,13 +91,32 @@ void warn_of_solid_glass(const TreeView& tree, const Context& context) {
   }
 }
 
-bool uses_leaves(const TreeView& tree, const VisOptions& options) {
+/// Curved surfaces leave slivers in open air, which take long and hide little.
+bool has_few_leaves(const TreeView& tree) {
+  const auto empty = static_cast<std::size_t>(std::ranges::count(tree.leaves, false, &Leaf::solid));
+  const auto axial = static_cast<std::size_t>(std::ranges::count_if(tree.nodes, [&](const Node& node) {
+    const Vec3 normal = tree.plane(node.plane).normal;
+    return std::abs(normal[dominant_axis(normal)]) == 1;
+  }));
+  const bool is_curved = tree.info.dimensions == 3 && 4 * axial < tree.nodes.size();
+  return empty <= (is_curved ? kMostCurvedLeafCells : kMostLeafCells);
+}
+
+bool has_see_through_solid(const TreeView& tree) {
+  return std::ranges::any_of(tree.fragments, [&](const Fragment& fragment) {
+    return !tree.is_passable(fragment) && is_see_through(tree, fragment);
+  });
+}
+
+}  // namespace
+
+VisCells cells_for(const TreeView& tree, const VisOptions& options) {
   if (options.cell_budget == 0) throw Error("the budget of cells must be at least 1");
   const bool has_cells = tree.info.kind == TreeKind::kSolidLeaf;
   if (options.cells != VisCells::kLeaves) {
-    const auto solid = static_cast<std::size_t>(std::ranges::count_if(tree.leaves, &Leaf::solid));
-    return options.cells == VisCells::kAuto && has_cells && options.see_through.empty() &&
-           tree.leaves.size() - solid <= kMostLeafCells;
+    const bool suits_leaves = options.cells == VisCells::kAuto && has_cells && options.see_through.empty() &&
+                              has_few_leaves(tree) && !has_see_through_solid(tree);
+    return suits_leaves ? VisCells::kLeaves : VisCells::kOccluders;
   }
   if (!has_cells) {
     throw Error(
@@ -105,13 +125,11 @@ bool uses_leaves(const TreeView& tree, const VisOptions& options) {
                     name_of(tree.info.kind)));
   }
   if (!options.see_through.empty()) throw Error("only cells from occluders can see through a face that bounds a solid");
-  return true;
+  return VisCells::kLeaves;
 }
 
-}  // namespace
-
 Tree with_visibility(const Tree& tree, const VisOptions& options, std::span<const Door> doors, const Context& context) {
-  const bool from_leaves = uses_leaves(tree, options);
+  const bool from_leaves = cells_for(tree, options) == VisCells::kLeaves;
   const auto arrays = std::make_shared<VisibilityArrays>(VisibilityArrays{tree});
   arrays->doors = door_shapes(tree, doors);
   if (from_leaves) warn_of_solid_glass(tree, context);

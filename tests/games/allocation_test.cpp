@@ -77,8 +77,6 @@ TEST(CInterface, AnswersAndRefusesWithNoAllocation) {
   const auto ask = [&] {
     PartitaView view = partita_default_view();
     view.eye = ray.from;
-    PartitaRayOptions alone = partita_default_ray_options();
-    alone.threads = 1;
     const PartitaBody body = partita_sphere_body(0.05);
     const PartitaBox box{ray.to, ray.to};
     PartitaSlide slide;
@@ -86,17 +84,16 @@ TEST(CInterface, AnswersAndRefusesWithNoAllocation) {
     std::uint8_t senses = 0;
     bool flag = false;
     EXPECT_OK(partita_order(tree, &view, list.data(), list.size(), &count));
-    EXPECT_OK(partita_ranks(tree, &view, list.data(), list.size()));
+    EXPECT_OK(partita_ranks(tree, &view, list.data(), list.size(), &count));
     EXPECT_OK(partita_is_solid(tree, ray.to, &flag));
     EXPECT_OK(partita_cast_ray(tree, &ray, nullptr, hits.data()));
-    EXPECT_OK(partita_cast_rays(tree, rays.data(), 2048, nullptr, hits.data()));
-    EXPECT_OK(partita_cast_rays(tree, rays.data(), rays.size(), &alone, hits.data()));
-    EXPECT_OK(partita_sweep(tree, &body, &ray, hits.data()));
+    EXPECT_OK(partita_cast_rays(tree, rays.data(), rays.size(), nullptr, hits.data()));
+    EXPECT_OK(partita_sweep(tree, &body, &ray, nullptr, hits.data()));
     EXPECT_OK(partita_slide(tree, &body, ray.from, {1, 2, 3}, 1, nullptr, &slide));
     EXPECT_OK(partita_fragments_touching(tree, &body, ray.to, list.data(), list.size(), &count));
     EXPECT_OK(partita_sees(tree, ray.from, ray.to, &flag));
     EXPECT_OK(partita_find_door(tree, "a name too long for a short string", list.data()));
-    EXPECT_OK(partita_sight_update(sight.get(), &view, list.data(), 1));
+    EXPECT_OK(partita_sight_update(sight.get(), &view, list.data(), list[0] == PARTITA_NONE ? 0 : 1));
     EXPECT_OK(partita_sight_filter(sight.get(), &box, 1, PARTITA_SEEN | PARTITA_HEARD, &senses));
     EXPECT_OK(partita_sight_order(sight.get(), list.data(), list.size(), &count));
     EXPECT_EQ(partita_order(tree, &view, nullptr, 0, &count), PARTITA_TOO_SMALL);

@@ -80,7 +80,7 @@ TEST_F(CQueries, PointsAndBodiesAreTheRuntimes) {
     EXPECT_EQ(answer_from<std::uint32_t>(partita_locate_leaf, c_, path.to), locate_leaf(tree_, ray.to));
     EXPECT_TRUE(is_same(answer_from<PartitaHit>(partita_cast_ray, c_, &path, nullptr), cast_ray(tree_, ray)));
     EXPECT_EQ(answer_from<bool>(partita_is_blocked, c_, &path, nullptr), is_blocked(tree_, ray));
-    EXPECT_TRUE(is_same(answer_from<PartitaHit>(partita_sweep, c_, shape, &path), sweep(tree_, body, ray)));
+    EXPECT_TRUE(is_same(answer_from<PartitaHit>(partita_sweep, c_, shape, &path, nullptr), sweep(tree_, body, ray)));
     EXPECT_EQ(list_from(partita_fragments_touching, c_, shape, path.to),
               list_by([&](auto add) { for_each_fragment_touching(tree_, body, ray.to, add); }));
     EXPECT_EQ(list_from(partita_leaves_near, c_, shape, path.to),
@@ -152,7 +152,7 @@ TEST_F(CQueries, OrderAndSightAreTheRuntimes) {
     EXPECT_EQ(first, order);
     List ranks(tree_.fragments.size());
     List expected_ranks = ranks;
-    EXPECT_OK(partita_ranks(c_, &seen, ranks.data(), ranks.size()));
+    EXPECT_EQ(answer_from<std::size_t>(partita_ranks, c_, &seen, ranks.data(), ranks.size()), ranks.size());
     rank_fragments(tree_, view, expected_ranks);
     EXPECT_EQ(ranks, expected_ranks);
 
@@ -194,7 +194,7 @@ TEST_F(CQueries, BodiesAndSolidityUseTheCollisionTreeAndRaysDoNot) {
   const PartitaRay up{c_vector(from), c_vector(from + Vec3{0, 0, 50})};
   const PartitaBody ball = partita_sphere_body(0.05);
   EXPECT_EQ(answer_from<PartitaHit>(partita_cast_ray, both.get(), &up, nullptr).kind, PARTITA_MISS);
-  EXPECT_EQ(answer_from<PartitaHit>(partita_sweep, both.get(), &ball, &up).kind, PARTITA_HIT);
+  EXPECT_EQ(answer_from<PartitaHit>(partita_sweep, both.get(), &ball, &up, nullptr).kind, PARTITA_HIT);
   EXPECT_TRUE(answer_from<bool>(partita_is_solid, both.get(), up.to));
 }
 
@@ -235,14 +235,14 @@ TEST_F(CQueries, RefuseEachNullPointerAndEachNumberThatIsNotFinite) {
   expect_each_refused(partita_tree_info, c_, &info);
   expect_each_refused(partita_order, c_, &view, items, list.size(), &count);
   expect_each_refused(partita_walk, c_, &view, stop, nullptr);
-  expect_each_refused(partita_ranks, c_, &view, items, list.size());
+  expect_each_refused(partita_ranks, c_, &view, items, list.size(), &count);
   expect_each_refused(partita_locate_leaf, c_, at, items);
   expect_each_refused(partita_is_solid, c_, at, &flag);
   expect_each_refused(partita_cast_ray, c_, &ray, nullptr, &hit);
   expect_each_refused(partita_is_blocked, c_, &ray, nullptr, &flag);
   expect_each_refused(partita_cast_rays, c_, &ray, 1, nullptr, &hit);
   expect_each_refused(partita_find_blocked, c_, &ray, 1, nullptr, &flag);
-  expect_each_refused(partita_sweep, c_, &body, &ray, &hit);
+  expect_each_refused(partita_sweep, c_, &body, &ray, nullptr, &hit);
   expect_each_refused(partita_slide, c_, &body, at, at, 1, nullptr, &moved);
   expect_each_refused(partita_fragments_touching, c_, &body, at, items, list.size(), &count);
   expect_each_refused(partita_leaves_near, c_, &body, at, items, list.size(), &count);
@@ -251,18 +251,24 @@ TEST_F(CQueries, RefuseEachNullPointerAndEachNumberThatIsNotFinite) {
   expect_each_refused(partita_leaf_senses, c_, 0, 0, &senses);
   expect_each_refused(partita_locate_area, c_, at, items);
   expect_each_refused(partita_find_door, c_, "none", items);
+  items[0] = PARTITA_NONE;
+  EXPECT_FAILS(partita_sight_update(sight.get(), &view, items, 1), PARTITA_BAD_ARGUMENT, "no such door");
+  EXPECT_FAILS(partita_sight_area(sight.get(), PARTITA_NONE, &area), PARTITA_BAD_ARGUMENT, "no such area");
+  EXPECT_FAILS(partita_cluster_of_face(c_, PARTITA_NONE, items), PARTITA_BAD_ARGUMENT, "no such face");
+  items[0] = 0;
   expect_each_refused(partita_sight_update, sight.get(), &view, items, 1);
   expect_each_refused(partita_sight_filter, sight.get(), &box, 1, PARTITA_SEEN, &senses);
   expect_each_refused(partita_sight_order, sight.get(), items, list.size(), &count);
   expect_each_refused(partita_sight_walk, sight.get(), stop, nullptr);
   expect_each_refused(partita_sight_leaves, sight.get(), items, list.size(), &count);
-  expect_each_refused(partita_sight_area, sight.get(), PARTITA_NONE, &area);
+  expect_each_refused(partita_sight_area, sight.get(), 0, &area);
 
   const PartitaBox inside_out{at, {at.x, at.y - 1, at.z}};
   body.radius = -1;
-  EXPECT_FAILS(partita_sweep(c_, &body, &ray, &hit), PARTITA_BAD_ARGUMENT, "negative");
+  EXPECT_FAILS(partita_sweep(c_, &body, &ray, nullptr, &hit), PARTITA_BAD_ARGUMENT, "negative");
   EXPECT_FAILS(partita_sight_filter(sight.get(), &inside_out, 1, PARTITA_SEEN, &senses), PARTITA_BAD_ARGUMENT, "min");
-  EXPECT_EQ(partita_ranks(c_, &view, items, 1), PARTITA_TOO_SMALL);
+  EXPECT_EQ(partita_ranks(c_, &view, items, 1, &count), PARTITA_TOO_SMALL);
+  EXPECT_EQ(count, tree_.fragments.size());
   view.eye.x = NAN;
   EXPECT_FAILS(partita_sight_update(sight.get(), &view, nullptr, 0), PARTITA_BAD_ARGUMENT, "eye");
   partita_tree_destroy(nullptr);

@@ -190,5 +190,24 @@ TEST_F(QueryProgram, AnIndexIsSavedAndShownAndChangesNoAnswer) {
   EXPECT_EQ(ask(tree, lines).out, ask(cube_, lines).out);
 }
 
+TEST_F(QueryProgram, StopsAtDoorsThatAreNamedAndFindsSolidWhereBodiesDo) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {8, 2, 2}, true);
+  add_box(mesh, {3, -1, -1}, {4, 3, 3});
+  mesh.objects = {"hall", "door"};
+  for (std::uint32_t face = 0; face < 12; ++face) mesh.face_objects.push_back(face / 6);
+  const std::string hall = folder_ / "hall.obj";
+  write_mesh(hall, mesh);
+  const auto answers = parsed(ask(hall, "ray 1 1 1  5 1 1\nsphere 0.5  1 1 1  5 1 1\n", "--blocking=door").out);
+  EXPECT_EQ(answers.at(0)["fraction"], 0.5);
+  EXPECT_EQ(answers.at(1)["fraction"], 0.375);
+  EXPECT_THAT(ask(hall, "", "--blocking=gate").err, HasSubstr("no object"));
+
+  const std::string both = folder_ / "both.pbsp";
+  EXPECT_EQ(run_program({kProgram, "build", hall, "--tree=solid-leaf", "--collision", cube_, "-o", both}).status, 0);
+  for (const auto& answer : parsed(ask(both, "point 1 1 1\nregion sphere 0.1  1 1 1\n").out))
+    EXPECT_EQ(answer["solid"], true);
+}
+
 }  // namespace
 }  // namespace partita::test

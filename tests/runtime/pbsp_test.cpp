@@ -8,6 +8,7 @@
 #include <xxhash.h>
 
 #include "partita/inspect.h"
+#include "partita/query_index.h"
 #include "partita/source.h"
 #include "partita/tree_files.h"
 #include "support/files.h"
@@ -219,6 +220,22 @@ TEST(Pbsp, ErrorsNameTheFileThePlaceAndTheCause) {
     mend_checksums(file);
   };
   EXPECT_THAT(error_after(bad_plane), HasSubstr("section \"nodes\", record 2: its plane is out of range"));
+}
+
+TEST(Pbsp, LeavesOutAnIndexOfAnotherRevisionAndRefusesABadMargin) {
+  Bytes file = pbsp_bytes(with_query_index(small_tree(TreeKind::kNode)));
+  TreeView tree;
+  ASSERT_FALSE(open_pbsp(file, tree));
+  auto& info = const_cast<IndexInfo&>(tree.index.info[0]);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
+  for (const float margin : {0.0F, -1.0F, INFINITY, NAN}) {
+    info.margin = margin;
+    mend_checksums(file);
+    EXPECT_STREQ(open_pbsp(file, tree).section, "idxinfo");
+  }
+  ++info.revision;
+  mend_checksums(file);
+  EXPECT_FALSE(open_pbsp(file, tree));
+  EXPECT_TRUE(tree.index.empty() && tree.index.sides.empty());
 }
 
 }  // namespace

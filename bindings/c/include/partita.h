@@ -72,6 +72,11 @@ typedef struct PartitaReserved {
   uint64_t unused[7];
 } PartitaReserved;
 
+/// The same for small structs that come in arrays. It must be zero in one that is passed in.
+typedef struct PartitaSpare {
+  uint64_t unused[2];
+} PartitaSpare;
+
 /// Nothing here changes a result. The callbacks may be null. They may run on any thread, but never two at once.
 typedef struct PartitaContext {
   uint32_t threads;  ///< 0 uses every core.
@@ -121,12 +126,17 @@ typedef struct PartitaBuildOptions {
 } PartitaBuildOptions;
 PARTITA_API PartitaBuildOptions partita_default_build_options(void);
 
+enum { PARTITA_ALPHA_UNSTATED, PARTITA_ALPHA_OPAQUE, PARTITA_ALPHA_MASK, PARTITA_ALPHA_BLEND };
+
 /// Colours are linear.
 typedef struct PartitaMaterial {
   PartitaText name, texture;
   float color[4];
   float emissive[3];
   bool double_sided;
+  uint32_t alpha_mode;  ///< What the texture's alpha does. A mask or a blend stops no sight.
+  float alpha_cutoff;   ///< For a mask.
+  PartitaSpare spare;
 } PartitaMaterial;
 
 /// Faces are counter-clockwise seen from the front, and may be concave. Only positions must be given.
@@ -198,7 +208,7 @@ PARTITA_API PartitaStatus partita_with_visibility(const PartitaTree* tree, const
 /// Puts the input faces of a tree with visibility into at most `count` groups, each to be drawn or skipped as one.
 PARTITA_API PartitaStatus partita_with_clusters(const PartitaTree* tree, uint32_t count, const PartitaContext* context,
                                                 PartitaTree** result);
-/// The index makes rays and points quicker.
+/// The index makes rays, points, sweeps and slides quicker.
 PARTITA_API PartitaStatus partita_with_query_index(const PartitaTree* tree, const PartitaContext* context,
                                                    PartitaTree** result);
 /// Sweeps and slides then use `collision`, which is saved inside the tree.
@@ -210,6 +220,7 @@ PARTITA_API PartitaStatus partita_collision_tree(const PartitaTree* tree, Partit
 // Baking: `partita compile`, from a .map or a mesh to a GLB and a .pbsp (docs/bake.md)
 
 enum { PARTITA_UP_BY_FORMAT, PARTITA_UP_Y, PARTITA_UP_Z };
+enum { PARTITA_INDEX_IF_QUICK, PARTITA_INDEX_ALWAYS, PARTITA_INDEX_NEVER };
 enum { PARTITA_COLLIDERS_BOTH, PARTITA_COLLIDERS_MESH, PARTITA_COLLIDERS_CONVEX, PARTITA_COLLIDERS_NONE };
 
 typedef struct PartitaBakeOptions {
@@ -218,6 +229,7 @@ typedef struct PartitaBakeOptions {
   uint32_t colliders;      ///< PARTITA_COLLIDERS_BOTH.
   uint32_t max_convex;     ///< 1,024.
   uint32_t max_clusters;   ///< 0 chooses by the number of faces.
+  uint32_t query_index;    ///< PARTITA_INDEX_IF_QUICK.
   bool keep_hidden;
   bool visibility;               ///< True.
   const PartitaVisOptions* vis;  ///< May be null. It may have no `doors`: those come from the input.
@@ -270,6 +282,7 @@ typedef struct PartitaFragment {
   uint32_t face, material, object;
   bool is_passable;  ///< It bounds no solid, as a door does.
   PartitaPlane plane;
+  PartitaSpare spare;
 } PartitaFragment;
 PARTITA_API PartitaStatus partita_fragment(const PartitaTree* tree, uint32_t index, PartitaFragment* fragment);
 
@@ -315,14 +328,15 @@ PARTITA_API PartitaStatus partita_order(const PartitaTree* tree, const PartitaVi
                                         size_t capacity, size_t* count);
 PARTITA_API PartitaStatus partita_walk(const PartitaTree* tree, const PartitaView* view, PartitaVisitor visit,
                                        void* user);
-/// Each fragment's place from the back, with no culling. There must be room for every fragment.
+/// Each fragment's place from the back, with no culling. With too little room for them all, none is written.
 PARTITA_API PartitaStatus partita_ranks(const PartitaTree* tree, const PartitaView* view, uint32_t* ranks,
-                                        size_t capacity);
+                                        size_t capacity, size_t* count);
 
 // Points, rays and bodies (docs/collision.md)
 
 PARTITA_API PartitaStatus partita_locate_leaf(const PartitaTree* tree, PartitaVec3 point, uint32_t* leaf);
-/// A tree that is not of a solid kind asks its collision tree. If it has none, no point is solid.
+/// Asks the collision tree, as sweeps do, if that is of a solid kind; else the tree itself. If neither is, none is
+/// solid.
 PARTITA_API PartitaStatus partita_is_solid(const PartitaTree* tree, PartitaVec3 point, bool* solid);
 
 enum { PARTITA_MISS, PARTITA_HIT, PARTITA_START_SOLID, PARTITA_INVALID };
@@ -334,13 +348,19 @@ typedef struct PartitaRay {
 typedef struct PartitaHit {
   uint32_t kind;
   uint32_t fragment, face;  ///< PARTITA_NONE unless the kind is PARTITA_HIT.
+  bool of_collision_tree;   ///< They are numbered as in `partita_collision_tree`, and that is a tree of its own.
   double fraction;          ///< Of the way that is clear.
   PartitaVec3 normal;       ///< Of length 1 and against the motion, or zero.
+  PartitaVec3 point;        ///< Where the ray, or the centre of the body, stops.
+  PartitaSpare spare;
 } PartitaHit;
 
+/// For rays and sweeps.
 typedef struct PartitaRayOptions {
-  bool hits_passable;  ///< Doors and windows stop the ray too.
-  /// For a batch of over 2,048 rays; 0 uses every core. The thread pool may allocate, unless this is 1.
+  bool hits_passable;                ///< All doors and windows block too.
+  const uint32_t* blocking_objects;  ///< Or only these objects do, such as the `object` of each closed door.
+  size_t blocking_object_count;
+  /// 1. For a batch of over 2,048 rays; 0 uses every core. The thread pool may allocate, unless this is 1.
   uint32_t threads;
   PartitaReserved reserved;
 } PartitaRayOptions;
@@ -363,6 +383,7 @@ typedef struct PartitaBody {
   PartitaVec3 half;
   double radius;
   bool is_round;
+  PartitaSpare spare;
 } PartitaBody;
 PARTITA_API PartitaBody partita_box_body(PartitaVec3 half_sizes);
 PARTITA_API PartitaBody partita_sphere_body(double radius);
@@ -370,14 +391,18 @@ PARTITA_API PartitaBody partita_sphere_body(double radius);
 PARTITA_API PartitaBody partita_capsule_body(PartitaVec3 half_axis, double radius);
 
 /// The first contact as the body's centre moves along `path`. The fragment and face are of `partita_collision_tree`.
+/// A path of no length tells whether the body has room there.
 PARTITA_API PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBody* body, const PartitaRay* path,
-                                        PartitaHit* hit);
+                                        const PartitaRayOptions* options, PartitaHit* hit);
 
 typedef struct PartitaSlideOptions {
   PartitaVec3 up;          ///< 0, 1, 0. Zero is for things that fly.
   double step_height;      ///< 0: no steps are climbed.
   double steepest_ground;  ///< 0.8 radians.
   double skin;             ///< The gap that is kept from surfaces. 0 is the least that rounding allows.
+  bool hits_passable;      ///< These three are as for rays.
+  const uint32_t* blocking_objects;
+  size_t blocking_object_count;
   PartitaReserved reserved;
 } PartitaSlideOptions;
 PARTITA_API PartitaSlideOptions partita_default_slide_options(void);
@@ -395,7 +420,8 @@ PARTITA_API PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBo
                                         PartitaVec3 velocity, double seconds, const PartitaSlideOptions* options,
                                         PartitaSlide* result);
 
-/// Exactly the fragments that the body touches.
+/// Exactly the fragments of this tree that the body touches. Pass `partita_collision_tree` for those that would stop
+/// it.
 PARTITA_API PartitaStatus partita_fragments_touching(const PartitaTree* tree, const PartitaBody* body,
                                                      PartitaVec3 center, uint32_t* fragments, size_t capacity,
                                                      size_t* count);
@@ -423,6 +449,7 @@ PARTITA_API PartitaStatus partita_find_door(const PartitaTree* tree, const char*
 typedef struct PartitaDoorInfo {
   PartitaText name;
   uint32_t object;  ///< The object whose fragments are this door, or PARTITA_NONE.
+  PartitaSpare spare;
 } PartitaDoorInfo;
 PARTITA_API PartitaStatus partita_door(const PartitaTree* tree, uint32_t index, PartitaDoorInfo* door);
 
@@ -451,7 +478,7 @@ PARTITA_API PartitaStatus partita_sight_filter(const PartitaSight* sight, const 
 PARTITA_API PartitaStatus partita_sight_order(const PartitaSight* sight, uint32_t* fragments, size_t capacity,
                                               size_t* count);
 PARTITA_API PartitaStatus partita_sight_walk(const PartitaSight* sight, PartitaVisitor visit, void* user);
-/// The empty leaves that may be seen, in drawing order.
+/// The empty leaves that may be seen, in drawing order. With cells from occluders, only the frustum rules any out.
 PARTITA_API PartitaStatus partita_sight_leaves(const PartitaSight* sight, uint32_t* leaves, size_t capacity,
                                                size_t* count);
 /// The clusters that may be seen, in rising order. Culling them by the view's own frustum is left to the caller.

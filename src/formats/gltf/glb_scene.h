@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "base/files.h"
-#include "draw/png_images.h"
 #include "partita/mesh.h"
 
 namespace partita {
@@ -27,8 +26,6 @@ struct GlbMaterial {
   /// Its `texture` is not read.
   Material basis;
   std::uint32_t image = kNone;
-  /// What the image's alpha does. A colour's alpha blends, unless this is kCutOut.
-  Opacity opacity = Opacity::kOpaque;
   bool is_unlit = false;
   GlbExtras extras{};
 };

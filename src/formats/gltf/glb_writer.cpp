@@ -168,9 +168,12 @@ class GlbBuilder {
     json out{{"name", material.basis.name},
              {"pbrMetallicRoughness", std::move(surface)},
              {"emissiveFactor", {unit(glow.x / strength), unit(glow.y / strength), unit(glow.z / strength)}},
-             {"alphaMode", color.a < 1 || material.opacity == Opacity::kBlended ? "BLEND" : "OPAQUE"},
+             {"alphaMode", color.a < 1 || material.basis.alpha_mode == AlphaMode::kBlend ? "BLEND" : "OPAQUE"},
              {"doubleSided", material.basis.double_sided}};
-    if (material.opacity == Opacity::kCutOut) out["alphaMode"] = "MASK";
+    if (material.basis.alpha_mode == AlphaMode::kMask) {
+      out["alphaMode"] = "MASK";
+      out["alphaCutoff"] = unit(material.basis.alpha_cutoff);
+    }
     if (material.is_unlit) add_extension("KHR_materials_unlit", out);
     if (strength > 1) add_extension("KHR_materials_emissive_strength", out)["emissiveStrength"] = strength;
     add_extras(material.extras, out);
@@ -208,6 +211,7 @@ class GlbBuilder {
     if (!node.mesh->colors.empty() && std::ranges::any_of(faces, is_translucent)) {
       if (material == kNone) material = scene_.materials.size();
       root_["materials"][material]["alphaMode"] = "BLEND";
+      root_["materials"][material].erase("alphaCutoff");
       root_["materials"][material]["pbrMetallicRoughness"]["metallicFactor"] = 0;
     }
     if (material != kNone) result["material"] = material;

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace partita {
 namespace {
 
@@ -14,15 +16,26 @@ float unit(double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)
 
 int index_or(const tinygltf::Value& value, int otherwise) { return value.IsInt() ? value.GetNumberAsInt() : otherwise; }
 
-Color color_of(const tinygltf::Material& source) {
+Color factor_of(const tinygltf::Material& source) {
   const std::vector<double>& base = source.pbrMetallicRoughness.baseColorFactor;
   const tinygltf::Value& diffuse = extension_value(source.extensions, kGlossy, {"diffuseFactor"});
   const auto channel = [&](std::size_t i) {
     return unit(number_or(diffuse, static_cast<int>(i), i < base.size() ? base[i] : 1));
   };
-  float alpha = source.alphaMode == "BLEND" ? channel(3) : 1;
-  if (source.alphaMode == "MASK" && channel(3) < source.alphaCutoff) alpha = 0;
-  return {channel(0), channel(1), channel(2), alpha};
+  return {channel(0), channel(1), channel(2), channel(3)};
+}
+
+// A mask tests the product of the colour's alpha and the image's, so the first goes into the cutoff.
+void apply_alpha_mode(const tinygltf::Material& source, Material& material) {
+  AlphaMode mode = AlphaMode::kBlend;
+  if (source.alphaMode != "BLEND") {
+    const float factor = std::exchange(material.color.a, 1.0F);
+    mode = source.alphaMode == "MASK" ? AlphaMode::kMask : AlphaMode::kOpaque;
+    if (mode == AlphaMode::kMask && factor < source.alphaCutoff) material.color.a = 0;
+    if (mode == AlphaMode::kMask && !material.texture.empty())
+      material.alpha_cutoff = unit(source.alphaCutoff / std::max(factor, 1e-30F));
+  }
+  if (!material.texture.empty()) material.alpha_mode = mode;
 }
 
 // With an image, the factor is the brightest that the surface gets, and most of it is usually dark.
@@ -63,8 +76,9 @@ GltfMaterials read_materials(const GltfDocument& document, const Context& contex
   GltfMaterials result;
   std::size_t embedded = 0;
   for (const tinygltf::Material& source : document.model.materials) {
-    result.materials.push_back({source.name, color_of(source), emissive_of(source),
+    result.materials.push_back({source.name, factor_of(source), emissive_of(source),
                                 embedded < kMaxEmbeddedBytes ? texture_of(document, source) : "", source.doubleSided});
+    apply_alpha_mode(source, result.materials.back());
     result.surfaces.push_back(surface_of(source));
     embedded += result.materials.back().texture.size();
   }

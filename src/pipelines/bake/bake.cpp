@@ -50,10 +50,15 @@ Axes axes_for(const fs::path& input, const BakeOptions& options) {
 
 void add_visibility(Level& level, const Job& job) {
   VisOptions vis = job.options.vis;
-  if (vis.max_cells == 0) vis.max_cells = kUsualCells;
   if (vis.cells == VisCells::kAuto && !is_map_file(job.input) && level.tree.leaf_count() > kMostLeavesAsCells)
     vis.cells = VisCells::kOccluders;
-  vis.see_through.insert(vis.see_through.end(), level.see_through.begin(), level.see_through.end());
+  // In a map, a structural brush stops sight whatever its texture.
+  const auto empty_leaves = std::ranges::count(level.tree.leaves, false, &Leaf::solid);
+  if (vis.cells == VisCells::kAuto && is_map_file(job.input) && vis.see_through.empty() &&
+      empty_leaves <= kMostLeafCells)
+    vis.cells = VisCells::kLeaves;
+  // Occluders have a budget of their own.
+  if (vis.max_cells == 0 && cells_for(level.tree, vis) == VisCells::kLeaves) vis.max_cells = kUsualCells;
   level.tree = with_visibility(level.tree, vis, {}, job.context);
 
   ClusterOptions clusters{job.options.max_clusters, std::vector(level.tree.info.input_faces, true)};
@@ -86,7 +91,7 @@ void count_parts(const Level& level, BakeResult& result) {
   result.clusters = cluster_count(level.tree);
   result.areas = level.tree.visibility.area_count();
   result.doors = count(level.tree.visibility.doors.size());
-  for (const Body& body : level.bodies) {
+  for (const ScenePart& body : level.bodies) {
     result.convex_colliders += count(body.convex.size());
     result.collision_triangles += count(body.collision.face_count());
   }

@@ -124,7 +124,7 @@ class Hiders {
 
  private:
   [[nodiscard]] bool hides(const Shell& shell) const {
-    return shell.bounds_solid() && (shell.is_opaque || sense_ == ExposedTo::kTouch);
+    return shell.bounds_solid() && (shell.clarity == Clarity::kOpaque || sense_ == ExposedTo::kTouch);
   }
 
   std::span<const Shell> shells_;

@@ -30,7 +30,7 @@ struct Volume {
 };
 
 /// The world, an entity or a door. Its meshes are of triangles, and lie where it stands.
-struct Body {
+struct ScenePart {
   /// With no mesh.
   GlbNode node;
   Mesh collision{};
@@ -40,7 +40,7 @@ struct Body {
 
 struct Level {
   /// The world is first.
-  std::vector<Body> bodies;
+  std::vector<ScenePart> bodies;
   /// Triangles. Each one's object is a place in `bodies`.
   Mesh drawn;
   /// With materials and images, but no nodes.
@@ -50,8 +50,6 @@ struct Level {
   /// For each triangle of `drawn`, the face of `tree` that covers it.
   std::vector<std::uint32_t> tree_faces;
   std::optional<Tree> collision_tree;
-  /// The names of materials whose images can be seen through.
-  std::vector<std::string> see_through;
 
   /// What is known so far.
   BakeResult result;

@@ -6,6 +6,7 @@
 #include "pipelines/bake/map_entities.h"
 #include "pipelines/bake/map_materials.h"
 #include "pipelines/bake/map_tree.h"
+#include "pipelines/bake/tree_axes.h"
 #include "pipelines/quake/collision.h"
 #include "pipelines/quake/entities.h"
 #include "pipelines/quake/sealing.h"
@@ -53,6 +54,8 @@ struct Owner {
   Rounding rounding;
   bool is_trigger = false;
   bool is_solid = true;
+  /// It never moves or goes away, so its faces are not passable.
+  bool is_fixed = false;
   float alpha = 1;
   std::unique_ptr<const ModelFaces> faces{};
   /// The tree's face for each of its polygons.
@@ -68,20 +71,26 @@ class MapBaker {
     add_bodies();
     Progress progress(job_.context, "finding faces");
     const Context silent = progress.for_parts();
+    find_faces_of_entities(silent);
+    const quake::ModelSurfaces surfaces = solid_surfaces();
     parallel_in_order(2 + owners_.size(), [&](std::size_t task) {
       if (task == 0) {
-        find_faces(silent);
+        find_faces(0, interior_, polygons_, silent);
+        list_faces(owners_[0]);
       } else if (task == 1) {
         if (!collides_as_drawn(scene_))
-          level_.collision_tree = in_axes(quake::collision_tree(scene_, interior_, silent), job_.axes);
+          level_.collision_tree = in_axes(quake::collision_tree(scene_, interior_, silent, surfaces), job_.axes);
       } else {
         add_colliders(task - 2);
       }
       progress.advance(task < 2 ? 0.5 : 0);
     });
     names_.materials = materials_.load(job_, worldspawn, level_.scene);
+    std::vector<bool> fixed_objects(names_.objects.size());
+    for (const Owner& owner : owners_) fixed_objects[owner.body] = owner.is_fixed;
     parallel_each(2, 1, [&](std::size_t task) {
-      if (task == 0) level_.tree = tree_of_cells(*owners_[0].faces, polygons_, names_, scene_.scale, job_.axes);
+      if (task == 0)
+        level_.tree = tree_of_cells(*owners_[0].faces, polygons_, names_, fixed_objects, scene_.scale, job_.axes);
       if (task == 1) std::ranges::for_each(owners_, [&](const Owner& owner) { add_triangles(owner); });
     });
     level_.result.entities = static_cast<std::uint32_t>(scene_.entities.size());
@@ -96,7 +105,7 @@ class MapBaker {
     owners_.push_back({0, rounding});
     for (std::uint32_t number = 0; number < scene_.entities.size(); ++number) {
       const Entity& entity = scene_.entities[number];
-      GlbNode& node = level_.bodies.emplace_back(Body{node_of(entity, number, job_.axes)}).node;
+      GlbNode& node = level_.bodies.emplace_back(ScenePart{node_of(entity, number, job_.axes)}).node;
       names_.objects.push_back(node.name);
       if (number == 0) continue;
       if (quake::role_of(entity) != quake::EntityRole::kModel) {
@@ -110,6 +119,7 @@ class MapBaker {
       owner.is_trigger = quake::class_starts_with(entity, "trigger_");
       owner.is_solid = !owner.is_trigger && !quake::class_starts_with(entity, "func_illusionary") &&
                        !quake::class_starts_with(entity, "func_water");
+      owner.is_fixed = entity.value_of("classname") == "func_wall" && entity.value_of("targetname").empty();
       const double alpha = quake::number_of(entity, "alpha").value_or(0);
       if (alpha > 0 && alpha < 1) owner.alpha = static_cast<float>(alpha);
     }
@@ -132,20 +142,30 @@ class MapBaker {
   }
 
   /// The world's cells are divided by the other models too, so that each face of the tree is at a side of its leaf.
-  void find_faces(const Context& context) {
+  void find_faces(std::size_t model, const Interior* interior, std::span<const Polygon* const> dividers,
+                  const Context& context) {
     const quake::QbspOptions options{.subdivide = 0};
-    const auto find = [&](std::size_t model, const Interior* interior, std::span<const Polygon* const> dividers) {
-      owners_[model].faces = std::make_unique<const ModelFaces>(
-          quake::HullInput{scene_, scene_.models[model], options, context, interior}, dividers);
-    };
+    owners_[model].faces = std::make_unique<const ModelFaces>(
+        quake::HullInput{scene_, scene_.models[model], options, context, interior}, dividers);
+  }
+
+  void find_faces_of_entities(const Context& context) {
     parallel_each(owners_.size(), 4, [&](std::size_t model) {
-      if (model > 0 && !owners_[model].is_trigger) find(model, nullptr, {});
+      if (model > 0 && !owners_[model].is_trigger) find_faces(model, nullptr, {}, context);
     });
     for (Owner& owner : owners_) {
       if (owner.faces) list_faces(owner);
     }
-    find(0, interior_, polygons_);
-    list_faces(owners_[0]);
+  }
+
+  [[nodiscard]] quake::ModelSurfaces solid_surfaces() const {
+    quake::ModelSurfaces surfaces{.objects = names_.objects};
+    for (const Owner& owner : owners_) {
+      for (const std::uint32_t face : owner.tree_faces) {
+        if (owner.is_solid && face != kNone) surfaces.faces.push_back({polygons_[face], owner.body, !owner.is_fixed});
+      }
+    }
+    return surfaces;
   }
 
   void add_triangles(const Owner& owner) {
@@ -196,7 +216,7 @@ class MapBaker {
     if (!job_.wants_scene || job_.options.colliders == Colliders::kOmitted) return;
     const Model& model = scene_.models[number];
     const Owner& owner = owners_[number];
-    Body& body = level_.bodies[owner.body];
+    ScenePart& body = level_.bodies[owner.body];
     std::vector<Polytope> colliding;
     for (std::size_t i = 0; i < model.solids.size(); ++i) {
       const BrushKind& kind = model.kinds[i];

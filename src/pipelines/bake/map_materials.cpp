@@ -83,7 +83,8 @@ std::vector<Material> MapMaterials::load(const Job& job, const quake::Entity& wo
     material.basis = {scene_.textures[texture], {1, 1, 1, opacity}};
     material.image = images[texture];
     material.is_unlit = fill == quake::kSkyFill || fill == quake::kLavaFill;
-    if (opacity == 1 && miptex.name().starts_with('{')) material.opacity = Opacity::kCutOut;
+    if (opacity == 1 && miptex.name().starts_with('{')) material.basis.alpha_mode = AlphaMode::kMask;
+    plain[number].alpha_mode = opacity < 1 ? AlphaMode::kBlend : material.basis.alpha_mode;
   }
   return plain;
 }

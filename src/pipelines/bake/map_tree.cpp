@@ -1,23 +1,15 @@
 #include "pipelines/bake/map_tree.h"
 
-#include <cmath>
-
 #include "cells/portals.h"
+#include "pipelines/bake/tree_axes.h"
 #include "surface/merge.h"
-#include "tree/bounds.h"
 #include "tree/flatten.h"
+#include "tree/unlabelled.h"
 
 namespace partita::baking {
 namespace {
 
 using Polygons = std::vector<const Polygon*>;
-
-template <class T>
-Buffer<T> buffer_of(const std::vector<T>& values) {
-  Buffer<T> buffer(values.size());
-  std::ranges::copy(values, buffer.begin());
-  return buffer;
-}
 
 bool is_solid_fill(std::uint32_t fill) { return (fill & (quake::kOpaqueFills | quake::kWallFill)) != 0; }
 
@@ -116,60 +108,26 @@ class LeafFiller {
   ExactTree<Polygon> tree_;
 };
 
-Tree placed(const Tree& tree, const Axes& axes, std::vector<std::uint8_t> passable) {
-  const auto storage = std::make_shared<std::pair<Tree, FlatArrays>>(tree, FlatArrays());
-  FlatArrays& flat = storage->second;
-  flat.passable = std::move(passable);
-  flat.planes = Buffer<Plane>(tree.planes.size());
-  std::ranges::transform(tree.planes, flat.planes.begin(), [&](const Plane& plane) {
-    return Plane{axes.direction(plane.normal), plane.offset * axes.scale};
-  });
-  flat.vertices = Buffer<Vec3f>(tree.vertices.size());
-  std::ranges::transform(tree.vertices, flat.vertices.begin(),
-                         [&](Vec3f vertex) { return axes.point(vertex.as<double>()).as<float>(); });
-  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
-  view.planes = flat.planes;
-  view.vertices = flat.vertices;
-  view.passable = flat.passable;
-  add_bounds(view, BoundsKind::kBox, flat);
-  view.node_boxes = flat.node_boxes;
-  view.leaf_boxes = flat.leaf_boxes;
-
-  TreeInfo& info = view.info;
-  info.box = flat.info.box;
-  info.origin = axes.point(info.origin);
-  // Only a power of two leaves floats exact.
-  const bool is_exact = std::ldexp(1.0, std::ilogb(axes.scale)) == axes.scale;
-  info.tolerance = (info.tolerance + (is_exact ? 0 : 4 * info.step)) * axes.scale;
-  // A file's tolerance is at most 16 steps.
-  info.step = std::ldexp(1.0, std::ilogb(info.step * axes.scale));
-  while (16 * info.step < info.tolerance) info.step *= 2;
-  return {view, storage};
-}
-
 }  // namespace
 
 Tree tree_of_cells(const ModelFaces& world, std::span<const Polygon* const> polygons, const Mesh& names,
-                   const quake::Scale& scale, const Axes& axes) {
+                   const std::vector<bool>& fixed_objects, const quake::Scale& scale, const Axes& axes) {
   Arena arena;
   FaceMerger merger(scale.weld);
   PortalCutter cutter(*world.cells, Cells::kLeaves);
   Polygons sides(polygons.begin(), polygons.end());
   std::vector<std::uint8_t> passable;
   for (const Polygon* const& polygon : polygons) {
-    const bool is_of_world = names.face_objects[polygon->face()] == 0;
-    passable.push_back(is_of_world && bounds_solid(*polygon, world, cutter) ? 0 : 1);
-    if (is_of_world) continue;
+    const std::uint32_t object = names.face_objects[polygon->face()];
+    const bool blocks = object == 0 ? bounds_solid(*polygon, world, cutter) : fixed_objects[object];
+    passable.push_back(blocks ? 0 : 1);
+    if (object == 0 || blocks) continue;
     const GridPlane& behind = *arena.keep(polygon->support().flipped());
     std::ranges::copy(merger.merge({&polygon, 1}, behind, polygon->face(), arena), std::back_inserter(sides));
   }
   const Tree tree = flatten(LeafFiller(world).fill(std::move(sides)), {scale.grid}, names,
                             {.kind = TreeKind::kSolidLeaf}, scale.weld);
-  return placed(tree, axes, std::move(passable));
-}
-
-Tree in_axes(const Tree& tree, const Axes& axes) {
-  return placed(tree, axes, {tree.passable.begin(), tree.passable.end()});
+  return in_axes(with_leaves(tree, {tree.leaves.begin(), tree.leaves.end()}, std::move(passable)), axes);
 }
 
 }  // namespace partita::baking

@@ -7,11 +7,9 @@
 namespace partita::baking {
 
 /// Polygon k belongs to face k of `names`, which has materials and objects but no corners. Object 0 is the world. A
-/// face of the world is passable unless there is solid behind it, and the others are passable and have two sides.
+/// face of the world is passable unless there is solid behind it, and those of objects that are not fixed are passable
+/// and have two sides.
 Tree tree_of_cells(const ModelFaces& world, std::span<const Polygon* const> polygons, const Mesh& names,
-                   const quake::Scale& scale, const Axes& axes);
-
-/// A tree with no attributes, visibility or index, in other axes.
-Tree in_axes(const Tree& tree, const Axes& axes);
+                   const std::vector<bool>& fixed_objects, const quake::Scale& scale, const Axes& axes);
 
 }  // namespace partita::baking

@@ -2,13 +2,14 @@
 
 #include "base/parallel.h"
 #include "base/paths.h"
+#include "draw/png_images.h"
 #include "partita/error.h"
 
 namespace partita::baking {
 namespace {
 
 struct LoadedImage {
-  Opacity opacity = Opacity::kOpaque;
+  AlphaMode opacity = AlphaMode::kOpaque;
   /// Empty if it can be used.
   std::string fault{};
 };
@@ -17,7 +18,7 @@ LoadedImage load_image(GlbImage& image, const std::filesystem::path& input) {
   const std::filesystem::path file = image.path.empty() ? input : input.parent_path() / from_utf8(image.path);
   const auto fault = [&](std::string_view cause) {
     // What cannot be read may have holes.
-    return LoadedImage{Opacity::kCutOut, located_message(file, "", std::string(cause) + ", so it is left out")};
+    return LoadedImage{AlphaMode::kMask, located_message(file, "", std::string(cause) + ", so it is left out")};
   };
   if (!image.path.empty()) {
     try {
@@ -28,7 +29,7 @@ LoadedImage load_image(GlbImage& image, const std::filesystem::path& input) {
     }
   }
   if (!is_png_or_jpeg(image.bytes)) return fault("the image is neither PNG nor JPEG, as glTF needs");
-  const std::optional<Opacity> opacity = image.bytes[1] == 'P' ? opacity_of_png(image.bytes) : Opacity::kOpaque;
+  const std::optional<AlphaMode> opacity = image.bytes[1] == 'P' ? opacity_of_png(image.bytes) : AlphaMode::kOpaque;
   return opacity ? LoadedImage{*opacity} : fault("a PNG image is damaged or too large");
 }
 
@@ -51,21 +52,28 @@ GlbScene materials_of(const Mesh& mesh, const Job& job) {
   }
   for (GlbMaterial& material : scene.materials) {
     if (material.image == kNone) continue;
-    material.opacity = material.basis.color.a < 1 ? Opacity::kBlended : loaded[material.image].opacity;
+    AlphaMode& mode = material.basis.alpha_mode;
+    const AlphaMode of_pixels = loaded[material.image].opacity;
+    if (mode == AlphaMode::kUnstated) mode = material.basis.color.a < 1 ? AlphaMode::kBlend : of_pixels;
+    // Exporters mark whole levels as blended, though no texel can be seen through.
+    if (of_pixels == AlphaMode::kOpaque) mode = AlphaMode::kOpaque;
     material.image = numbers[material.image];
   }
   return scene;
 }
 
-std::vector<bool> opaque_faces(const Mesh& mesh, std::span<const GlbMaterial> materials) {
-  std::vector<bool> is_opaque(mesh.face_count(), true);
+std::vector<Clarity> clarity_of_faces(const Mesh& mesh, std::span<const GlbMaterial> materials) {
+  std::vector<Clarity> clarity(mesh.face_count(), Clarity::kOpaque);
   for (std::size_t face = 0; face < mesh.face_count(); ++face) {
     const GlbMaterial& material = materials[mesh.face_materials[face]];
-    is_opaque[face] = material.basis.color.a >= 1 && material.opacity == Opacity::kOpaque;
+    if (lets_sight_through(material.basis.alpha_mode))
+      clarity[face] = material.image == kNone ? Clarity::kUnsure : Clarity::kClear;
+    bool fades = material.basis.color.a < 1;
     for (std::size_t i = mesh.face_starts[face]; i < mesh.face_starts[face + 1] && !mesh.colors.empty(); ++i)
-      is_opaque[face] = is_opaque[face] && mesh.colors[i].a >= 1;
+      fades = fades || mesh.colors[i].a < 1;
+    if (fades) clarity[face] = Clarity::kClear;
   }
-  return is_opaque;
+  return clarity;
 }
 
 }  // namespace partita::baking

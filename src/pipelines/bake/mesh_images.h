@@ -2,13 +2,15 @@
 #pragma once
 
 #include "pipelines/bake/level.h"
+#include "pipelines/bake/shells.h"
 
 namespace partita::baking {
 
-/// An image that is missing, damaged, or neither PNG nor JPEG is left out, with a warning.
+/// An image that is missing, damaged, or neither PNG nor JPEG is left out, with a warning. Unless its material is said
+/// to be opaque, it may have had holes, and so is a mask.
 GlbScene materials_of(const Mesh& mesh, const Job& job);
 
-/// For each face, which must have a material: whether nothing can be seen through it.
-std::vector<bool> opaque_faces(const Mesh& mesh, std::span<const GlbMaterial> materials);
+/// For each face, which must have a material.
+std::vector<Clarity> clarity_of_faces(const Mesh& mesh, std::span<const GlbMaterial> materials);
 
 }  // namespace partita::baking

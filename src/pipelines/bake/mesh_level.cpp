@@ -37,20 +37,28 @@ void give_every_face_a_material(Mesh& mesh) {
   mesh.materials.push_back(mesh.colors.empty() ? Material{"default"} : Material{"default", Color()});
 }
 
+/// For a tree that was built with one more object, which took some of the mesh's faces.
+Tree with_objects_of(const Mesh& mesh, const Tree& tree) {
+  const auto storage = std::make_shared<std::pair<Tree, Buffer<FaceRecord>>>(tree, buffer_of(tree.faces));
+  for (std::size_t face = 0; face < tree.faces.size(); ++face)
+    storage->second[face].object = mesh.face_objects.empty() ? kNone : mesh.face_objects[face];
+  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
+  view.faces = storage->second;
+  view.objects = tree.objects.first(mesh.objects.size());
+  return {view, storage};
+}
+
 class MeshBaker {
  public:
   MeshBaker(const Job& job, const Mesh& mesh) : job_(job), mesh_(mesh), input_(snap_faces(mesh, {})) {}
 
   Level bake() {
     level_.scene = materials_of(mesh_, job_);
-    for (const GlbMaterial& material : level_.scene.materials) {
-      if (material.opacity != Opacity::kOpaque) level_.see_through.push_back(material.basis.name);
-    }
     Context naming_the_file = job_.context;
     naming_the_file.on_warning = [&](std::string_view text) {
       job_.context.warn(located_message(job_.input, "", text));
     };
-    shells_ = find_shells(mesh_, input_, opaque_faces(mesh_, level_.scene.materials), naming_the_file);
+    shells_ = find_shells(mesh_, input_, clarity_of_faces(mesh_, level_.scene.materials), naming_the_file);
     add_bodies();
 
     Progress progress(job_.context, "finding faces");
@@ -90,12 +98,12 @@ class MeshBaker {
     }
   }
 
-  /// Doors and what can be seen through bound no solid in the main tree, so glass needs a collision tree.
+  /// Doors and shells that are clear all over bound no solid in the main tree, so glass needs a collision tree.
   void add_trees(const Context& context) {
     const auto is_of_world = [](const Shell& shell) { return shell.door == kNone; };
     const auto is_open = [&](const Shell& shell) { return is_of_world(shell) && shell.kind == Shell::Kind::kSheet; };
-    const auto is_wall = [&](const Shell& shell) { return is_of_world(shell) && shell.is_opaque; };
-    const auto is_glass = [&](const Shell& shell) { return is_of_world(shell) && !shell.is_opaque; };
+    const auto is_wall = [&](const Shell& shell) { return is_of_world(shell) && shell.clarity != Clarity::kClear; };
+    const auto is_glass = [&](const Shell& shell) { return is_of_world(shell) && shell.clarity == Clarity::kClear; };
     const bool is_closed = std::ranges::none_of(shells_, is_open);
     const bool has_solid_walls =
         std::ranges::any_of(shells_, is_wall) &&
@@ -103,7 +111,10 @@ class MeshBaker {
 
     Mesh mesh = mesh_;
     // The images are in the GLB.
-    for (Material& material : mesh.materials) material.texture.clear();
+    for (std::size_t i = 0; i < mesh.materials.size(); ++i) {
+      mesh.materials[i].texture.clear();
+      mesh.materials[i].alpha_mode = level_.scene.materials[i].basis.alpha_mode;
+    }
     BuildOptions options{.kind = has_solid_walls ? TreeKind::kSolidLeaf : TreeKind::kNode};
     if (has_solid_walls && std::ranges::any_of(shells_, is_glass)) {
       options.passable_objects = {"see-through"};
@@ -115,6 +126,7 @@ class MeshBaker {
       mesh.objects.push_back(options.passable_objects[0]);
     }
     level_.tree = build_tree(mesh, options, context);
+    if (!options.passable_objects.empty()) level_.tree = with_objects_of(mesh_, level_.tree);
     if (options.passable_objects.empty() && (has_solid_walls || !is_closed)) return;
     const Mesh bare{.positions = mesh_.positions,
                     .corners = mesh_.corners,

@@ -15,9 +15,9 @@ class NodeMaker {
  public:
   explicit NodeMaker(Level& level) : level_(level), nodes_(level.scene.nodes) {}
 
-  /// Body k is node k.
+  /// ScenePart k is node k.
   void add_bodies() {
-    for (const Body& body : level_.bodies) {
+    for (const ScenePart& body : level_.bodies) {
       GlbNode& node = nodes_.emplace_back(body.node);
       node.mesh = &level_.drawn;
       node.pivot = node.translation;
@@ -42,7 +42,7 @@ class NodeMaker {
 
   /// Godot acts on the suffixes. With both kinds it is given only the mesh, which has no seams to catch on.
   void add_colliders(std::uint32_t number) {
-    Body& body = level_.bodies[number];
+    ScenePart& body = level_.bodies[number];
     const std::string prefix = number == 0 ? "" : body.node.name + '_';
     const bool has_mesh = body.collision.face_count() > 0;
     if (has_mesh) add_unseen(number, prefix + "collision-colonly", body.collision, {{kColliderKey, "mesh"}});
@@ -69,8 +69,8 @@ class NodeMaker {
     if (unseen_ == kNone) {
       unseen_ = static_cast<std::uint32_t>(level_.scene.materials.size());
       GlbMaterial& material = level_.scene.materials.emplace_back();
- material.basis = {"collider", {0, 0, 0, 0}};
- material.opacity = Opacity::kCutOut;
+      material.basis = {"collider", {0, 0, 0, 0}};
+      material.basis.alpha_mode = AlphaMode::kMask;
     }
     mesh.face_materials.assign(mesh.face_count(), unseen_);
     GlbNode& node = add_child(parent, std::move(name));

@@ -16,12 +16,6 @@ namespace {
 
 using Kind = Shell::Kind;
 
-bool box_holds(const GridBox& outer, const GridBox& inner) {
-  GridBox both = outer;
-  both.add(inner);
-  return both == outer;
-}
-
 /// Groups the parts at `places` that share a corner and a label.
 template <class LabelOf>
 std::vector<Shell> connected(const SnappedInput& input, std::span<const std::uint32_t> places, LabelOf&& label_of) {
@@ -61,7 +55,8 @@ std::vector<Shell> connected(const SnappedInput& input, std::span<const std::uin
 bool repeats_an_edge(PolygonList parts) {
   std::vector<std::array<GridPoint, 2>> edges;
   for (const PolygonPart part : parts) {
-    for (std::size_t i = 0; i < part->size(); ++i) edges.push_back({part->ticks(i), part->ticks((i + 1) % part->size())});
+    for (std::size_t i = 0; i < part->size(); ++i)
+      edges.push_back({part->ticks(i), part->ticks((i + 1) % part->size())});
   }
   return find_distinct(edges.size(), [&](std::size_t i) { return edges[i]; }).values.size() < edges.size();
 }
@@ -83,7 +78,9 @@ void sort_by_closure(std::span<Shell> shells) {
 /// Objects that touch stay apart if each is closed by itself.
 std::vector<Shell> split_into_shells(const Mesh& mesh, const SnappedInput& input) {
   const std::vector<bool> doors = passable_objects(mesh, {.kind = TreeKind::kSolidLeaf});
-  const auto object_of = [&](std::uint32_t face) { return mesh.face_objects.empty() ? kNone : mesh.face_objects[face]; };
+  const auto object_of = [&](std::uint32_t face) {
+    return mesh.face_objects.empty() ? kNone : mesh.face_objects[face];
+  };
   const auto door_of = [&](std::uint32_t face) { return is_passable(mesh, doors, face) ? object_of(face) : kNone; };
   std::vector<std::uint32_t> places(input.parts.size());
   std::iota(places.begin(), places.end(), 0U);
@@ -116,7 +113,7 @@ std::vector<std::vector<std::uint32_t>> inner_shells(std::span<const Shell> shel
     std::vector<std::uint32_t> near;
     index.find(boxes[i], near);
     std::ranges::copy_if(near, std::back_inserter(inner[i]), [&](std::uint32_t other) {
-      return other != i && shells[other].door == shells[i].door && box_holds(boxes[i], boxes[other]);
+      return other != i && shells[other].door == shells[i].door && boxes[i].holds(boxes[other]);
     });
   });
   return inner;
@@ -153,13 +150,14 @@ bool Shell::holds(Vec3 point, Slot top) const {
   return tree.leaves[leaf_of(top)].solid();
 }
 
-std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, const std::vector<bool>& is_opaque,
+std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, std::span<const Clarity> clarity,
                                const Context& context) {
   std::vector<Shell> shells = split_into_shells(mesh, input);
   for (Shell& shell : shells) {
+    shell.clarity = clarity[shell.parts[0]->face()];
     for (const PolygonPart part : shell.parts) {
       const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[part->face()];
-      shell.is_opaque = shell.is_opaque && is_opaque[part->face()];
+      if (clarity[part->face()] != shell.clarity) shell.clarity = Clarity::kUnsure;
       shell.is_double_sided = shell.is_double_sided || (material != kNone && mesh.materials[material].double_sided);
     }
   }
@@ -188,9 +186,10 @@ std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, cons
   for (std::size_t i = 0; i < shells.size(); ++i) {
     if (encloses[i] == 0) continue;
     shells[i].kind = Kind::kSheet;
-    context.warn(fmt::format("the closed shell of face {} faces outwards, but most of the model is inside it, so it is "
-                             "not taken as solid",
-                             shells[i].parts[0]->face()));
+    context.warn(
+        fmt::format("the closed shell of face {} faces outwards, but most of the model is inside it, so it is "
+                    "not taken as solid",
+                    shells[i].parts[0]->face()));
   }
   return shells;
 }

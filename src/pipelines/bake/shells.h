@@ -7,6 +7,9 @@
 
 namespace partita::baking {
 
+/// Whether something can be seen through. A shell of mixed faces is unsure, and so is a face whose image is lost.
+enum class Clarity : std::uint8_t { kOpaque, kUnsure, kClear };
+
 struct Shell {
   enum class Kind : std::uint8_t {
     kSheet,   ///< It bounds no solid.
@@ -22,7 +25,7 @@ struct Shell {
   GridBox box{};
   /// The object that is a door, or kNone.
   std::uint32_t door = kNone;
-  bool is_opaque = true;
+  Clarity clarity = Clarity::kOpaque;
   bool is_double_sided = false;
   /// Some edge has more than two faces, so it may be several solids pressed together.
   bool is_branched = false;
@@ -34,9 +37,9 @@ struct Shell {
   [[nodiscard]] bool holds(Vec3 point, Slot top) const;
 };
 
-/// In the order of their first faces. `is_opaque` has a flag for each face. A solid that holds most of the model is
+/// In the order of their first faces. `clarity` has one for each face. A solid that holds most of the model is
 /// more likely a room that faces the wrong way, so it is a sheet, with a warning.
-std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, const std::vector<bool>& is_opaque,
+std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, std::span<const Clarity> clarity,
                                const Context& context);
 
 }  // namespace partita::baking

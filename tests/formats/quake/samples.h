@@ -28,12 +28,6 @@ inline std::string bytes_in(const std::filesystem::path& path) {
   return {bytes.begin(), bytes.end()};
 }
 
-inline Buffer<char> buffer_of(std::string_view bytes) {
-  Buffer<char> buffer(bytes.size());
-  std::ranges::copy(bytes, buffer.begin());
-  return buffer;
-}
-
 inline std::string words(std::initializer_list<std::uint32_t> values) {
   std::string bytes;
   for (const std::uint32_t value : values) {

@@ -2,7 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "formats/quake/wad.h"
-#include "partita/runtime/ray.h"
+#include "partita/runtime/locate.h"
+#include "partita/runtime/slide.h"
 #include "partita/visibility.h"
 #include "pipelines/bake/baked.h"
 #include "support/process.h"
@@ -286,6 +287,44 @@ TEST(CompileProgram, LeavesOldFilesWholeAfterAFailure) {
   std::filesystem::create_directory(folder / "out.pbsp");
   EXPECT_THAT(complaint(good, old), HasSubstr("out.pbsp: cannot be written"));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 5);
+}
+
+TEST(BakedMap, StopsRaysAndBodiesAtFixedWallsAndAtDoorsThatAreClosed) {
+  for (const bool has_clip : {false, true}) {
+    Draft draft = room();
+    if (has_clip) draft.add(cuboid({0, 200, 0}, {32, 224, 224}, "clip"));
+    draft.add("func_illusionary", {cuboid({64, 0, 0}, {72, 224, 224})});
+    draft.add("func_door", {cuboid({96, 0, 0}, {112, 224, 224})});
+    draft.add("func_wall", {cuboid({160, 0, 0}, {176, 224, 224})});
+    const Tree tree = baked_map(draft).tree;
+    const Tree for_bodies = collision_tree_of(tree).value_or(tree);
+    const std::array door = {tree.visibility.doors[find_door(tree, "func_door_3")].object};
+    const RayOptions closed{.blocking_objects = door};
+    const Vec3 eye = in_metres({32, 50, 70});
+    const Ray path{eye, eye + Vec3{10, 0, 0}};
+    const Body ball = Body::sphere(0.5);
+    EXPECT_NEAR(depth_in_tree(tree, eye, {1, 0, 0}), 4, 1e-6);
+    EXPECT_NEAR(depth_in_tree(tree, eye, {1, 0, 0}, closed), 2, 1e-6);
+    EXPECT_NEAR(sweep(for_bodies, ball, path).fraction, 0.35, 1e-6);
+    EXPECT_NEAR(sweep(for_bodies, ball, path, closed).fraction, 0.15, 1e-6);
+    EXPECT_NEAR(slide(for_bodies, ball, eye, {10, 0, 0}, 1, {.blockers = closed}).position.x, 2.5, 1e-3);
+    EXPECT_FALSE(is_solid(for_bodies, in_metres({104, 50, 70})));
+    EXPECT_FALSE(cast_ray(tree, {in_metres({160, 50, 70}), in_metres({130, 50, 70})}));
+  }
+}
+
+TEST(BakedMap, HasAnIndexThatKnowsOfSolidsWithNoFaces) {
+  Draft draft = room();
+  draft.add(cuboid({96, 96, 64}, {128, 128, 128}, "skip"));
+  draft.add(cuboid({32, 160, 0}, {48, 176, 224}, "skip"));
+  const Tree plain = baked_map(draft, {.query_index = false}).tree;
+  const Tree indexed = baked_map(draft, {.query_index = true}).tree;
+  EXPECT_TRUE(is_solid(indexed, in_metres({110, 111, 100})));
+  std::mt19937 random(1);
+  for (int i = 0; i < 5000; ++i) {
+    const Vec3 point = in_metres(Vec3{112, 112, 112} + random_point(random, 120));
+    ASSERT_EQ(is_solid(indexed, point), is_solid(plain, point));
+  }
 }
 
 }  // namespace

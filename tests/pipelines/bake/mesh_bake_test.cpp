@@ -2,7 +2,9 @@
 #include <gmock/gmock.h>
 
 #include "draw/png_images.h"
+#include "partita/build.h"
 #include "partita/mesh_files.h"
+#include "partita/runtime/ray.h"
 #include "partita/visibility.h"
 #include "pipelines/bake/baked.h"
 #include "support/quake_maps.h"
@@ -209,6 +211,51 @@ TEST(BakedMesh, StaysPreciseFarFromTheOriginInOtherUnits) {
   EXPECT_TRUE(is_solid(baked.tree, inside));
   EXPECT_FALSE(baked.tree.index.empty());
   EXPECT_TRUE(baked_mesh(mesh, {.query_index = false}).tree.index.empty());
+}
+
+TEST(BakedMesh, LetsRaysThroughOnlyAShellThatIsClearAllOver) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {1, 1, 1});
+  name_the_rest(mesh, "wall");
+  add_box(mesh, {2, 0, 0}, {3, 1, 1});
+  name_the_rest(mesh, "pane", 0.5F);
+  add_box(mesh, {4, 0, 0}, {5, 1, 1});
+  name_the_rest(mesh, "crate");
+  mesh.face_materials[0] = 1;
+  mesh.materials[2].texture = "lost.png";
+  mesh.texcoords.resize(mesh.corners.size());
+  const Tree tree = baked_mesh(mesh).tree;
+  const auto down_at = [](double x) { return Ray{{x, 3, 0.4}, {x, -3, 0.4}}; };
+  EXPECT_TRUE(cast_ray(tree, down_at(0.5)));
+  EXPECT_FALSE(cast_ray(tree, down_at(2.5)));
+  EXPECT_TRUE(cast_ray(tree, down_at(4.5)));
+  const Hit pane = cast_ray(tree, down_at(2.5), {.hits_passable = true});
+  ASSERT_EQ(pane.kind, HitKind::kHit);
+  EXPECT_EQ(tree.text(tree.objects[tree.face_of(tree.fragments[pane.fragment]).object]), "pane");
+}
+
+TEST(BakedMesh, GoesByEachGltfMaterialsOwnAlphaModeWhateverItsName) {
+  const ScratchFolder folder;
+  folder.write("bars.png", encode_indexed_png(2, 1, {"\0\1", 2}, std::array<Rgba, 2>{{{9, 9, 9, 255}, {9, 9, 9, 0}}}));
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {1, 1, 1}, true);
+  name_the_rest(mesh, "");
+  add_box(mesh, {2, 0, 0}, {3, 1, 1}, true);
+  name_the_rest(mesh, "");
+  mesh.face_objects.clear();
+  mesh.texcoords.resize(mesh.corners.size());
+  for (Material& material : mesh.materials) material.texture = "bars.png";
+  mesh.materials[0].alpha_mode = AlphaMode::kOpaque;
+  mesh.materials[1].alpha_mode = AlphaMode::kMask;
+  mesh.materials[1].alpha_cutoff = 0.25F;
+  write_mesh(folder / "model.glb", mesh);
+  const Baked baked(folder / "model.glb", {.vis = {.cells = VisCells::kOccluders}});
+  EXPECT_EQ(baked.json["materials"][0]["alphaMode"], "OPAQUE");
+  EXPECT_EQ(baked.json["materials"][1]["alphaCutoff"], 0.25);
+  for (const Tree& tree : {baked.tree, with_visibility(build_tree(read_mesh(folder / "model.glb")))}) {
+    EXPECT_FALSE(sees(tree, Vec3{0.5, 0.5, 0.5}, Vec3{1.5, 0.5, 0.5}));
+    EXPECT_TRUE(sees(tree, Vec3{2.5, 0.5, 0.5}, Vec3{1.5, 0.5, 0.5}));
+  }
 }
 
 }  // namespace

@@ -26,7 +26,11 @@ inline constexpr Link kUnsureLink = make_link(LinkKind::kOther, 0);
 inline constexpr Link kSolidLink = make_link(LinkKind::kOther, 1);
 inline constexpr Link kOutsideLink = make_link(LinkKind::kOther, 2);
 
+/// An index of any other revision is left out when its file is opened.
+inline constexpr std::uint32_t kIndexRevision = 1;
+
 struct IndexInfo {
+  std::uint32_t revision = kIndexRevision;
   Boxf bounds;
   Vec3f voxels_per_unit;
   Vector3<std::uint32_t> voxel_counts;
@@ -82,6 +86,6 @@ struct QueryIndexView {
   [[nodiscard]] bool empty() const { return info.empty(); }
 };
 
-static_assert(sizeof(IndexInfo) == 52 && sizeof(Fork) == 96 && sizeof(SideBlock) == 176);
+static_assert(sizeof(IndexInfo) == 56 && sizeof(Fork) == 96 && sizeof(SideBlock) == 176);
 
 }  // namespace partita

@@ -134,6 +134,13 @@ struct BasicBox {
     return {min.x / 2 + max.x / 2, min.y / 2 + max.y / 2, min.z / 2 + max.z / 2};
   }
 
+  /// Touching counts, in both.
+  [[nodiscard]] constexpr bool holds(const BasicBox& box) const {
+    return min.x <= box.min.x && min.y <= box.min.y && min.z <= box.min.z && box.max.x <= max.x && box.max.y <= max.y &&
+           box.max.z <= max.z;
+  }
+  [[nodiscard]] constexpr bool meets(const BasicBox& box) const { return holds({box.max, box.min}); }
+
   [[nodiscard]] constexpr BasicBox grown(T margin) const {
     return {min - Vector3<T>{margin, margin, margin}, max + Vector3<T>{margin, margin, margin}};
   }

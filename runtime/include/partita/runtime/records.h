@@ -94,15 +94,29 @@ struct TextRef {
   std::uint32_t size = 0;
 };
 
+/// What the alpha of a material's image does.
+enum class AlphaMode : std::uint32_t {
+  kUnstated,  ///< The file's format has no word for it.
+  kOpaque,    ///< Nothing.
+  kMask,      ///< The face is drawn only where the alpha reaches the cutoff.
+  kBlend,
+};
+
+constexpr bool lets_sight_through(AlphaMode mode) { return mode == AlphaMode::kMask || mode == AlphaMode::kBlend; }
+
 struct MaterialRecord {
   Color color;
   Vec3f emissive;
   std::uint32_t double_sided = 0;
   TextRef name;
   TextRef texture;
+  AlphaMode alpha_mode = AlphaMode::kUnstated;
+  float alpha_cutoff = 0.5F;
+
+  [[nodiscard]] constexpr bool is_see_through() const { return color.a < 1 || lets_sight_through(alpha_mode); }
 };
 
 static_assert(sizeof(TreeInfo) == 88 && sizeof(Node) == 40 && sizeof(Leaf) == 16 && sizeof(Fragment) == 16 &&
-              sizeof(Plane) == 32 && sizeof(MaterialRecord) == 48);
+              sizeof(Plane) == 32 && sizeof(MaterialRecord) == 56);
 
 }  // namespace partita

@@ -109,12 +109,18 @@ void for_each_visible_cluster(const TreeView& tree, const Sight& sight, Visitor&
 }
 
 /// As `walk_steps`, for the empty leaves that may be seen: calls `visit(leaf index)` in drawing order. The frustum is
-/// tested against the bounds of a leaf's fragments. With cells from occluders, a leaf is seen if a fragment in it is.
+/// tested against the bounds of a leaf's fragments. Cells from occluders say nothing of leaves, so then sight rules
+/// out none.
 template <class Visitor, class Gate = OpenGate>
 bool walk_leaves(const TreeView& tree, const View& view, const Sight& sight, Visitor&& visit, Gate&& gate = {}) {
+  const bool knows_leaves = !tree.visibility.has_own_cells();
   const auto visit_step = [&](Step step) {
-    return !is_leaf(step.slot) || !sight.sees_slot(step.slot) || detail::wants_more(visit, leaf_of(step.slot));
+    if (!is_leaf(step.slot)) return true;
+    const bool is_seen =
+        knows_leaves ? sight.sees_slot(step.slot) : tree.leaves.empty() || !tree.leaves[leaf_of(step.slot)].solid();
+    return !is_seen || detail::wants_more(visit, leaf_of(step.slot));
   };
+  if (!knows_leaves) return walk_steps(tree, view, visit_step, NoWalkTracer{}, gate);
   return walk_steps(tree, view, visit_step, NoWalkTracer{}, detail::gate_by_sight(sight, gate));
 }
 

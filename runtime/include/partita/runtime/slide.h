@@ -14,6 +14,8 @@ struct SlideOptions {
   double steepest_ground = 0.8;
   /// The gap that is kept from surfaces. 0 is the least that rounding allows: some four millionths of the model's size.
   double skin = 0;
+  /// The passable faces that stop the body.
+  RayOptions blockers{};
 };
 
 struct Slide {

@@ -8,7 +8,8 @@ namespace partita {
 
 /// Moves the body's centre along `path`, and gives the first contact, which is exact at edges and corners. A body that
 /// only touches a face may slide along it or leave it. One that starts in solid space, or across a face, is
-/// `kStartSolid`. Passable faces stop nothing.
-[[nodiscard]] Hit sweep(const TreeView& tree, const Body& body, const Ray& path) noexcept;
+/// `kStartSolid`. Passable faces stop it only as `options` says.
+[[nodiscard]] Hit sweep(const TreeView& tree, const Body& body, const Ray& path,
+                        const RayOptions& options = {}) noexcept;
 
 }  // namespace partita
