@@ -159,8 +159,9 @@ class CompileCommand final : public Command {
     report.count("doors", result.doors);
     report.set("has_collision_tree", result.has_collision_tree);
     report.set("has_query_index", result.has_query_index);
-    report.say(fmt::format("wrote {}: {}, {}, {}{}", to_utf8(result.tree_file), counted(result.clusters, "cluster"),
+    report.say(fmt::format("wrote {}: {}, {}, {}, {}{}", to_utf8(result.tree_file), counted(result.clusters, "cluster"),
                            counted(result.areas, "area"), counted(result.doors, "door"),
+                           result.has_query_index ? "a query index" : "no query index",
                            result.has_collision_tree ? ", and a collision tree" : ""));
   }
 

@@ -106,7 +106,10 @@ class QueryCommand final : public Command {
     std::string cause = "it has no visibility; run `partita vis` on it";
     try {
       if (!is_tree_file(input_.path())) {
-        scene.for_sight = with_visibility(scene.trees.main, {}, {}, context);
+        // Its warnings are of doors, which `sees` takes as open.
+        Context quiet = context;
+        quiet.on_warning = [](std::string_view /*text*/) {};
+        scene.for_sight = with_visibility(scene.trees.main, {}, {}, quiet);
         return true;
       }
     } catch (const Error& error) {

@@ -71,7 +71,8 @@ class QueryLine {
  private:
   void answer_point() {
     form_ = "point X Y Z";
-    const Vec3 point = vector();
+    Vec3 point{number(), number(), 0};
+    if (scene_.trees.main.info.dimensions == 3 || words_.has_word()) point.z = number();
     finish();
     answers_.asked_solidity = true;
     json_(R"({"solid": )", is_solid(scene_.trees.for_solidity(), point), R"(, "leaf": )",
@@ -123,7 +124,9 @@ class QueryLine {
       } else if (words_.take_word("step")) {
         options.step_height = size();
       } else if (words_.take_word("slope")) {
-        options.steepest_ground = std::min(size(), 90.0) * std::numbers::pi / 180;
+        const double degrees = size();
+        if (degrees > 90) throw Error("the slope must be from 0 to 90 degrees");
+        options.steepest_ground = degrees * std::numbers::pi / 180;
       } else {
         words_.fail_expecting("up, step or slope");
       }

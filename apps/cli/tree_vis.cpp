@@ -57,7 +57,7 @@ void TreeVis::declare_cells(Arguments arguments, VisOptions& options) {
   arguments.option("--cells", "KIND", set_cells,
                    "leaves, of a solid leaf tree; or occluders, between the large faces of any tree");
   arguments.number("--cell-budget", options.cell_budget, 1, 1 << 15,
-                   "With occluders: the most tiles, each of a few cells (512)");
+                   "With occluders: the most tiles, each of a few cells (512; compile takes fewer for a small model)");
   arguments.repeated_option(
       "--see-through", "NAME", [&options](const std::string& name) { options.see_through.push_back(name); },
       "A material or an object that must not stop sight, such as one with a cut-out texture");

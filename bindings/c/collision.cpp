@@ -15,7 +15,6 @@ static_assert(are_numbered_as<HitKind::kMiss, HitKind::kHit, HitKind::kStartSoli
     PARTITA_MISS, PARTITA_HIT, PARTITA_START_SOLID, PARTITA_INVALID));
 
 constexpr const char* kBadRay = "a ray is not finite, or is larger than 1e30";
-constexpr const char* kBadBody = "a size is negative, or a number is not finite or is larger than 1e30";
 
 Ray ray_of(const PartitaRay& ray) { return {from_c(ray.from), from_c(ray.to)}; }
 Body body_of(const PartitaBody& body) { return {from_c(body.half), body.radius, body.is_round}; }
@@ -55,6 +54,26 @@ bool store(const TreeView& /*tree*/, const PartitaRay& ray, bool blocked, bool& 
 
 PartitaStatus status_of(bool is_valid, const char* phrase) {
   return is_valid ? PARTITA_OK : fail(PARTITA_BAD_ARGUMENT, phrase);
+}
+
+bool is_size(double size) { return size >= 0 && size <= kMaxCoordinate; }
+
+/// For a query that the runtime has refused. `otherwise` is the cause if the body is sound.
+const char* fault_of(const PartitaBody& body, const char* otherwise) {
+  if (!is_size(body.radius)) return "the body's `radius` is negative, is not finite, or is larger than 1e30";
+  const bool is_sound = is_in_range(body.half) && (body.is_round || from_c(body.half) == absolute(from_c(body.half)));
+  return is_sound ? otherwise : "the body's `half` is negative, is not finite, or is larger than 1e30";
+}
+
+const char* fault_of_slide(Vec3 position, Vec3 velocity, double seconds, const SlideOptions& options) {
+  if (!is_valid_point(position)) return "`position` is not finite, or is larger than 1e30";
+  if (!is_valid_point(velocity)) return "`velocity` is not finite, or is larger than 1e30";
+  if (!is_valid_point(options.up)) return "`up` is not finite, or is larger than 1e30";
+  if (!is_size(seconds)) return "`seconds` is negative, or is not finite";
+  if (!is_size(options.step_height)) return "`step_height` is negative, or is not finite";
+  if (!is_size(options.skin)) return "`skin` is negative, or is not finite";
+  if (!is_valid_point(position + velocity * seconds)) return "the move goes past 1e30";
+  return "`steepest_ground` must be in radians, from 0 to a right angle";
 }
 
 template <class Answer, class Result>
@@ -99,7 +118,8 @@ PartitaStatus list_region(const PartitaTree* tree, const PartitaBody* body, std:
   PARTITA_REQUIRE_POINTER(body);
   bool is_valid = true;
   PARTITA_TRY(fill_list(list, capacity, count, [&](auto add) { is_valid = search(body_of(*body), add); }));
-  return status_of(is_valid, kBadBody);
+  return is_valid ? PARTITA_OK
+                  : fail(PARTITA_BAD_ARGUMENT, fault_of(*body, "`center` is not finite, or is larger than 1e30"));
 }
 
 }  // namespace
@@ -117,6 +137,8 @@ PartitaStatus partita_is_solid(const PartitaTree* tree, PartitaVec3 point, bool*
   PARTITA_REQUIRE_POINTER(solid);
   PARTITA_REQUIRE_POINT(point);
   *solid = is_solid(tree->for_solidity(), from_c(point));
+  if (!is_solid_kind(tree->for_solidity().info.kind))
+    return fail(PARTITA_BAD_INPUT, "the tree cannot tell what is solid; build it as PARTITA_TREE_SOLID_LEAF");
   return PARTITA_OK;
 }
 
@@ -169,7 +191,8 @@ PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBody* body, co
   const Hit contact = sweep(tree->for_bodies, body_of(*body), ray_of(*path), options_of(options));
   const bool is_valid = store(tree->for_bodies, *path, contact, *hit);
   hit->of_collision_tree = tree->has_collision_tree();
-  return status_of(is_valid, kBadBody);
+  return is_valid ? PARTITA_OK
+                  : fail(PARTITA_BAD_ARGUMENT, fault_of(*body, "`path` is not finite, or is larger than 1e30"));
 }
 
 PartitaSlideOptions partita_default_slide_options() {
@@ -196,7 +219,9 @@ PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBody* body, Pa
              .ground_normal = to_c(moved.ground_normal),
              .wall_normal = to_c(moved.wall_normal),
              .reserved = {}};
-  return status_of(moved.kind != HitKind::kInvalid, kBadBody);
+  PARTITA_REQUIRE(moved.kind != HitKind::kInvalid,
+                  fault_of(*body, fault_of_slide(from_c(position), from_c(velocity), seconds, chosen)));
+  return PARTITA_OK;
 }
 
 PartitaStatus partita_fragments_touching(const PartitaTree* tree, const PartitaBody* body, PartitaVec3 center,

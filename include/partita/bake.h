@@ -31,7 +31,8 @@ struct BakeOptions {
   /// If false, the tree has no PVS and no areas.
   bool visibility = true;
   /// A `max_cells` of 0 means 1,024 if the cells are leaves, and merges none if they come from occluders.
-  VisOptions vis{};
+  /// A `cell_budget` of 0 chooses by the number of faces.
+  VisOptions vis{.cell_budget = 0};
   /// Whether the trees pass through `with_query_index`. Unless given, those do for which it is quick.
   std::optional<bool> query_index{};
 

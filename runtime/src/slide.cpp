@@ -155,10 +155,13 @@ void keep_to_ground(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 mot
   if (!result.on_ground) result.stepped = slider.settle(result, height).has_value();
 }
 
+/// Rounded up, as a float has it.
+constexpr double kRightAngle = 1.5708;
+
 bool are_valid(const SlideOptions& options, Vec3 velocity, double seconds) {
   const Vec3 lengths{options.step_height, options.skin, seconds};
   return is_valid_point(options.up) && is_valid_point(velocity) && is_valid_point(lengths) &&
-         lengths == absolute(lengths) && std::isfinite(options.steepest_ground);
+         lengths == absolute(lengths) && options.steepest_ground >= 0 && options.steepest_ground <= kRightAngle;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "partita/source.h"
 
+#include "base/paths.h"
 #include "partita/error.h"
 #include "partita/mesh_files.h"
 #include "partita/quake_level.h"
@@ -13,6 +14,8 @@ Source read_source(const std::filesystem::path& path, const Context& context) {
   if (is_walls_file(path)) return {path, read_walls(path)};
   if (is_readable_mesh(path)) return {path, read_mesh(path, context)};
   if (quake::is_level_file(path)) return {path, quake::level_mesh(path)};
+  if (extension_of(path) == ".map")
+    throw Error(path, "", "a map must be compiled first; run `partita compile` on it with -o OUT.pbsp");
   throw Error(path, "",
               "the extension is unknown; use .obj, .stl, .ply, .off, .gltf, .glb, .walls, .txt, .bsp or .pbsp");
 }

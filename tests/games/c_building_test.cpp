@@ -54,7 +54,8 @@ TEST(CBuilding, TakesAnInterleavedVertexBufferWithMaterialsAndObjects) {
   expected.objects = {"crate"};
 
   const std::vector<std::uint32_t> sizes(6, 4);
-  const PartitaMaterial oak{{"oak", 3}, {"oak.png", 7}, {0.5F, 0.25F, 0, 1}, {0, 0, 1}, true};
+  const PartitaMaterial oak{{"oak", 3}, {"oak.png", 7}, {0.5F, 0.25F, 0, 1}, {0, 0, 1}, true, PARTITA_ALPHA_MASK, 0.5F,
+                            {}};
   const char* const name = "crate";
   PartitaMesh mesh = partita_default_mesh();
   mesh.vertex_count = mesh.index_count = vertices.size();

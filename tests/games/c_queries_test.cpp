@@ -264,6 +264,11 @@ TEST_F(CQueries, RefuseEachNullPointerAndEachNumberThatIsNotFinite) {
   expect_each_refused(partita_sight_area, sight.get(), 0, &area);
 
   const PartitaBox inside_out{at, {at.x, at.y - 1, at.z}};
+  PartitaSlideOptions in_degrees = partita_default_slide_options();
+  in_degrees.steepest_ground = 45;
+  EXPECT_FAILS(partita_slide(c_, &body, at, at, 1, &in_degrees, &moved), PARTITA_BAD_ARGUMENT, "`steepest_ground`");
+  EXPECT_FAILS(partita_slide(c_, &body, at, at, -1, nullptr, &moved), PARTITA_BAD_ARGUMENT, "`seconds`");
+  EXPECT_FAILS(partita_is_solid(c_tree(Tree()).get(), at, &flag), PARTITA_BAD_INPUT, "cannot tell");
   body.radius = -1;
   EXPECT_FAILS(partita_sweep(c_, &body, &ray, nullptr, &hit), PARTITA_BAD_ARGUMENT, "negative");
   EXPECT_FAILS(partita_sight_filter(sight.get(), &inside_out, 1, PARTITA_SEEN, &senses), PARTITA_BAD_ARGUMENT, "min");

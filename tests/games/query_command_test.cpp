@@ -91,6 +91,7 @@ TEST_F(QueryProgram, NamesEachBadLineAndGoesOn) {
       {"ray 0 0 0 1e31 0 0", "larger than 1e30"},
       {"sphere -1 0 0 0 1 1 1", "negative"},
       {"slide cone 1", "box, sphere or capsule"},
+      {"slide sphere 1 9 9 9 1 0 0 1 slope 200", "0 to 90"},
       {"slide sphere 1 9 9 9 1 0 0 1 jump", "up, step or slope"},
       {std::string("\"\\\xff\0", 4), "expected point"},
       {"point 1 1 1" + std::string(3 << 20, ' ') + "1", "longer than"},

@@ -335,8 +335,8 @@ PARTITA_API PartitaStatus partita_ranks(const PartitaTree* tree, const PartitaVi
 // Points, rays and bodies (docs/collision.md)
 
 PARTITA_API PartitaStatus partita_locate_leaf(const PartitaTree* tree, PartitaVec3 point, uint32_t* leaf);
-/// Asks the collision tree, as sweeps do, if that is of a solid kind; else the tree itself. If neither is, none is
-/// solid.
+/// Asks the collision tree, as sweeps do, if that is of a solid kind; else the tree itself. If neither is, that
+/// is PARTITA_BAD_INPUT.
 PARTITA_API PartitaStatus partita_is_solid(const PartitaTree* tree, PartitaVec3 point, bool* solid);
 
 enum { PARTITA_MISS, PARTITA_HIT, PARTITA_START_SOLID, PARTITA_INVALID };
@@ -398,7 +398,7 @@ PARTITA_API PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBo
 typedef struct PartitaSlideOptions {
   PartitaVec3 up;          ///< 0, 1, 0. Zero is for things that fly.
   double step_height;      ///< 0: no steps are climbed.
-  double steepest_ground;  ///< 0.8 radians.
+  double steepest_ground;  ///< 0.8 radians; at most a right angle.
   double skin;             ///< The gap that is kept from surfaces. 0 is the least that rounding allows.
   bool hits_passable;      ///< These three are as for rays.
   const uint32_t* blocking_objects;

@@ -22,18 +22,21 @@ constexpr double kMapUnitsPerMetre = 32;
 constexpr std::uint32_t kUsualCells = 1024;
 /// Past this, a mesh's leaves are mostly slivers in open air, which take long and hide little.
 constexpr std::uint32_t kMostLeavesAsCells = 1024;
+/// Flow takes longest in open air, and a small model has too little to hide to repay it.
+constexpr std::uint32_t kTrianglesInTile = 64;
+constexpr std::uint32_t kFewestTiles = 128;
 /// Each cluster costs a draw call for each of its materials.
 constexpr std::uint32_t kTrianglesInCluster = 512;
 constexpr std::uint32_t kMostUsualClusters = 128;
-/// The index of a larger tree takes many times as long as all the rest. Slanted faces cost it the most.
+/// The index of a larger tree takes many times the time and space of all the rest. Slanted faces cost it the most.
 constexpr std::size_t kMostIndexedOfMap = 50'000;
-constexpr std::size_t kMostIndexedOfMesh = 8'000;
+constexpr std::size_t kMostIndexedOfMesh = 2'000;
 
 bool is_map_file(const fs::path& path) { return extension_of(path) == ".map"; }
 
 void check_request(const fs::path& input, const fs::path& output, const BakeOptions& options) {
   if (!is_map_file(input) && !is_readable_mesh(input))
-    throw Error(input, "", "the extension is unknown; use .map, .obj, .stl, .ply, .off, .gltf or .glb");
+    throw Error(input, "", "only a map or a mesh can be compiled; use .map, .obj, .stl, .ply, .off, .gltf or .glb");
   if (extension_of(output) != ".glb" && !is_tree_file(output))
     throw Error(output, "", "the extension is unknown; use .glb or .pbsp");
   if (std::error_code error; fs::equivalent(input, output, error))
@@ -57,6 +60,10 @@ void add_visibility(Level& level, const Job& job) {
   if (vis.cells == VisCells::kAuto && is_map_file(job.input) && vis.see_through.empty() &&
       empty_leaves <= kMostLeafCells)
     vis.cells = VisCells::kLeaves;
+  if (vis.cell_budget == 0) {
+    const auto wanted = static_cast<std::uint32_t>(level.drawn.face_count() / kTrianglesInTile);
+    vis.cell_budget = std::clamp(wanted, kFewestTiles, VisOptions{}.cell_budget);
+  }
   // Occluders have a budget of their own.
   if (vis.max_cells == 0 && cells_for(level.tree, vis) == VisCells::kLeaves) vis.max_cells = kUsualCells;
   level.tree = with_visibility(level.tree, vis, {}, job.context);

@@ -1,7 +1,9 @@
 // A mesh to a level: its shells, what they leave exposed, and a tree.
 #include "base/parallel.h"
+#include "base/paths.h"
 #include "base/progress.h"
 #include "base/stopwatch.h"
+#include "formats/gltf/unread.h"
 #include "partita/build.h"
 #include "partita/mesh_files.h"
 #include "pipelines/bake/convex_parts.h"
@@ -59,6 +61,7 @@ class MeshBaker {
       job_.context.warn(located_message(job_.input, "", text));
     };
     shells_ = find_shells(mesh_, input_, clarity_of_faces(mesh_, level_.scene.materials), naming_the_file);
+    warn_of_lost_solids(naming_the_file);
     add_bodies();
 
     Progress progress(job_.context, "finding faces");
@@ -79,6 +82,16 @@ class MeshBaker {
   [[nodiscard]] std::uint32_t body_of(std::uint32_t face) const {
     const std::uint32_t object = mesh_.face_objects.empty() ? kNone : mesh_.face_objects[face];
     return object == kNone ? 0 : body_of_object_[object];
+  }
+
+  void warn_of_lost_solids(const Context& context) const {
+    const auto open = std::ranges::find_if(shells_, [](const Shell& shell) {
+      return shell.door == kNone && shell.kind == Shell::Kind::kSheet && shell.clarity != Clarity::kClear;
+    });
+    if (open == shells_.end() || std::ranges::none_of(shells_, &Shell::bounds_solid)) return;
+    context.warn("the shell of face " + std::to_string(open->parts[0]->face()) +
+                 " bounds no solid, so no point is solid in the tree, even in a closed shell; all faces still stop "
+                 "rays and bodies");
   }
 
   void add_bodies() {
@@ -212,6 +225,10 @@ Level level_of_mesh(const Job& job) {
   const Stopwatch reading;
   Mesh mesh = read_mesh(job.input, job.context);
   const double read_seconds = reading.seconds();
+  if (extension_of(job.input) == ".gltf" || extension_of(job.input) == ".glb") {
+    if (const std::string lost = unread_gltf_parts(job.input); job.wants_scene && !lost.empty())
+      job.context.warn(located_message(job.input, "", "these are not kept: " + lost));
+  }
   for (Vec3& position : mesh.positions) position = job.axes.point(position);
   for (Vec3f& normal : mesh.normals) normal = job.axes.direction(normal);
   validate(mesh);
