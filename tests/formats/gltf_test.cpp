@@ -112,7 +112,7 @@ TEST_F(Gltf, TakesOpacityFromTheAlphaModeAndFlipsTextureCoordinates) {
   primitive()["material"] = 0;
   primitive()["attributes"]["TEXCOORD_0"] = add_accessor(std::vector<float>{0, 0, 1, 0, 0, 0.5}, 5126, "VEC2", 3);
   const Mesh mesh = load();
-  EXPECT_THAT(mesh.materials, ElementsAre(Material{"", {1, 0, 0, 1}, {}, "not there.png"},
+  EXPECT_THAT(mesh.materials, ElementsAre(Material{"", {1, 0, 0, 1}, {}, "not there.png", false, AlphaMode::kOpaque},
                                           Material{"", {1, 0, 0, 0.25}, {}, "", true}));
   EXPECT_EQ(mesh.texcoords, (std::vector<Vec2f>{{0, 0.75}, {2, 0.75}, {0, 0.25}}));
 }
@@ -146,6 +146,8 @@ TEST_F(Gltf, GlbKeepsOrderAttributesAndPrecisionFarFromTheOrigin) {
   Mesh mesh = triangulate(random_painted_mesh(40, {1e7, -3e7, 0}));
   mesh.materials[1].texture = "data:image/png;base64,iVBORw0KGgo=";
   mesh.materials[1].double_sided = true;
+  mesh.materials[1].alpha_mode = AlphaMode::kBlend;
+  mesh.materials[0].alpha_mode = AlphaMode::kOpaque;
   const Mesh back = round_trip("a.glb", mesh);
   EXPECT_THAT(corner_points(back), Pointwise(IsNearVector(2e-7), corner_points(mesh)));
   EXPECT_THAT(back.normals, Pointwise(IsNearVector(1e-6), mesh.normals));

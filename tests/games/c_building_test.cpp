@@ -50,7 +50,7 @@ TEST(CBuilding, TakesAnInterleavedVertexBufferWithMaterialsAndObjects) {
   }
   expected.face_materials = {0, kNone, 0, 0, 0, 0};
   expected.face_objects = {kNone, 0, 0, 0, 0, 0};
-  expected.materials = {{"oak", {0.5F, 0.25F, 0, 1}, {0, 0, 1}, "oak.png", true}};
+  expected.materials = {{"oak", {0.5F, 0.25F, 0, 1}, {0, 0, 1}, "oak.png", true, AlphaMode::kMask}};
   expected.objects = {"crate"};
 
   const std::vector<std::uint32_t> sizes(6, 4);

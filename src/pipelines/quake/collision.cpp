@@ -10,6 +10,11 @@ namespace {
 std::vector<Leaf> leaves_by_brushes(const TreeView& tree, const SolidSet& solids, const Scale& scale,
                                     const Interior* interior) {
   std::vector<Leaf> leaves(tree.leaves.begin(), tree.leaves.end());
+  // A door's faces, which are numbered after the brushes, may look into a wall.
+  const auto is_faced = [&](const Leaf& leaf) {
+    return std::ranges::any_of(tree.fragments.subspan(leaf.first_fragment, leaf.fragment_count()),
+                               [&](const Fragment& fragment) { return fragment.face < solids.size(); });
+  };
   for (Leaf& leaf : leaves) leaf.contents = leaf.fragment_count() > 0 ? 0 : kSolidContents;
   Box bounds = scale.to_world(solids.box_with_margin(scale.steps(24)));
   if (!tree.info.box.empty()) bounds.add(tree.info.box.as<double>().grown(24));
@@ -19,7 +24,7 @@ std::vector<Leaf> leaves_by_brushes(const TreeView& tree, const SolidSet& solids
     solids.find(center, scale.slack, near);
     const auto is_deep = [&](std::uint32_t solid) { return solids[solid].holds(center, -scale.slack); };
     Leaf& leaf = leaves[cell.leaf];
-    const bool is_in_brush = leaf.fragment_count() > 0 ? std::ranges::any_of(near, is_deep) : !near.empty();
+    const bool is_in_brush = is_faced(leaf) ? std::ranges::any_of(near, is_deep) : !near.empty();
     const bool is_outside = near.empty() && interior != nullptr && !interior->holds(center);
     leaf.contents = is_in_brush || is_outside ? kSolidContents : 0;
   }

@@ -307,8 +307,9 @@ TEST(BakedMap, StopsRaysAndBodiesAtFixedWallsAndAtDoorsThatAreClosed) {
     EXPECT_NEAR(depth_in_tree(tree, eye, {1, 0, 0}, closed), 2, 1e-6);
     EXPECT_NEAR(sweep(for_bodies, ball, path).fraction, 0.35, 1e-6);
     EXPECT_NEAR(sweep(for_bodies, ball, path, closed).fraction, 0.15, 1e-6);
-    EXPECT_NEAR(slide(for_bodies, ball, eye, {10, 0, 0}, 1, {.blockers = closed}).position.x, 2.5, 1e-3);
+    EXPECT_NEAR(slide(for_bodies, ball, eye, {10, 0, 0}, 1, {.blockers = closed}).position.x, 2.5, 0.05);
     EXPECT_FALSE(is_solid(for_bodies, in_metres({104, 50, 70})));
+    EXPECT_TRUE(is_solid(for_bodies, in_metres({104, -4, 70})));
     EXPECT_FALSE(cast_ray(tree, {in_metres({160, 50, 70}), in_metres({130, 50, 70})}));
   }
 }

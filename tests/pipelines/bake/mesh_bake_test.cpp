@@ -140,6 +140,12 @@ TEST(BakedMesh, KeepsARugThatFacesIntoTheFloor) {
   add_box(mesh, {0, -1, 0}, {4, 0, 4});
   mesh.add_face({{1, 0, 1}, {2, 0, 1}, {2, 0, 2}, {1, 0, 2}});
   EXPECT_NEAR(drawn_area(mesh), total_area(mesh), 1e-6);
+}
+
+TEST(BakedMesh, WarnsThatAnOpenShellLeavesNoPointSolid) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {1, 1, 1});
+  mesh.add_face({{3, 0, 1}, {4, 0, 1}, {4, 0, 2}, {3, 0, 2}});
   EXPECT_THAT(baked_mesh(mesh).warnings, HasSubstr("face 6 bounds no solid"));
 }
 
