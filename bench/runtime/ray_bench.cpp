@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <functional>
 
 #include "partita/quake_level.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
+#include "pipelines/quake/world_tree.h"
 #include "support/bench.h"
 #include "support/embree_scene.h"
 #include "support/quake_maps.h"
@@ -20,11 +22,18 @@ struct RayScene {
   std::string name;
   Mesh mesh;  ///< The faces that stop rays.
   Tree plain;
+  /// Where a player could be, if the tree alone does not say.
+  std::function<bool(Vec3)> is_open = [](Vec3 /*point*/) { return true; };
 };
 
 RayScene level_ray_scene(const std::string& name, const std::filesystem::path& path) {
   const Source source = read_source(path);
   RayScene scene{name, {}, tree_of(source, {.kind = TreeKind::kSolidLeaf})};
+  const quake::Bsp bsp = quake::read_bsp(path);
+  scene.is_open = [leaves = bsp.leaves, world = quake::WorldTree(path, bsp)](Vec3 point) {
+    const std::uint32_t leaf = world.leaf_at(point);
+    return leaf != 0 && leaves[leaf].contents != quake::kSky;
+  };
   const Mesh& all = std::get<Mesh>(source.content);
   scene.mesh.positions = all.positions;
   for (std::size_t face = 0; face < all.face_count(); ++face) {
@@ -36,7 +45,8 @@ RayScene level_ray_scene(const std::string& name, const std::filesystem::path& p
 }
 
 /// In any direction, and longer than the scene. They start anywhere in its box, or only in its open space.
-std::vector<Ray> random_rays(const TreeView& tree, bool from_open_space) {
+std::vector<Ray> random_rays(const RayScene& scene, bool from_open_space) {
+  const Tree& tree = scene.plain;
   std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
   const Box box = tree.info.box.as<double>();
   std::vector<Ray> rays;
@@ -45,7 +55,7 @@ std::vector<Ray> random_rays(const TreeView& tree, bool from_open_space) {
     const Vec3 from =
         tree.info.origin + box.center() + Vec3{share.x * box.size().x, share.y * box.size().y, share.z * box.size().z};
     const Vec3 way = test::random_point(random, 1);
-    if (length(way) < 1 && !(from_open_space && is_solid(tree, from)))
+    if (length(way) < 1 && (!from_open_space || (scene.is_open(from) && !is_solid(tree, from))))
       rays.push_back({from, from + normalized(way) * length(box.size())});
   }
   return rays;
@@ -84,8 +94,8 @@ class RayTable {
     };
     const auto their_nearest = [&](const Ray& ray) { return embree.nearest(ray); };
     const auto our_nearest = [&](const Ray& ray) { return cast_ray(tree, ray).fraction; };
-    const std::vector<Ray> anywhere = random_rays(tree, false);
-    const std::vector<Ray> open = random_rays(tree, true);
+    const std::vector<Ray> anywhere = random_rays(scene, false);
+    const std::vector<Ray> open = random_rays(scene, true);
     compare(0, anywhere, their_nearest, our_nearest);
     compare(1, open, their_nearest, our_nearest);
     compare(

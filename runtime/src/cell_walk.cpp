@@ -68,23 +68,41 @@ inline bool is_in_bounds(const IndexInfo& info, Vec3 point) {
   return over.x >= 0 && over.y >= 0 && over.z >= 0 && under.x >= 0 && under.y >= 0 && under.z >= 0;
 }
 
+/// The nearest, for a point that is out of bounds or is not a number.
+inline std::size_t voxel_at(const IndexInfo& info, Vec3f point) {
+  const Floats4 counts = Floats4::of(info.voxel_counts.as<std::int32_t>().as<float>());
+  const Floats4 steps = (Floats4::of(point) - Floats4::of(info.bounds.min)) * Floats4::of(info.voxels_per_unit);
+  const std::array<std::int32_t, 4> step =
+      whole_parts(lesser(greater(steps, Floats4::all(0)), counts - Floats4::all(1)));
+  const auto along = [&](std::size_t axis) -> std::size_t { return static_cast<std::uint32_t>(step[axis]); };
+  return (along(2) * info.voxel_counts.y + along(1)) * info.voxel_counts.x + along(0);
+}
+
 /// The point must be in bounds.
 inline Link link_at(const QueryIndexView& index, Vec3f point) {
-  const IndexInfo& info = index.info[0];
-  const auto step_along = [&](int axis) -> std::size_t {
-    const float steps = (point[axis] - info.bounds.min[axis]) * info.voxels_per_unit[axis];
-    return std::min(static_cast<std::uint32_t>(static_cast<std::int32_t>(steps)), info.voxel_counts[axis] - 1);
-  };
-  const std::size_t voxel = (step_along(2) * info.voxel_counts.y + step_along(1)) * info.voxel_counts.x + step_along(0);
   std::uint32_t close_calls = 0;
-  const Link link =
-      follow_forks(index.forks.data(), index.voxels[voxel], Lanes3::all(point), Floats4::all(info.margin), close_calls);
+  const Link link = follow_forks(index.forks.data(), index.voxels[voxel_at(index.info[0], point)], Lanes3::all(point),
+                                 Floats4::all(index.info[0].margin), close_calls);
   return close_calls == 0 ? link : kUnsureLink;
+}
+
+/// The cell that holds most of a point's voxel, if the point is well within it. That spares the voxel's forks.
+inline Link likely_cell_at(const QueryIndexView& index, Vec3f point) {
+  const Link link = index.voxels[index.voxels.size() / 2 + voxel_at(index.info[0], point)];
+  if (kind_of_link(link) != LinkKind::kCell) return kUnsureLink;
+  const SideBlock* block = &index.sides[index_of_link(link)];
+  const Lanes3 lanes = Lanes3::all(point);
+  Floats4 height = lesser(lanes.heights_over(block->planes[0]), lanes.heights_over(block->planes[1]));
+  for (std::uint32_t more = block->more; more > 0; --more) {
+    for (const FourPlanes& planes : block[more].planes) height = lesser(height, lanes.heights_over(planes));
+  }
+  return bits_not_over(Floats4::all(index.info[0].margin), height) == 15 ? link : kUnsureLink;
 }
 
 /// A ray against four sides.
 struct FourSides {
-  [[nodiscard]] Floats4 exits(Floats4 end) const { return where_positive(fall, lesser(height / fall, end), end); }
+  /// Not a number for a side that it is not heading for.
+  [[nodiscard]] Floats4 exits() const { return only_where_positive(fall, height / fall); }
   [[nodiscard]] std::uint32_t near_at(Floats4 time, Floats4 margin) const {
     return bits_not_over(height - margin, fall * time);
   }
@@ -94,73 +112,98 @@ struct FourSides {
 
 class CellWalk {
  public:
-  CellWalk(const QueryIndexView& index, Vec3f from, Vec3f motion, float last_time)
+  /// `span` is at least the length of `motion`.
+  CellWalk(const QueryIndexView& index, Vec3f from, Vec3f motion, float span, float last_time)
       : index_(index),
         start_(Lanes3::all(from)),
         backwards_(Lanes3::all(-motion)),
         end_(Floats4::all(last_time)),
         margin_(Floats4::all(index.info[0].margin)),
-        short_while_(Floats4::all(32 * index.info[0].margin / (dot(absolute(motion), Vec3f{1, 1, 1}) + 1e-30F))) {}
+        short_while_(Floats4::all(32 * index.info[0].margin / (span + 1e-30F))) {}
 
-  /// Returns what ends the ray, which is the outside if nothing does, and sets `time` to when.
-  Link cross_from(Link link, float& time) const {
-    if (kind_of_link(link) != LinkKind::kCell) return kUnsureLink;
-    std::uint32_t close_calls = 0;
+  struct End {
+    /// The outside if nothing stops the ray.
+    Link link = kUnsureLink;
+    float time = 0;
+    /// The last cell that it is sure to have been in.
+    const SideBlock* cell = nullptr;
+  };
+
+  [[nodiscard]] End cross_from(Link link) const {
+    if (kind_of_link(link) != LinkKind::kCell) return {link == kOutsideLink ? link : kUnsureLink};
+    const SideBlock* last = nullptr;
     for (Floats4 entry = Floats4::all(0);;) {
-      const SideBlock* blocks = &index_.sides[index_of_link(link)];
-      const Exit exit = blocks->more == 0 ? exit_from<2>(blocks, entry) : exit_from_many(blocks, entry);
+      const SideBlock* cell = &index_.sides[index_of_link(link)];
+      const Exit exit = cell->more == 0 ? exit_from<2>(cell, entry) : exit_from_many(cell, entry);
       // Each side has one time, so this ends the walk even in a damaged index.
-      if (!(exit.time.first() > entry.first())) return kUnsureLink;
-      if (!(exit.time.first() < end_.first())) return (exit.near | close_calls) == 0 ? kOutsideLink : kUnsureLink;
-      if (!is_one_bit(exit.near)) return kUnsureLink;
+      if (!(exit.time.first() > entry.first())) return {.cell = last};
+      if (!(exit.time.first() < end_.first())) return {exit.near == 0 ? kOutsideLink : kUnsureLink, 0, cell};
+      if (!is_one_bit(exit.near)) return {.cell = cell};
       entry = exit.time;
+      last = cell;
 
-      const auto side = static_cast<std::size_t>(std::countr_zero(exit.near));
       const Lanes3 place{start_.x - backwards_.x * entry, start_.y - backwards_.y * entry,
                          start_.z - backwards_.z * entry};
-      link = blocks[side / SideBlock::kSides].links[side % SideBlock::kSides];
-      link = follow_forks(index_.forks.data(), link, place, margin_, close_calls);
-      if (kind_of_link(link) == LinkKind::kCell) continue;
-      time = entry.first();
+      std::uint32_t close_calls = 0;
+      link = follow_forks(index_.forks.data(), exit.link, place, margin_, close_calls);
+      if (kind_of_link(link) == LinkKind::kCell && close_calls == 0) continue;
       if (!index_.forks.empty()) link = find_wall(index_.forks.data(), link, place, margin_, close_calls);
-      return close_calls == 0 ? link : kUnsureLink;
+      return {close_calls == 0 ? link : kUnsureLink, entry.first(), cell};
     }
+  }
+
+  /// When the ray first nears a side of a cell that it was in.
+  [[nodiscard]] float clear_until(const SideBlock* cell) const {
+    Floats4 time = end_;
+    for (std::size_t i = 0; i < 2 * cell->more + 2; ++i) {
+      const FourSides sides = against(cell, i);
+      time = lesser(FourSides{sides.height - margin_, sides.fall}.exits(), time);
+    }
+    return std::max(least(time).first(), 0.0F);
   }
 
  private:
   struct Exit {
     Floats4 time;
     /// A bit for each side that the ray is near then.
-    std::uint64_t near;
+    std::uint64_t near = 0;
+    Link link = kUnsureLink;
   };
 
-  [[nodiscard]] FourSides against(const SideBlock* blocks, std::size_t four) const {
-    const FourPlanes& planes = blocks[four / 2].planes[four % 2];
+  [[nodiscard]] FourSides against(const SideBlock* cell, std::size_t four) const {
+    const FourPlanes& planes = cell[four / 2].planes[four % 2];
     return {start_.heights_over(planes), backwards_.along(planes)};
   }
 
   /// A ray that hugs a side may be behind a wall there, so one that is not soon clear of them all gets no time.
   template <std::size_t kMostFours>
-  [[nodiscard]] Exit exit_from(const SideBlock* blocks, Floats4 entry) const {
-    const std::size_t count = kMostFours == 2 ? 2 : 2 * blocks->more + 2;
+  [[nodiscard]] Exit exit_from(const SideBlock* cell, Floats4 entry) const {
+    const std::size_t count = kMostFours == 2 ? 2 : 2 * cell->more + 2;
     std::array<FourSides, kMostFours> sides;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-    for (std::size_t i = 0; i < count; ++i) sides[i] = against(blocks, i);
-    Exit exit{sides[0].exits(end_), 0};
-    for (std::size_t i = 1; i < count; ++i) exit.time = lesser(exit.time, sides[i].exits(end_));
+    Exit exit{end_};
+    for (std::size_t i = 0; i < count; ++i) {
+      sides[i] = against(cell, i);
+      exit.time = lesser(sides[i].exits(), exit.time);
+    }
     exit.time = least(exit.time);
     const Floats4 soon = lesser(entry + short_while_, (entry + exit.time) * Floats4::all(0.5F));
     Floats4 clearance = margin_;
+    // The next cell waits for these bits, which take less time to find than the near ones.
+    std::uint64_t first = std::uint64_t{1} << (4 * count - 1);
     for (std::size_t i = 0; i < count; ++i) {
+      first |= std::uint64_t{bits_not_over(sides[i].exits(), exit.time)} << 4 * i;
       exit.near |= std::uint64_t{sides[i].near_at(exit.time, margin_)} << 4 * i;
       clearance = lesser(clearance, sides[i].height - sides[i].fall * soon);
     }
     if (bits_not_over(clearance, margin_ * Floats4::all(0.25F)) != 0) [[unlikely]]
-      return {entry, 0};
+      return {entry};
+    const auto side = static_cast<std::size_t>(std::countr_zero(first));
+    exit.link = kMostFours == 2 ? cell->links[side] : cell[side / SideBlock::kSides].links[side % SideBlock::kSides];
     return exit;
   }
 
-  [[nodiscard, gnu::noinline]] Exit exit_from_many(const SideBlock* blocks, Floats4 entry) const {
-    return exit_from<2 * SideBlock::kMostInCell>(blocks, entry);
+  [[nodiscard, gnu::noinline]] Exit exit_from_many(const SideBlock* cell, Floats4 entry) const {
+    return exit_from<2 * SideBlock::kMostInCell>(cell, entry);
   }
 
   const QueryIndexView& index_;
@@ -170,6 +213,28 @@ class CellWalk {
   Floats4 margin_;
   Floats4 short_while_;
 };
+
+/// Where a ray is first within the index, and what is there.
+struct Entry {
+  Vec3f place;
+  double time;
+  Link link;
+};
+
+[[gnu::noinline]] Entry entry_of(const TreeView& tree, const Ray& ray) {
+  const IndexInfo& info = tree.index.info[0];
+  const Vec3 from = tree.to_local(ray.from);
+  if (is_in_bounds(info, from)) return {from.as<float>(), 0, link_at(tree.index, from.as<float>())};
+  if (!is_valid_point(ray.from) || !is_valid_point(ray.to) || is_solid(tree, ray.from)) return {{}, 0, kUnsureLink};
+  detail::Stretch inside;
+  inside.keep_within(info.bounds.as<double>().grown(-2.0 * info.margin), from, ray.to - ray.from);
+  if (inside.empty()) return {{}, 0, kOutsideLink};
+  const Vec3 start = from + (ray.to - ray.from) * inside.enter;
+  if (!is_in_bounds(info, start)) return {{}, 0, kUnsureLink};
+  return {start.as<float>(), inside.enter, link_at(tree.index, start.as<float>())};
+}
+
+constexpr Hit kUnsureHit{HitKind::kInvalid, kNone, 0};
 
 }  // namespace
 
@@ -201,8 +266,9 @@ detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body,
     sides[i] = {start.heights_over(planes) - reach - Floats4::all(static_cast<float>(body.radius)),
                 backwards.along(planes)};
     const FourSides padded{sides[i].height - Floats4::all(padding), sides[i].fall};
-    near_time = lesser(near_time, where_positive(padded.height, padded.exits(end), Floats4::all(0)));
-    touch_time = lesser(touch_time, sides[i].exits(end));
+    near_time =
+        bits_not_over(padded.height, Floats4::all(0)) != 0 ? Floats4::all(0) : lesser(padded.exits(), near_time);
+    touch_time = lesser(sides[i].exits(), touch_time);
   }
   ClearWay way{least(near_time).first()};
   touch_time = least(touch_time);
@@ -225,38 +291,29 @@ detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body,
   return way;
 }
 
-bool detail::walk_cells(const TreeView& tree, Vec3 from, Vec3 motion, Hit& hit) noexcept {
+Hit detail::walk_cells(const TreeView& tree, const Ray& ray) noexcept {
   const IndexInfo& info = tree.index.info[0];
-  Stretch inside;
-  Vec3 start = from;
-  if (!is_in_bounds(info, from)) {
-    if (is_solid(tree, tree.info.origin + from)) return false;
-    inside.keep_within(info.bounds.as<double>().grown(-2.0 * info.margin), from, motion);
-    if (inside.empty()) return true;
-    start = from + motion * inside.enter;
-    if (!is_in_bounds(info, start)) return false;
-  }
+  const Vec3 from = tree.to_local(ray.from);
+  const Vec3 motion = ray.to - ray.from;
+  const float span = dot(absolute(motion.as<float>()), Vec3f{1, 1, 1});
+  if (!(span <= kMaxCoordinate / 2)) return kUnsureHit;
+  Entry entry{from.as<float>(), 0, likely_cell_at(tree.index, from.as<float>())};
+  if (entry.link == kUnsureLink) entry = entry_of(tree, ray);
+  if (entry.link == kSolidLink) return entry.time == 0 ? Hit{HitKind::kStartSolid, kNone, 0} : kUnsureHit;
 
-  Link link = link_at(tree.index, start.as<float>());
-  if (link == kSolidLink && inside.enter == 0) {
-    hit = {HitKind::kStartSolid, kNone, 0};
-    return true;
+  const CellWalk walk(tree.index, entry.place, motion.as<float>(), span, static_cast<float>(1 - entry.time));
+  const CellWalk::End end = walk.cross_from(entry.link);
+  if (kind_of_link(end.link) == LinkKind::kWall) [[likely]] {
+    // The wall is only near the side, so a ray that grazes the two may meet them far apart.
+    const Plane& plane = tree.planes[tree.fragments[index_of_link(end.link)].plane / 2];
+    const double fall = -dot(plane.normal, motion);
+    const double fraction = plane.distance(from) / fall;
+    const bool is_clear_cut = std::min(fraction, 1 - fraction) * std::abs(fall) > 0.5 * info.margin;
+    if (is_clear_cut && std::abs(fraction - (entry.time + end.time)) * span <= 0.35 * info.margin)
+      return {HitKind::kHit, index_of_link(end.link), fraction, plane.normal * std::copysign(1.0, fall) + Vec3{}};
   }
-  float time = 0;
-  link = CellWalk(tree.index, start.as<float>(), motion.as<float>(), static_cast<float>(1 - inside.enter))
-             .cross_from(link, time);
-  if (kind_of_link(link) != LinkKind::kWall) return link == kOutsideLink;
-
-  // The wall is only near the side, so a ray that grazes the two may meet them far apart.
-  const Plane& plane = tree.planes[tree.fragments[index_of_link(link)].plane / 2];
-  const double height = plane.distance(from);
-  const double fall = -dot(plane.normal, motion);
-  const double fraction = height / fall;
-  const double apart = fraction - (inside.enter + time);
-  const bool is_clear_cut = std::min(fraction, 1 - fraction) * std::abs(fall) > 0.5 * info.margin;
-  if (!is_clear_cut || apart * apart * dot(motion, motion) > info.margin * info.margin / 8) return false;
-  hit = {HitKind::kHit, index_of_link(link), fraction, plane.normal * std::copysign(1.0, fall) + Vec3{}};
-  return true;
+  if (end.link == kOutsideLink) return {};
+  return end.cell == nullptr ? kUnsureHit : Hit{HitKind::kInvalid, kNone, entry.time + walk.clear_until(end.cell)};
 }
 
 }  // namespace partita

@@ -7,8 +7,9 @@
 
 namespace partita::detail {
 
-/// Returns false if the tree must be asked instead. The tree must have an index, and the line is in local coordinates.
-bool walk_cells(const TreeView& tree, Vec3 from, Vec3 motion, Hit& hit) noexcept;
+/// The tree must have an index. The hit is `kInvalid` if the ray is, or if the tree must be asked instead;
+/// its fraction then says how far the way is known to be clear.
+Hit walk_cells(const TreeView& tree, const Ray& ray) noexcept;
 
 struct ClearWay {
   /// The fraction at which the body first comes near a side of the cell that it starts in.

@@ -2,8 +2,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+
+#include "partita/runtime/math.h"
 
 #if (defined(__SSE2__) || defined(_M_X64)) && !defined(PARTITA_NO_SIMD)
 #include <emmintrin.h>
@@ -16,19 +19,24 @@ struct Floats4 {
 
   static Floats4 all(float value) { return {_mm_set1_ps(value)}; }
   static Floats4 at(const std::array<float, 4>& values) { return {_mm_loadu_ps(values.data())}; }
+  static Floats4 of(Vec3f vector) { return {_mm_setr_ps(vector.x, vector.y, vector.z, 0)}; }
   [[nodiscard]] float first() const { return _mm_cvtss_f32(lanes); }
 
   friend Floats4 operator+(Floats4 a, Floats4 b) { return {_mm_add_ps(a.lanes, b.lanes)}; }
   friend Floats4 operator-(Floats4 a, Floats4 b) { return {_mm_sub_ps(a.lanes, b.lanes)}; }
   friend Floats4 operator*(Floats4 a, Floats4 b) { return {_mm_mul_ps(a.lanes, b.lanes)}; }
   friend Floats4 operator/(Floats4 a, Floats4 b) { return {_mm_div_ps(a.lanes, b.lanes)}; }
+  /// Both give `b` where either is not a number.
   friend Floats4 lesser(Floats4 a, Floats4 b) { return {_mm_min_ps(a.lanes, b.lanes)}; }
+  friend Floats4 greater(Floats4 a, Floats4 b) { return {_mm_max_ps(a.lanes, b.lanes)}; }
+  friend std::array<std::int32_t, 4> whole_parts(Floats4 a) {
+    return std::bit_cast<std::array<std::int32_t, 4>>(_mm_cvttps_epi32(a.lanes));
+  }
   friend Floats4 magnitude(Floats4 a) { return {_mm_andnot_ps(_mm_set1_ps(-0.0F), a.lanes)}; }
   friend std::uint32_t sign_bits(Floats4 a) { return static_cast<std::uint32_t>(_mm_movemask_ps(a.lanes)); }
-  /// `then` where `test` is over 0, and else `otherwise`.
-  friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
-    const __m128 mask = _mm_cmpgt_ps(test.lanes, _mm_setzero_ps());
-    return {_mm_or_ps(_mm_and_ps(mask, then.lanes), _mm_andnot_ps(mask, otherwise.lanes))};
+  /// Not a number in the other lanes.
+  friend Floats4 only_where_positive(Floats4 test, Floats4 a) {
+    return {_mm_or_ps(a.lanes, _mm_cmpngt_ps(test.lanes, _mm_setzero_ps()))};
   }
   /// In every lane.
   friend Floats4 least(Floats4 a) {
@@ -58,6 +66,7 @@ struct Floats4 {
   }
   static Floats4 all(float value) { return {{value, value, value, value}}; }
   static Floats4 at(const std::array<float, 4>& values) { return {values}; }
+  static Floats4 of(Vec3f vector) { return {{vector.x, vector.y, vector.z, 0}}; }
   [[nodiscard]] float first() const { return lanes[0]; }
   float operator[](unsigned lane) const { return lanes[lane]; }
 
@@ -76,6 +85,13 @@ struct Floats4 {
   friend Floats4 lesser(Floats4 a, Floats4 b) {
     return each([&](unsigned i) { return a[i] < b[i] ? a[i] : b[i]; });
   }
+  friend Floats4 greater(Floats4 a, Floats4 b) {
+    return each([&](unsigned i) { return a[i] > b[i] ? a[i] : b[i]; });
+  }
+  friend std::array<std::int32_t, 4> whole_parts(Floats4 a) {
+    const auto whole = [&](unsigned i) { return static_cast<std::int32_t>(a[i]); };
+    return {whole(0), whole(1), whole(2), whole(3)};
+  }
   friend Floats4 magnitude(Floats4 a) {
     return each([&](unsigned i) { return std::abs(a[i]); });
   }
@@ -84,8 +100,8 @@ struct Floats4 {
     for (unsigned i = 0; i < 4; ++i) bits |= (std::signbit(a[i]) ? 1U : 0U) << i;
     return bits;
   }
-  friend Floats4 where_positive(Floats4 test, Floats4 then, Floats4 otherwise) {
-    return each([&](unsigned i) { return test[i] > 0 ? then[i] : otherwise[i]; });
+  friend Floats4 only_where_positive(Floats4 test, Floats4 a) {
+    return each([&](unsigned i) { return test[i] > 0 ? a[i] : std::nanf(""); });
   }
   friend Floats4 least(Floats4 a) { return lesser(lesser(all(a[0]), all(a[1])), lesser(all(a[2]), all(a[3]))); }
   friend std::uint32_t bits_not_over(Floats4 a, Floats4 limit) {

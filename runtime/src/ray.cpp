@@ -73,8 +73,13 @@ bool crosses(double first, double last, double tolerance, bool bounds_solid) {
   return last > tolerance && first < -tolerance;
 }
 
-Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, const RayOptions& options, bool wants_any) {
-  if (detail::is_buried(tree, tree.info.origin + from)) return {HitKind::kStartSolid, kNone, 0};
+/// The way must be clear before the fraction `start`.
+[[gnu::noinline]] Hit search_tree(const TreeView& tree, const Ray& ray, double start, const RayOptions& options,
+                                  bool wants_any) {
+  if (!is_valid_point(ray.from) || !is_valid_point(ray.to)) return {HitKind::kInvalid, kNone, 0};
+  const Vec3 from = detail::in_plan(tree, tree.to_local(ray.from));
+  const Vec3 motion = detail::in_plan(tree, ray.to - ray.from);
+  if (start == 0 && detail::is_buried(tree, tree.info.origin + from)) return {HitKind::kStartSolid, kNone, 0};
   const double tolerance = tree.info.tolerance;
   const LineOfSight line(from, motion, tolerance);
   Hit best;
@@ -98,18 +103,15 @@ Hit search_tree(const TreeView& tree, Vec3 from, Vec3 motion, const RayOptions& 
     best_faces_ray = fall > 0;
     limit = wants_any ? -1 : fraction;
   };
-  detail::Traveller(tree, from, motion, options, [](Vec3 /*normal*/) { return 0.0; }).walk(0, limit, try_fragment);
+  detail::Traveller(tree, from, motion, options, [](Vec3 /*normal*/) { return 0.0; }).walk(start, limit, try_fragment);
   return best;
 }
 
 Hit trace_ray(const TreeView& tree, const Ray& ray, const RayOptions& options, bool wants_any) {
-  if (!is_valid_point(ray.from) || !is_valid_point(ray.to)) return {HitKind::kInvalid, kNone, 0};
-  const Vec3 from = tree.to_local(ray.from);
-  const Vec3 motion = ray.to - ray.from;
-  Hit hit;
   const bool can_use_index = !tree.index.empty() && !options.adds_faces_to(tree);
-  if (can_use_index && detail::walk_cells(tree, from, motion, hit)) return hit;
-  return search_tree(tree, detail::in_plan(tree, from), detail::in_plan(tree, motion), options, wants_any);
+  Hit hit = can_use_index ? detail::walk_cells(tree, ray) : Hit{HitKind::kInvalid, kNone, 0};
+  if (hit.kind == HitKind::kInvalid) hit = search_tree(tree, ray, hit.fraction, options, wants_any);
+  return hit;
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ PbspFault check_index_info(const TreeView& tree) {
     if (!fits || count == 0 || count > kMostVoxelsAcross) return {"the voxels do not fill the bounds", "idxinfo"};
     voxels *= count;
   }
-  return voxels == index.voxels.size() ? PbspFault{} : PbspFault{kWrongCount, "voxels"};
+  return 2 * voxels == index.voxels.size() ? PbspFault{} : PbspFault{kWrongCount, "voxels"};
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ IndexInfo bounds_and_margin(const TreeView& tree) {
 
 /// Voxels as near to cubes as the bounds allow.
 void divide_into_voxels(IndexInfo& info, std::size_t cells) {
-  const auto wanted = static_cast<std::uint32_t>(std::clamp<std::size_t>(8 * cells, 4096, 1 << 21));
+  const auto wanted = static_cast<std::uint32_t>(std::clamp<std::size_t>(24 * cells, 4096, 1 << 21));
   const Vec3f size = info.bounds.size();
   info.voxel_counts = {1, 1, 1};
   while (info.voxel_counts.x * info.voxel_counts.y * info.voxel_counts.z < wanted) {
@@ -86,9 +86,26 @@ class Indexer {
     return blocks;
   }
 
-  /// The tree below `slot`, less the planes that miss `box`.
+  /// Returns what is at each point of a voxel, and sets `likely` to the clearing that holds the most of it, if any.
+  Link fork_voxel(const Box& box, ForkTree& forks, Link& likely) const {
+    double most = 0;
+    likely = kUnsureLink;
+    const auto consider = [&](Link link) {
+      if (kind_of_link(link) != LinkKind::kCell || link == likely) return;
+      const double share = share_held(link, box);
+      if (share > most) likely = link;
+      most = std::max(most, share);
+    };
+    return forks.pack(prune(root(), box, forks, consider));
+  }
+
+ private:
+  [[nodiscard]] Slot root() const { return thick_.root(); }
+
+  /// The tree below `slot`, less the planes that miss `box`. `consider` gets each leaf's link.
+  template <class Visitor>
   // NOLINTNEXTLINE(misc-no-recursion): at most kDeepest.
-  Link prune(Slot slot, const Box& box, ForkTree& forks, int depth = 0) const {
+  Link prune(Slot slot, const Box& box, ForkTree& forks, Visitor& consider, int depth = 0) const {
     constexpr int kDeepest = 200;
     while (!is_leaf(slot)) {
       const ThickCells::Node& node = thick_.node(slot);
@@ -98,19 +115,25 @@ class Indexer {
         continue;
       }
       if (depth == kDeepest) return kUnsureLink;
-      const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, depth + 1);
-      const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, depth + 1);
+      const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, consider, depth + 1);
+      const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, consider, depth + 1);
       for (const Link link : {front, back}) {
         if (holds(link, box)) return link;
       }
       return forks.add(node.plane, front, back, box.size().x * box.size().y * box.size().z);
     }
+    consider(link_of(slot));
     return link_of(slot);
   }
 
-  [[nodiscard]] Slot root() const { return thick_.root(); }
+  /// Roughly.
+  [[nodiscard]] double share_held(Link cell, const Box& box) const {
+    double share = 1;
+    for (const Plane& side : clearings_.sides[clearing_at_[index_of_link(cell)]])
+      share *= std::clamp(0.5 + side.distance(box.center()) / dot(absolute(side.normal), box.size()), 0.0, 1.0);
+    return share;
+  }
 
- private:
   /// A box round that part.
   static Box part_in_front(const Box& box, const Plane& plane) {
     const double highest = plane.distance(box.center()) + dot(absolute(plane.normal), box.size()) / 2;
@@ -243,15 +266,17 @@ void fill_index(IndexArrays& index, const Context& context) {
   index.info = bounds_and_margin(index.tree);
   const Indexer indexer(index.tree, index.info);
   divide_into_voxels(index.info, indexer.cell_count());
-  index.voxels.resize(std::size_t{index.info.voxel_counts.x} * index.info.voxel_counts.y * index.info.voxel_counts.z);
+  const std::size_t voxels =
+      std::size_t{index.info.voxel_counts.x} * index.info.voxel_counts.y * index.info.voxel_counts.z;
+  index.voxels.resize(2 * voxels);
   index.sides.resize(indexer.side_block_count());
 
-  const std::size_t voxel_batches = block_count(index.voxels.size(), kVoxelsAtOnce);
+  const std::size_t voxel_batches = block_count(voxels, kVoxelsAtOnce);
   std::vector<ForkTree> batches(voxel_batches + block_count(indexer.cell_count(), kCellsAtOnce));
-  parallel_blocks(index.voxels.size(), kVoxelsAtOnce, [&](std::size_t begin, std::size_t end) {
+  parallel_blocks(voxels, kVoxelsAtOnce, [&](std::size_t begin, std::size_t end) {
     ForkTree& batch = batches[begin / kVoxelsAtOnce];
     for (std::size_t voxel = begin; voxel < end; ++voxel)
-      index.voxels[voxel] = batch.pack(indexer.prune(indexer.root(), box_of_voxel(index.info, voxel), batch));
+      index.voxels[voxel] = indexer.fork_voxel(box_of_voxel(index.info, voxel), batch, index.voxels[voxels + voxel]);
     batch.entries.push_back(std::span(index.voxels).subspan(begin, end - begin));
     progress.advance(1.0 / static_cast<double>(batches.size()));
   });
