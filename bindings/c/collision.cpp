@@ -71,7 +71,6 @@ const char* fault_of_slide(Vec3 position, Vec3 velocity, double seconds, const S
   if (!is_valid_point(options.up)) return "`up` is not finite, or is larger than 1e30";
   if (!is_size(seconds)) return "`seconds` is negative, or is not finite";
   if (!is_size(options.step_height)) return "`step_height` is negative, or is not finite";
-  if (!is_size(options.skin)) return "`skin` is negative, or is not finite";
   if (!is_valid_point(position + velocity * seconds)) return "the move goes past 1e30";
   return "`steepest_ground` must be in radians, from 0 to a right angle";
 }
@@ -197,7 +196,7 @@ PartitaStatus partita_sweep(const PartitaTree* tree, const PartitaBody* body, co
 
 PartitaSlideOptions partita_default_slide_options() {
   const SlideOptions defaults;
-  return {to_c(defaults.up), defaults.step_height, defaults.steepest_ground, defaults.skin, false, nullptr, 0, kSealed};
+  return {to_c(defaults.up), defaults.step_height, defaults.steepest_ground, false, nullptr, 0, kSealed};
 }
 
 PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBody* body, PartitaVec3 position,
@@ -209,7 +208,7 @@ PartitaStatus partita_slide(const PartitaTree* tree, const PartitaBody* body, Pa
   PARTITA_TRY(check_options(tree->main, options));
   SlideOptions chosen;
   if (options != nullptr)
-    chosen = {from_c(options->up), options->step_height, options->steepest_ground, options->skin, options_of(options)};
+    chosen = {from_c(options->up), options->step_height, options->steepest_ground, options_of(options)};
   const Slide moved = slide(tree->for_bodies, body_of(*body), from_c(position), from_c(velocity), seconds, chosen);
   *result = {.kind = static_cast<std::uint32_t>(moved.kind),
              .on_ground = moved.on_ground,

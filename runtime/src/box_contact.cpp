@@ -26,6 +26,9 @@ class AxisTrial {
         first_touch_ = touch;
         normal_ = is_ahead ? -axis : axis;
       }
+    } else if (is_stuck_ && gap > widest_gap_) {
+      widest_gap_ = gap;
+      normal_ = is_ahead ? -axis : axis;
     }
     inside_.keep_within(low - reach + slop, high + reach - slop, 0, speed);
     return !inside_.empty();
@@ -33,7 +36,7 @@ class AxisTrial {
 
   /// Once every axis overlaps.
   [[nodiscard]] Hit result(const Plane& face) const {
-    if (is_stuck_) return {HitKind::kStartSolid, kNone, 0};
+    if (is_stuck_) return {HitKind::kStartSolid, kNone, 0, normal_ * -widest_gap_};
     const double fraction = std::max(first_touch_, 0.0);
     // A body that skims a floor meets the next piece of it side on, and must not take that for a wall.
     const double height = face.distance(mover_.from + mover_.motion * fraction);
@@ -50,6 +53,7 @@ class AxisTrial {
   Stretch inside_;
   bool is_stuck_ = true;
   double first_touch_ = -Box::kFar;
+  double widest_gap_ = -Box::kFar;
   Vec3 normal_;
 };
 

@@ -53,9 +53,13 @@ struct Mover {
   double tolerance;
 };
 
-/// The hit has no fragment. One that is later than `limit` may be left out.
+/// The hit has no fragment. One that is later than `limit` may be left out. The `normal` of a start in solid is the
+/// shortest move that frees the body.
 Hit box_contact(const Mover& mover, const Obstacle& obstacle, double limit) noexcept;
 Hit round_contact(const Mover& mover, const Obstacle& obstacle, double limit) noexcept;
+
+/// That move for the face that a body has sunk deepest into; zero if there is none. The query must be valid.
+Vec3 way_out(const TreeView& tree, const Body& body, Vec3 place, const RayOptions& options) noexcept;
 
 /// Motion along a normal that is under this share of the whole is rounding.
 inline constexpr double kParallel = 1e-12;

@@ -66,7 +66,9 @@ Hit round_contact(const Mover& mover, const Obstacle& obstacle, double limit) no
 
   double time = near.enter;
   Vec3 gap = gap_from(obstacle, mover.from + mover.motion * time, mover.body.half);
-  if (time == 0 && length(gap) < radius - 2 * mover.tolerance) return {HitKind::kStartSolid, kNone, 0};
+  if (time == 0 && length(gap) < radius - 2 * mover.tolerance)
+    return {HitKind::kStartSolid, kNone, 0,
+            gap == Vec3{} ? obstacle.plane.normal * (2 * reach) : normalized(gap) * radius - gap};
   if (!close_in(mover, obstacle, radius, limit, time, gap)) return {};
   const Hit touch{HitKind::kHit, kNone, time, normalized(gap) + Vec3{}};
   return close_in(mover, obstacle, radius - mover.tolerance, 1, time, gap) ? touch : Hit{};

@@ -15,7 +15,7 @@ class Slider {
         blockers_(options.blockers),
         up_(normalized(detail::in_plan(tree, options.up))),
         least_flatness_(std::max(std::cos(options.steepest_ground), 1e-3)),
-        skin_(std::max(options.skin, 64 * tree.info.tolerance)) {}
+        skin_(16 * tree.info.tolerance) {}
 
   [[nodiscard]] Vec3 up() const { return up_; }
   [[nodiscard]] double skin() const { return skin_; }
@@ -28,12 +28,34 @@ class Slider {
 
   /// Moves in a straight line, and stops a skin short of what it meets. `motion` becomes what is left of it.
   Hit advance(Vec3& position, Vec3& motion) const {
-    const Hit hit = sweep(tree_, body_, {position, position + motion}, blockers_);
-    const double closing = -dot(hit.normal, motion);
-    const double share = std::max(hit.kind == HitKind::kHit ? hit.fraction - skin_ / closing : hit.fraction, 0.0);
+    // It looks past the end, or a slow body would creep into its skin and be thrown back.
+    const double look = 1 + 2 * skin_ / std::max(length(motion), skin_ / 1024);
+    Hit hit = sweep(tree_, body_, {position, position + motion * look}, blockers_);
+    double share = hit.fraction;
+    if (hit.kind == HitKind::kHit) {
+      hit.fraction *= look;
+      share = std::clamp(hit.fraction + skin_ / dot(hit.normal, motion), 0.0, 1.0);
+      if (share == 1) hit = {};
+    }
     position = position + motion * share;
     motion = motion * (1 - share);
     return hit;
+  }
+
+  /// The nearest free place, for a body that has sunk a little way into something.
+  [[nodiscard]] std::optional<Vec3> freed(Vec3 position) const {
+    const double width =
+        2 * (body_.is_round
+                 ? body_.radius
+                 : std::min({body_.half.x, body_.half.y, tree_.info.dimensions == 2 ? body_.half.x : body_.half.z}));
+    Vec3 place = position;
+    for (std::size_t push = 0; push < kMostLegs; ++push) {
+      const Vec3 way = detail::way_out(tree_, body_, place, blockers_);
+      place = place + way + normalized(way) * skin_;
+      if (length(place - position) > width / 16 + 2 * skin_) break;
+      if (!sweep(tree_, body_, {place, place}, blockers_)) return place;
+    }
+    return {};
   }
 
   /// Goes on along each surface that it meets, and along the crease between two.
@@ -159,7 +181,7 @@ void keep_to_ground(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 mot
 constexpr double kRightAngle = 1.5708;
 
 bool are_valid(const SlideOptions& options, Vec3 velocity, double seconds) {
-  const Vec3 lengths{options.step_height, options.skin, seconds};
+  const Vec3 lengths{options.step_height, seconds, 0};
   return is_valid_point(options.up) && is_valid_point(velocity) && is_valid_point(lengths) &&
          lengths == absolute(lengths) && options.steepest_ground >= 0 && options.steepest_ground <= kRightAngle;
 }
@@ -174,6 +196,10 @@ Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity
   const Vec3 up = slider.up();
   const Vec3 motion = detail::in_plan(tree, velocity * seconds);
   Slide result = slider.glide(position, velocity, motion);
+  if (const std::optional<Vec3> free = result.kind == HitKind::kStartSolid ? slider.freed(position) : std::nullopt) {
+    position = *free;
+    result = slider.glide(position, velocity, motion);
+  }
   if (result.kind > HitKind::kHit || up == Vec3{}) return result;
 
   if (dot(velocity, up) <= 0) {
@@ -181,11 +207,7 @@ Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity
     const bool is_hindered = result.wall_normal != Vec3{} || !result.on_ground;
     if (is_hindered) keep_to_ground(slider, position, velocity, motion, options.step_height, result);
   }
-  if (result.on_ground) {
-    result.velocity = slider.level(result.velocity);
-  } else {
-    result.ground_normal = {};
-  }
+  if (result.on_ground) result.velocity = slider.level(result.velocity);
   return result;
 }
 

@@ -29,6 +29,17 @@ bool detail::PlacedBody::touches(const TreeView& tree, const Fragment& fragment)
   return contact_with(tree, {larger, center, {}, tree.info.tolerance}, fragment, 0).kind == HitKind::kStartSolid;
 }
 
+Vec3 detail::way_out(const TreeView& tree, const Body& body, Vec3 place, const RayOptions& options) noexcept {
+  Vec3 longest;
+  const PlacedBody placed(tree, body, place);
+  for_each_fragment_touching(tree, body, place, [&](std::uint32_t index) {
+    const Fragment& fragment = tree.fragments[index];
+    const Hit hit = contact_with(tree, {placed.body, placed.center, {}, tree.info.tolerance}, fragment, 0);
+    if (options.is_stopped_by(tree, fragment) && length(hit.normal) > length(longest)) longest = hit.normal;
+  });
+  return longest;
+}
+
 Hit sweep(const TreeView& tree, const Body& body, const Ray& path, const RayOptions& options) noexcept {
   const detail::PlacedBody placed(tree, body, path.from);
   if (!placed.is_valid || !is_valid_point(path.to)) return {HitKind::kInvalid, kNone, 0};
@@ -59,8 +70,7 @@ Hit sweep(const TreeView& tree, const Body& body, const Ray& path, const RayOpti
     if (!hit || hit.fraction > limit) return;
     const double flatness = dot(hit.normal, tree.plane(fragment.plane).normal);
     if (hit.kind == HitKind::kHit && best && hit.fraction == limit && flatness <= best_flatness) return;
-    best = hit;
-    best.fragment = hit.kind == HitKind::kHit ? index : kNone;
+    best = hit.kind == HitKind::kHit ? Hit{hit.kind, index, hit.fraction, hit.normal} : Hit{hit.kind, kNone, 0};
     best_flatness = flatness;
     limit = hit.kind == HitKind::kHit ? hit.fraction : -1;
   };

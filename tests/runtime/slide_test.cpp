@@ -22,18 +22,21 @@ class Walking : public testing::TestWithParam<Body> {
   /// From x = 0 and on the floor, at 60 frames a second.
   Slide walk_for(double seconds, Vec3 wish) {
     const Tree tree = build_tree(mesh, {.kind = TreeKind::kSolidLeaf});
-    Slide state{.position = {0, 0.9, 0}};
+    Slide state{.position = start};
     for (int frame = 0; frame < seconds * 60; ++frame) {
       state = slide(tree, GetParam(), state.position, {wish.x, state.velocity.y - 9.8 / 60, wish.z}, 1.0 / 60,
                     {.step_height = 0.3});
       EXPECT_LE(state.kind, HitKind::kHit);
       frames_in_the_air += state.on_ground ? 0 : 1;
+      farthest = std::max(farthest, state.position.x);
     }
     return state;
   }
 
   Mesh mesh;
+  Vec3 start{0, 0.9, 0};
   int frames_in_the_air = 0;
+  double farthest = 0;
 };
 
 TEST_P(Walking, KeepsItsSpeedOverTheSeamsOfAFloor) {
@@ -91,6 +94,32 @@ TEST_P(Walking, FallsOffALedge) {
   const Slide end = walk_for(2, {4, 0, 0});
   EXPECT_FALSE(end.on_ground);
   EXPECT_LT(end.position.y, -5);
+}
+
+TEST_P(Walking, RestsAgainstAWallInAWorldOfTenKilometres) {
+  test::add_box(mesh, {-5000, -3, -5000}, {5000, -2, 5000});
+  add_ramp(mesh, 0.6, 3, 5, 5);
+  for (const double speed : {0.1, 0.3, 1.0}) {
+    const Slide end = walk_for(3, {speed, 0, 0});
+    EXPECT_NEAR(end.position.x, 0.2, 0.01);
+    EXPECT_NEAR(end.position.x, farthest, 1e-6);
+  }
+  EXPECT_EQ(frames_in_the_air, 0);
+}
+
+TEST_P(Walking, KeepsItsSpeedUpARampInAWorldOfTenKilometres) {
+  test::add_box(mesh, {-5000, -3, -5000}, {5000, -2, 5000});
+  add_ramp(mesh, 1, 11, 0, 9.6);
+  EXPECT_NEAR(walk_for(4, {1, 0, 0}).position.x, 4, 0.02);
+  EXPECT_EQ(frames_in_the_air, 0);
+}
+
+TEST_P(Walking, IsFreedFromAFloorAndAWallThatItStartsALittleWayInto) {
+  add_ramp(mesh, -3, -0.39, 5, 5);
+  for (const double depth : {0.0001, 0.03}) {
+    start.y = 0.9 - depth;
+    EXPECT_LT(length(walk_for(1, {0, 0, 2}).position - Vec3{0.01, 0.9, 2}), 0.002);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Bodies, Walking, testing::Values(Body::box({0.4, 0.9, 0.4}), Body::capsule({0, 0.5, 0}, 0.4)),

@@ -52,7 +52,8 @@ class CollisionLevel {
   Vec3 free_place(const Body& body, std::mt19937& random) const {
     for (std::uniform_real_distribution<double> share;;) {
       const Box box = tree_.info.box.as<double>();
-      const Vec3 at = box.min + Vec3{box.size().x * share(random), box.size().y * share(random), box.size().z * share(random)};
+      const Vec3 at =
+          box.min + Vec3{box.size().x * share(random), box.size().y * share(random), box.size().z * share(random)};
       if (!is_solid(tree_, at) && !sweep(tree_, body, {at, at})) return at;
     }
   }
@@ -74,7 +75,7 @@ struct WalkTally {
 
 inline void wander(const CollisionLevel& level, const Body& body, std::size_t moves, WalkTally& tally) {
   constexpr double kSeconds = 0.05;
-  constexpr double kSkin = 0.125;
+  const double skin = 16 * level.tree().info.tolerance;
   std::mt19937 random(static_cast<unsigned>(tally.moves));
   std::uniform_real_distribution<double> speed(-400, 400);
   Slide state;
@@ -85,18 +86,18 @@ inline void wander(const CollisionLevel& level, const Body& body, std::size_t mo
     if (random() % 8 == 0) wish = {random() % 4 == 0 ? 0 : speed(random), random() % 4 == 0 ? 0 : speed(random), 0};
     const bool jumps = state.on_ground && random() % 32 == 0;
     const Vec3 velocity = wish + Vec3{0, 0, jumps ? 270 : std::max(state.velocity.z - 800 * kSeconds, -900.0)};
-    const Slide last = std::exchange(state, slide(level.tree(), body, state.position, velocity, kSeconds,
-                                                  {.up = {0, 0, 1}, .step_height = 18, .skin = kSkin}));
+    const Slide last = std::exchange(
+        state, slide(level.tree(), body, state.position, velocity, kSeconds, {.up = {0, 0, 1}, .step_height = 18}));
     const bool is_inside = level.meets_brush(body, {state.position, state.position}, -0.01);
     tally.in_solid += state.kind > HitKind::kHit || is_inside ? 1 : 0;
     tally.steps += state.stepped ? 1 : 0;
     if (!last.on_ground || jumps || wish == Vec3{}) continue;
     const Vec3 over_ground = (wish - Vec3{0, 0, dot(wish, last.ground_normal) / last.ground_normal.z}) * kSeconds;
     const Vec3 target = last.position + over_ground;
-    const bool stays_over_ground = level.meets_brush(body, {target, target - Vec3{0, 0, 2 * kSkin}}, 0);
-    if (!stays_over_ground || level.meets_brush(body, {last.position, target}, kSkin / 8)) continue;
+    const bool stays_over_ground = level.meets_brush(body, {target, target - Vec3{0, 0, 2 * skin}}, 0);
+    if (!stays_over_ground || level.meets_brush(body, {last.position, target}, skin / 8)) continue;
     ++tally.clear_moves;
-    tally.snags += std::hypot(state.position.x - target.x, state.position.y - target.y) > 2 * kSkin ? 1 : 0;
+    tally.snags += std::hypot(state.position.x - target.x, state.position.y - target.y) > 2 * skin ? 1 : 0;
   }
 }
 

@@ -399,7 +399,6 @@ typedef struct PartitaSlideOptions {
   PartitaVec3 up;          ///< 0, 1, 0. Zero is for things that fly.
   double step_height;      ///< 0: no steps are climbed.
   double steepest_ground;  ///< 0.8 radians; at most a right angle.
-  double skin;             ///< The gap that is kept from surfaces. 0 is the least that rounding allows.
   bool hits_passable;      ///< These three are as for rays.
   const uint32_t* blocking_objects;
   size_t blocking_object_count;

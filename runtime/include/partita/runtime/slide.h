@@ -12,8 +12,6 @@ struct SlideOptions {
   double step_height = 0;
   /// In radians. What is steeper is a wall.
   double steepest_ground = 0.8;
-  /// The gap that is kept from surfaces. 0 is the least that rounding allows: some four millionths of the model's size.
-  double skin = 0;
   /// The passable faces that stop the body.
   RayOptions blockers{};
 };
@@ -27,12 +25,13 @@ struct Slide {
   Vec3 position{};
   /// Less what went into walls. On the ground, the part along `up` is gone.
   Vec3 velocity{};
-  Vec3 ground_normal{};  ///< Zero unless `on_ground`.
+  Vec3 ground_normal{};  ///< Of the last ground that was met; else zero.
   Vec3 wall_normal{};    ///< Of the last wall or ceiling that was met; else zero.
 };
 
 /// Moves the body's centre by `velocity * seconds`, as far as it can go. The caller adds gravity to the velocity. On
-/// ground, the body keeps its heading and does not slip downhill.
+/// ground, the body keeps its heading and does not slip downhill. One that has sunk into faces by under a
+/// sixteenth of its width is first pushed out.
 [[nodiscard]] Slide slide(const TreeView& tree, const Body& body, Vec3 position, Vec3 velocity, double seconds,
                           const SlideOptions& options = {}) noexcept;
 
