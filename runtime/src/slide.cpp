@@ -18,6 +18,7 @@ class Slider {
         skin_(16 * tree.info.tolerance) {}
 
   [[nodiscard]] Vec3 up() const { return up_; }
+  [[nodiscard]] bool is_round() const { return body_.is_round; }
   [[nodiscard]] double skin() const { return skin_; }
   [[nodiscard]] Vec3 level(Vec3 vector) const { return vector - up_ * dot(vector, up_); }
   /// Raised or lowered to run along the ground, with its heading kept.
@@ -156,7 +157,8 @@ void keep_to_ground(const Slider& slider, Vec3 position, Vec3 velocity, Vec3 mot
   Slide start{.position = position};
   const std::optional<double> floor = slider.settle(start, 0);
   if (!floor) return;
-  if (dot(motion, start.ground_normal) > 0) {
+  // A round body on the edge of a step would slip off it.
+  if (dot(motion, start.ground_normal) > 0 || (slider.is_round() && dot(result.wall_normal, slider.up()) > 0)) {
     Slide downhill = slider.glide(position, velocity, slider.over(motion, start.ground_normal));
     if (slider.settle(downhill, 0)) result = downhill;
   }

@@ -122,6 +122,13 @@ TEST_P(Walking, IsFreedFromAFloorAndAWallThatItStartsALittleWayInto) {
   }
 }
 
+TEST_P(Walking, KeepsToTheVeryEdgeOfALedge) {
+  mesh = {};
+  add_ramp(mesh, -3, -0.33, 0, 0);
+  start.y = GetParam().is_round ? 0.5 + std::sqrt(0.4 * 0.4 - 0.33 * 0.33) : 0.9;
+  EXPECT_LT(length(walk_for(2, {0, 0, 2}).position - start - Vec3{0, 0, 4}), 0.002);
+}
+
 INSTANTIATE_TEST_SUITE_P(Bodies, Walking, testing::Values(Body::box({0.4, 0.9, 0.4}), Body::capsule({0, 0.5, 0}, 0.4)),
                          [](const auto& each) { return each.param.is_round ? "capsule" : "box"; });
 
