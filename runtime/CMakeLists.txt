@@ -5,6 +5,7 @@ add_library(
   src/cell_walk.cpp
   src/checksum.cpp
   src/frustum.cpp
+  src/lightmap.cpp
   src/open_pbsp.cpp
   src/rank.cpp
   src/ray.cpp

@@ -60,10 +60,13 @@ class RenderCommand final : public Command {
 
  private:
   Source read_level(const Context& context, Report& report) {
-    quake::LevelScene scene = quake::level_scene(input_.path(), palette_, context);
+    quake::LevelScene scene = quake::level_scene(input_.path(), palette_, context,
+                                                 options_.use_lightmaps && options_.color_by == ColorBy::kMaterial);
     report.finished(Stage::kRead);
     textures_ = std::move(scene.textures);
     options_.textures = textures_;
+    lightmaps_ = std::move(scene.lightmaps);
+    options_.lightmaps = lightmaps_.view();
     options_.cull_back_faces = true;
     Camera& camera = options_.camera;
     camera.up = scene.camera.up;
@@ -149,6 +152,8 @@ class RenderCommand final : public Command {
     arguments.option("--color,--colour", "BY", set_color, "material (default), fragment, leaf or rank");
     arguments.number("--supersample", options_.supersampling, 1, kMaxSupersampling,
                      "Samples along each side of a pixel (2)");
+    arguments.flag(
+        "--no-lightmaps", [this] { options_.use_lightmaps = false; }, "Pass over any baked light");
     arguments.flag("--cull-back-faces", options_.cull_back_faces, "Leave out faces that look away");
     arguments.flag(
         "--no-frustum-culling", [this] { options_.cull_to_frustum = false; },
@@ -176,7 +181,13 @@ class RenderCommand final : public Command {
     options.method = RenderMethod::kDepthSort;
     if (const auto* mesh = std::get_if<Mesh>(&source.content)) return render(*mesh, options, context);
     context.warn("a saved tree has only its fragments to sort by depth, which errs less than whole faces would");
-    return render(fragments_as_mesh(tree, drawing_order(tree, {})), options, context);
+    const std::vector<std::uint32_t> order = drawing_order(tree, {});
+    std::vector<std::uint32_t> charts;
+    for (std::size_t i = 0; i < order.size() && !tree.lightmaps.empty(); ++i)
+      charts.push_back(tree.lightmaps.face_charts[tree.fragments[order[i]].face]);
+    options.lightmaps = tree.lightmaps;
+    options.lightmaps.face_charts = charts;
+    return render(fragments_as_mesh(tree, order), options, context);
   }
 
   void write_picture(const Source& source, const Tree& tree, const Context& context, Report& report) {
@@ -216,6 +227,7 @@ class RenderCommand final : public Command {
   std::optional<UpAxis> up_;
   std::filesystem::path palette_;
   std::vector<Texture> textures_;
+  Lightmaps lightmaps_;
   RenderOptions options_;
   MapOptions map_;
   std::vector<std::string> closed_names_;

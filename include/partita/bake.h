@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "partita/context.h"
+#include "partita/lightmaps.h"
 #include "partita/vis_options.h"
 
 namespace partita {
@@ -35,6 +36,8 @@ struct BakeOptions {
   VisOptions vis{.cell_budget = 0};
   /// Whether the trees pass through `with_query_index`. Unless given, those do for which it is quick.
   std::optional<bool> query_index{};
+  /// If given, both files get lightmaps. Its lengths and directions are those of the output, where y is up.
+  std::optional<LightmapOptions> light{};
 
   /// Searched for a map's WADs, before the usual places.
   std::vector<std::filesystem::path> wad_folders{};
@@ -62,6 +65,8 @@ struct BakeResult {
   std::uint32_t collision_triangles = 0;
   std::uint32_t areas = 0;
   std::uint32_t doors = 0;
+  /// Its width is 0 if there is none.
+  LightmapInfo atlas{};
   double read_seconds = 0;
   double write_seconds = 0;
 };

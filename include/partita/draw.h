@@ -67,6 +67,10 @@ struct RenderOptions {
   /// One for each material, in order; one that is empty or left out is not used. It repeats over the texture
   /// coordinates, and multiplies the material's colour, emission and alpha.
   std::span<const Texture> textures{};
+  /// For the faces of the mesh, or the tree's input faces. If empty, a tree's own are used.
+  LightmapView lightmaps{};
+  /// If false, or with no lightmaps, the light is from lamps that go round with the camera.
+  bool use_lightmaps = true;
 };
 
 struct Picture {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "partita/runtime/lightmap_records.h"
 #include "partita/runtime/records.h"
 
 namespace partita {
@@ -43,6 +44,7 @@ struct Mesh {
   std::vector<std::uint32_t> face_objects;    ///< Optional, one a face: an index into `objects`, or kNone.
   std::vector<Material> materials;
   std::vector<std::string> objects;
+  std::vector<Light> lights{};
 
   [[nodiscard]] std::size_t face_count() const { return face_starts.size() - 1; }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "partita/draw.h"
+#include "partita/lightmaps.h"
 
 namespace partita::quake {
 
@@ -53,11 +54,13 @@ struct LevelScene {
   std::vector<Texture> textures;
   /// At the player's start; if there is none, it says only that Z is up.
   Camera camera;
+  /// For `RenderOptions::lightmaps`, with the colours of a .lit beside the level. Empty if it has no light.
+  Lightmaps lightmaps{};
 };
 
 /// `palette` is a palette.lmp, or a .pak that holds one. If it is empty, the folders above the level are searched, and
 /// failing that the textures are grey, with a warning.
 [[nodiscard]] LevelScene level_scene(const std::filesystem::path& path, const std::filesystem::path& palette = {},
-                                     const Context& context = {});
+                                     const Context& context = {}, bool with_light = true);
 
 }  // namespace partita::quake

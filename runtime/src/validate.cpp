@@ -4,6 +4,8 @@
 #include <limits>
 #include <utility>
 
+#include "partita/runtime/lightmap.h"
+
 namespace partita {
 namespace {
 
@@ -169,12 +171,18 @@ PbspFault check_names(const TreeView& tree) {
   return first_fault("objects", tree.objects, judge_text);
 }
 
+PbspFault check_light(const TreeView& tree) {
+  const auto judge = [](const Light& light, std::size_t) { return is_sound(light) ? nullptr : "it is no light"; };
+  if (const PbspFault fault = first_fault("lights", tree.lights, judge)) return fault;
+  return check_lightmaps(tree.lightmaps, tree.info.input_faces);
+}
+
 }  // namespace
 
 PbspFault check_structure(const TreeView& tree) noexcept {
   // Each check relies on those before it.
   for (const auto check : {check_info, check_leaves, check_nodes, check_numbering, check_planes, check_fragments,
-                           check_arrays, check_names, detail::check_visibility, detail::check_index}) {
+                           check_arrays, check_names, check_light, detail::check_visibility, detail::check_index}) {
     if (const PbspFault fault = check(tree)) return fault;
   }
   return {};

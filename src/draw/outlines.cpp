@@ -45,7 +45,7 @@ void Outlines::project(const Polygons& polygons, std::span<const std::uint32_t> 
     const double facing = projection.facing(corners[0], projection.turn(polygons.normal(index)));
     if (std::abs(facing) < kEdgeOn || (cull_back_faces && facing < 0 && !look.double_sided)) {
       drop_last();
-    } else if (corners.size() > 3 && (look.texture != nullptr || !is_uniform(look))) {
+    } else if (corners.size() > 3 && (look.texture != nullptr || look.chart != nullptr || !is_uniform(look))) {
       drop_last();
       for (std::uint32_t i = 0; i + 2 < corners.size(); ++i) {
         add({index, i}, std::array{corners[0], corners[i + 1], corners[i + 2]}, projection);

@@ -21,7 +21,8 @@ inline Interval samples_between(double low, double high, int count) {
   return {round_up(low), round_up(high)};
 }
 
-/// A polygon or, where normals, colours or a texture vary over one, a triangle of the fan from its first corner.
+/// A polygon or, where normals, colours, a lightmap or a texture vary over one, a triangle of the fan from its first
+/// corner.
 struct Piece {
   std::uint32_t polygon;
   std::uint32_t triangle;

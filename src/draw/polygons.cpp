@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "partita/runtime/lightmap.h"
 
 namespace partita::draw {
 namespace {
@@ -25,7 +26,7 @@ Mesh with_numbered_faces(Mesh mesh) {
 }  // namespace
 
 template <class Source>
-Look Polygons::look_of(const Source& source, std::uint32_t material, std::size_t first_corner,
+Look Polygons::look_of(const Source& source, std::uint32_t face, std::uint32_t material, std::size_t first_corner,
                        std::size_t corner_count) const {
   Look look;
   if (material != kNone) {
@@ -38,6 +39,8 @@ Look Polygons::look_of(const Source& source, std::uint32_t material, std::size_t
     look.texture = &mipmaps_[material];
     look.texcoords = &source.texcoords[first_corner];
   }
+  look.lightmaps = lightmaps_;
+  if (lightmaps_ != nullptr) look.chart = chart_of(*lightmaps_, face);
   return look;
 }
 
@@ -77,7 +80,7 @@ void TreePolygons::prefetch(std::span<const std::uint32_t> indices) const {
 
 Look TreePolygons::own_look(std::uint32_t index) const {
   const Fragment& fragment = tree_.fragments[index];
-  return look_of(tree_, tree_.face_of(fragment).material, fragment.first_vertex, fragment.vertex_count);
+  return look_of(tree_, fragment.face, tree_.face_of(fragment).material, fragment.first_vertex, fragment.vertex_count);
 }
 
 MeshPolygons::MeshPolygons(const Mesh& mesh) : triangles_(&mesh) {
@@ -105,7 +108,7 @@ Vec3 MeshPolygons::normal(std::uint32_t index) const {
 Look MeshPolygons::own_look(std::uint32_t index) const {
   const Mesh& mesh = *triangles_;
   const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[index];
-  return look_of(mesh, material, mesh.face_starts[index], 3);
+  return look_of(mesh, source_face(index), material, mesh.face_starts[index], 3);
 }
 
 }  // namespace partita::draw

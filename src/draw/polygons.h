@@ -18,6 +18,8 @@ struct Look {
   std::span<const Color> colors{};   ///< Empty, or one a corner.
   const Mipmap* texture = nullptr;
   const Vec2f* texcoords = nullptr;  ///< With a texture, one a corner.
+  const LightmapView* lightmaps = nullptr;
+  const Chart* chart = nullptr;  ///< With lightmaps, unless it shows its own colour.
 };
 
 class Polygons {
@@ -39,11 +41,13 @@ class Polygons {
   void set_tints(std::vector<Color> tints) { tints_ = std::move(tints); }
   /// One a material, as in `RenderOptions`.
   void set_textures(std::span<const Texture> textures);
+  /// They must be sound, and not empty.
+  void set_lightmaps(const LightmapView& lightmaps) { lightmaps_ = &lightmaps; }
 
  protected:
   /// `source` is a mesh or a tree.
   template <class Source>
-  [[nodiscard]] Look look_of(const Source& source, std::uint32_t material, std::size_t first_corner,
+  [[nodiscard]] Look look_of(const Source& source, std::uint32_t face, std::uint32_t material, std::size_t first_corner,
                              std::size_t corner_count) const;
 
  private:
@@ -51,6 +55,7 @@ class Polygons {
 
   std::vector<Color> tints_;
   std::vector<Mipmap> mipmaps_;
+  const LightmapView* lightmaps_ = nullptr;
 };
 
 /// A tree's fragments.

@@ -10,6 +10,7 @@
 #include "draw/develop.h"
 #include "draw/tints.h"
 #include "partita/draw.h"
+#include "partita/runtime/lightmap.h"
 #include "partita/runtime/sight.h"
 
 namespace partita {
@@ -41,6 +42,14 @@ void check_size(const RenderOptions& options) {
 Overlap overlap_of(RenderMethod method) {
   if (method == RenderMethod::kSpans) return Overlap::kFirstWins;
   return method == RenderMethod::kDepthBuffer ? Overlap::kNearestWins : Overlap::kLastWins;
+}
+
+void apply_lightmaps(const LightmapView& lightmaps, std::size_t face_count, const RenderOptions& options,
+                     Polygons& polygons) {
+  if (lightmaps.empty() || !options.use_lightmaps) return;
+  if (const PbspFault fault = check_lightmaps(lightmaps, face_count))
+    throw Error(fmt::format("the lightmaps do not fit, in \"{}\": {}", fault.section, fault.cause));
+  polygons.set_lightmaps(lightmaps);
 }
 
 /// `add_polygons(projection, canvas)` gives the order.
@@ -113,6 +122,8 @@ Picture render(const TreeView& tree, const RenderOptions& options, const Context
   if (options.method == RenderMethod::kDepthSort) throw Error("depth-sort draws the faces of a mesh, not a tree");
 
   TreePolygons polygons(tree);
+  apply_lightmaps(options.lightmaps.empty() ? tree.lightmaps : options.lightmaps, tree.info.input_faces, options,
+                  polygons);
   Skipped skipped;
   Picture picture = render_polygons(polygons, options, context, [&](const Projection& projection, Canvas& canvas) {
     const std::array<Plane, 5> frustum = projection.frustum();
@@ -153,6 +164,7 @@ Picture render(const Mesh& mesh, const RenderOptions& options, const Context& co
   validate(mesh);
 
   MeshPolygons polygons(mesh);
+  apply_lightmaps(options.lightmaps, mesh.face_count(), options, polygons);
   std::vector<std::uint32_t> order(polygons.size());
   std::iota(order.begin(), order.end(), 0U);
   if (options.color_by == ColorBy::kFragment) {

@@ -1,5 +1,7 @@
 #include "draw/shading.h"
 
+#include "partita/runtime/lightmap.h"
+
 namespace partita::draw {
 namespace {
 
@@ -53,10 +55,14 @@ Surface::Surface(const Polygons& polygons, Piece piece, const Projection& projec
   const Vec3 flat_normal = projection.turn(polygons.normal(piece.polygon));
   const double side = projection.facing(corners[0], flat_normal) < 0 ? -1 : 1;
   const DepthField depth = projection.depth_field(corners[0], flat_normal);
-  flat_.brightness = depth.denominator;
-  flat_.dimming = lighting.dimming(depth);
+  lightmaps_ = look.lightmaps;
+  chart_ = look.chart;
+  if (lightmaps_ == nullptr) {
+    flat_.brightness = depth.denominator;
+    flat_.dimming = lighting.dimming(depth);
+  }
   flat_.emissive = look.emissive;
-  uniform_ = is_uniform(look);
+  uniform_ = is_uniform(look) && chart_ == nullptr;
 
   const std::array<std::size_t, 3> fan{0, piece.triangle + 1, piece.triangle + 2};
   for (std::size_t i = 0; i < (uniform_ ? 1 : 3); ++i) {
@@ -65,7 +71,7 @@ Surface::Surface(const Polygons& polygons, Piece piece, const Projection& projec
     colors_[i] = look.colors.empty() ? look.color : times(look.color, look.colors[fan[i]]);
   }
   if (uniform_) {
-    flat_.lit = times(colors_[0], lighting.light_on(normalized(normals_[0])));
+    flat_.lit = lightmaps_ != nullptr ? colors_[0] : times(colors_[0], lighting.light_on(normalized(normals_[0])));
     if (look.texture == nullptr) return;
   }
   // In homogeneous coordinates a corner's weight is right in perspective, and needs no clipping.
@@ -73,6 +79,13 @@ Surface::Surface(const Polygons& polygons, Piece piece, const Projection& projec
     const Vec3 line = cross(projection.to_homogeneous(corners[fan[(i + 1) % 3]]),
                             projection.to_homogeneous(corners[fan[(i + 2) % 3]]));
     weights_[i] = {line.x, line.y, line.z};
+  }
+  if (chart_ != nullptr) {
+    polygons.get_corners(piece.polygon, {}, corners);
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Vec2 place = chart_->place_of(corners[fan[i]]);
+      places_[i] = {static_cast<float>(place.x), static_cast<float>(place.y)};
+    }
   }
   if (look.texture == nullptr) return;
   texture_.image = look.texture;
@@ -89,13 +102,22 @@ Surface::Surface(const Polygons& polygons, Piece piece, const Projection& projec
 void Surface::shade(int y, Interval columns, ColorRow& row) const {
   if (uniform_) {
     shade_flat(flat_, y, columns, row);
+  } else if (lightmaps_ != nullptr) {
+    shade_blended(y, columns, row, [&](auto mix, int /*x*/) {
+      const Vec2f place = mix(places_[0], places_[1], places_[2]);
+      return chart_ == nullptr ? Vec3f{1, 1, 1} : light_at(*lightmaps_, *chart_, {place.x, place.y});
+    });
   } else {
-    shade_blended(y, columns, row);
+    shade_blended(y, columns, row, [&](auto mix, int x) {
+      return lighting_->light_on(normalized(mix(normals_[0], normals_[1], normals_[2]))) *
+             within_unit(static_cast<float>(flat_.brightness.at(x, y) / flat_.dimming.at(x, y)));
+    });
   }
   if (texture_.image != nullptr) apply_texture(texture_, y, columns, row);
 }
 
-void Surface::shade_blended(int y, Interval columns, ColorRow& row) const {
+template <class LightFor>
+void Surface::shade_blended(int y, Interval columns, ColorRow& row, LightFor light_for) const {
   const Ramp total = weights_[0] + weights_[1] + weights_[2];
   for (int x = columns.begin; x < columns.end; ++x) {
     const double scale = 1 / total.at(x, y);
@@ -104,9 +126,7 @@ void Surface::shade_blended(int y, Interval columns, ColorRow& row) const {
     const auto mix = [&](auto a, auto b, auto c) { return a + (b - a) * second + (c - a) * third; };
     const auto channel = [&](float Color::*of) { return mix(colors_[0].*of, colors_[1].*of, colors_[2].*of); };
     const Color color{channel(&Color::r), channel(&Color::g), channel(&Color::b), channel(&Color::a)};
-    const Vec3f light = lighting_->light_on(normalized(mix(normals_[0], normals_[1], normals_[2])));
-    const float brightness = within_unit(static_cast<float>(flat_.brightness.at(x, y) / flat_.dimming.at(x, y)));
-    const Color lit = times(color, light * brightness);
+    const Color lit = times(color, light_for(mix, x));
     row.set(x, {lit.r + flat_.emissive.x, lit.g + flat_.emissive.y, lit.b + flat_.emissive.z, lit.a});
   }
 }

@@ -37,7 +37,9 @@ class Surface {
   void shade(int y, Interval columns, ColorRow& row) const;
 
  private:
-  void shade_blended(int y, Interval columns, ColorRow& row) const;
+  /// `light_for(mix, x)` gives the light at a sample, where `mix` blends a value of each corner.
+  template <class LightFor>
+  void shade_blended(int y, Interval columns, ColorRow& row, LightFor light_for) const;
 
   const Lighting* lighting_;
   FlatShade flat_;
@@ -47,6 +49,9 @@ class Surface {
   std::array<Ramp, 3> weights_;
   std::array<Vec3f, 3> normals_;
   std::array<Color, 3> colors_;
+  const LightmapView* lightmaps_;
+  const Chart* chart_;
+  std::array<Vec2f, 3> places_;
 };
 
 }  // namespace partita::draw

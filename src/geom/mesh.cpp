@@ -7,6 +7,7 @@
 
 #include "geom/face_splitter.h"
 #include "partita/error.h"
+#include "partita/runtime/lightmap.h"
 
 namespace partita {
 namespace {
@@ -69,6 +70,8 @@ void validate(const Mesh& mesh) {
   require_optional(mesh.colors, corners, "colors", kNotFinite, finite_color);
   require_each(mesh.materials, "materials", kNotFinite,
                [&](const Material& material) { return finite_color(material.color) && is_finite(material.emissive); });
+  require_each(mesh.lights, "lights", "its kind is unknown, or a number is not finite",
+               [](const Light& light) { return is_sound(light); });
   require_optional(mesh.face_materials, mesh.face_count(), "face_materials", "there is no such material",
                    index_below(mesh.materials.size()));
   require_optional(mesh.face_objects, mesh.face_count(), "face_objects", "there is no such object",
@@ -97,7 +100,8 @@ Mesh triangulate(const Mesh& mesh) {
               gather(mesh.face_materials, faces),
               gather(mesh.face_objects, faces),
               mesh.materials,
-              mesh.objects};
+              mesh.objects,
+              mesh.lights};
   for (std::size_t i = 0; i <= faces.size(); ++i) result.face_starts[i] = static_cast<std::uint32_t>(3 * i);
   return result;
 }

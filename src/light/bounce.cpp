@@ -105,9 +105,10 @@ Outlook::Outlook(const Scene& scene, const Quality& quality, const Tracer& trace
     }
     tracer.find_nearest(rays, {surface.group, 1});
     const std::size_t first = shares_.size();
-    for (const LightRay& ray : rays) {
+    for (LightRay& ray : rays) {
+      if (ray.hit == kNone || dot(scene.surfaces[ray.hit].normal.as<float>(), ray.direction) > 0) continue;
+      if (scene.find_bouncer) ray.hit = scene.find_bouncer(ray.hit, ray.from + ray.direction * ray.reach);
       if (ray.hit == kNone || scene.surfaces[ray.hit].albedo == Rgb{}) continue;
-      if (dot(scene.surfaces[ray.hit].normal.as<float>(), ray.direction) > 0) continue;
       std::uint32_t& place = places[ray.hit];
       if (place < first || place >= shares_.size() || shares_[place].surface != ray.hit) {
         place = static_cast<std::uint32_t>(shares_.size());

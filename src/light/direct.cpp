@@ -9,6 +9,7 @@ namespace {
 constexpr float kDim = 256;
 
 float faded(const Lamp& lamp, float distance) {
+  if (distance > lamp.cutoff) return 0;
   const float far = std::max(distance / lamp.range, 1e-3F);
   switch (lamp.falloff) {
     case Lamp::kLinear:

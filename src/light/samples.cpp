@@ -49,7 +49,25 @@ Vec3 Sampler::normal_at(Vec3 point) const {
   return is_finite(normalized(sum)) && dot(sum, surface_.normal) > 0 ? normalized(sum) : surface_.normal;
 }
 
+/// Each is moved from the nearest of those given, in its plane. One that would pass through a wall is not live.
+std::vector<Sample> Sampler::near_given(std::span<const Vec2> places) const {
+  const LuxelGrid& grid = surface_.grid;
+  std::vector<Sample> samples;
+  std::vector<LightRay> ways;
+  for (const Vec2 place : places) {
+    const Vec2 luxel{std::round(place.x), std::round(place.y)};
+    Sample& sample = samples.emplace_back(surface_.samples[static_cast<std::size_t>(luxel.y * grid.width + luxel.x)]);
+    const Vec3f step = (grid.at(place.x, place.y) - grid.at(luxel.x, luxel.y)).as<float>();
+    ways.push_back({sample.position, step - sample.normal * dot(step, sample.normal)});
+    sample.position = sample.position + ways.back().direction;
+  }
+  tracer_.find_any(ways, {surface_.group, surface_.channels});
+  for (std::size_t i = 0; i < samples.size(); ++i) samples[i].is_live = samples[i].is_live && ways[i].hit == kNone;
+  return samples;
+}
+
 std::vector<Sample> Sampler::samples_at(std::span<const Vec2> places) const {
+  if (surface_.samples != nullptr) return near_given(places);
   const LuxelGrid& grid = surface_.grid;
   const Vec3 lift = surface_.normal * scene_.lift;
   const double farthest = std::max(length(grid.across + grid.down), length(grid.across - grid.down)) + scene_.lift;
@@ -87,6 +105,7 @@ std::vector<Sample> Sampler::samples_at(std::span<const Vec2> places) const {
 }
 
 std::vector<Sample> Sampler::all_samples() const {
+  if (surface_.samples != nullptr) return {surface_.samples, surface_.samples + surface_.grid.size()};
   if (surface_.is_probe()) return {{surface_.corners[0].as<float>(), {0, 0, 1}, true}};
   std::vector<Vec2> places;
   places.reserve(surface_.grid.size());

@@ -29,6 +29,7 @@ class Sampler {
   [[nodiscard]] std::vector<Sample> all_samples() const;
 
  private:
+  [[nodiscard]] std::vector<Sample> near_given(std::span<const Vec2> places) const;
   [[nodiscard]] Vec3 nearest_inside(Vec3 point) const;
   [[nodiscard]] Vec3 normal_at(Vec3 point) const;
 

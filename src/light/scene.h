@@ -53,6 +53,8 @@ struct LuxelGrid {
   [[nodiscard]] Vec3 at(double x, double y) const { return first + across * x + down * y; }
 };
 
+struct Sample;
+
 struct Surface {
   /// Convex, and counter-clockwise.
   Corners corners;
@@ -74,6 +76,8 @@ struct Surface {
   Rgb minimum{};
   /// The probe whose light its buried luxels get, if any: a door's are seen once it opens.
   std::uint32_t probe = kNone;
+  /// If given, one for each luxel. They may then lie on many other surfaces, and `corners` only bounds them.
+  const Sample* samples = nullptr;
 
   /// A probe has one corner, and one luxel there, which takes light from all round.
   [[nodiscard]] bool is_probe() const { return corners.size() == 1; }
@@ -117,6 +121,8 @@ struct Lamp : Source {
   std::uint32_t shadow_channels = 1;
   /// For `Scene::find_sight`; kNone if it may be seen from anywhere.
   std::uint32_t cell = kNone;
+  /// It lights nothing that is farther away.
+  float cutoff = 1e30F;
 };
 
 struct Sun : Source {
@@ -156,9 +162,11 @@ struct Scene {
   /// Light that bounces from nearer than this is weakened, as if it came from this far.
   double nearest_bounce = 0;
 
-  /// Both are optional, and are called on many threads.
+  /// All are optional, and are called on many threads.
   std::function<bool(const Surface&, Vec3 point)> is_buried{};
   std::function<void(std::size_t surface, SurfaceSight&)> find_sight{};
+  /// The surface whose light bounces from a point of another, or kNone.
+  std::function<std::uint32_t(std::uint32_t surface, Vec3f point)> find_bouncer{};
 };
 
 /// Time against accuracy.

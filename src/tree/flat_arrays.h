@@ -28,11 +28,12 @@ struct FlatArrays {
   std::vector<TextRef> objects;
   std::string texts;
   std::vector<std::uint8_t> passable;
+  std::vector<Light> lights;
 
   [[nodiscard]] TreeView view() const {
-    return {info,      nodes,   planes,     leaves,     fragments,    vertices,     normals,
-            texcoords, colors,  node_boxes, leaf_boxes, node_spheres, leaf_spheres, faces,
-            materials, objects, texts,      {},         {},           {},           passable};
+    return {info,   nodes,      planes,     leaves,       fragments,    vertices, normals,   texcoords,
+            colors, node_boxes, leaf_boxes, node_spheres, leaf_spheres, faces,    materials, objects,
+            texts,  {},         {},         {},           passable,     lights};
   }
 };
 

@@ -152,6 +152,7 @@ Tree flatten(ExactTree<Polygon> tree, const SnappedInput& input, const Mesh& mes
     job == 0 ? write_planes(planes, *flat) : add_bounds(unbounded, options.bounds, *flat);
   });
   write_names(mesh, *flat);
+  flat->lights = mesh.lights;
   flag_passable_faces(mesh, passable_objects(mesh, options), *flat);
   return {flat->view(), flat};
 }

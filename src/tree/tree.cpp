@@ -65,6 +65,7 @@ Mesh fragments_as_mesh(const TreeView& tree, std::span<const std::uint32_t> frag
     mesh.positions.push_back({tidy(point.x), tidy(point.y), tidy(point.z)});
   }
   copy_names(tree, fragments, mesh);
+  mesh.lights.assign(tree.lights.begin(), tree.lights.end());
   return mesh;
 }
 

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <sstream>
 
-#include "formats/quake/level_parts.h"
+#include "formats/quake/level_lightmaps.h"
 #include "formats/quake/palette.h"
 #include "partita/quake_level.h"
 
@@ -45,7 +45,8 @@ void add_level_face(const Bsp& bsp, const BspFace& face, Vec3 origin, Mesh& mesh
   mesh.end_face();
 }
 
-Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen) {
+Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen,
+                   std::vector<PlacedFace>& placed) {
   std::vector<const Entity*> users(bsp.models.size());
   for (const Entity& entity : entities) {
     const std::size_t model = brush_model_of(bsp, entity);
@@ -69,6 +70,7 @@ Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool onl
       added[face] = true;
       add_level_face(bsp, bsp.faces[face], origin, mesh);
       mesh.face_objects.push_back(model);
+      placed.push_back({face, origin});
     }
   }
   return mesh;
@@ -106,15 +108,18 @@ Camera player_camera(const std::vector<Entity>& entities) {
 
 Mesh level_mesh(const std::filesystem::path& path) {
   const Bsp bsp = read_bsp(path);
-  return mesh_of_level(bsp, parse_entities(path, bsp.entities), false);
+  std::vector<PlacedFace> placed;
+  return mesh_of_level(bsp, parse_entities(path, bsp.entities), false, placed);
 }
 
-LevelScene level_scene(const std::filesystem::path& path, const std::filesystem::path& palette,
-                       const Context& context) {
+LevelScene level_scene(const std::filesystem::path& path, const std::filesystem::path& palette, const Context& context,
+                       bool with_light) {
   const Bsp bsp = read_bsp(path);
   const std::vector<Entity> entities = parse_entities(path, bsp.entities);
-  LevelScene scene{mesh_of_level(bsp, entities, true), std::vector<Texture>(bsp.textures.size()),
+  std::vector<PlacedFace> placed;
+  LevelScene scene{mesh_of_level(bsp, entities, true, placed), std::vector<Texture>(bsp.textures.size()),
                    player_camera(entities)};
+  if (with_light) scene.lightmaps = level_lightmaps(path, bsp, entities, placed, context);
   std::string colors = palette.empty() ? "" : read_palette(palette);
   for (std::size_t i = 0; i < bsp.textures.size(); ++i) {
     const std::optional<Miptex>& miptex = bsp.textures[i];
@@ -122,7 +127,9 @@ LevelScene level_scene(const std::filesystem::path& path, const std::filesystem:
     if (colors.empty()) colors = find_palette(path, context);
     scene.textures[i] = colored_texture(*miptex, colors);
     Material& material = scene.mesh.materials[i];
-    material.color = is_sky_texture(*miptex) ? Color{0, 0, 0, 1} : kTextureGain;
+    material.color = is_sky_texture(*miptex)          ? Color{0, 0, 0, 1}
+                     : scene.lightmaps.luxels.empty() ? kTextureGain
+                                                      : Color{};
     if (is_sky_texture(*miptex)) material.emissive = {1, 1, 1};
   }
   return scene;

@@ -77,6 +77,11 @@ void for_each_array(Tree& tree, Use&& use) {
   use("clustext", tree.visibility.cluster_texts);
   use("cluscell", tree.visibility.cluster_cells);
   use("faceclus", tree.visibility.face_clusters);
+  use("lights", tree.lights);
+  use("atlas", tree.lightmaps.info);
+  use("luxels", tree.lightmaps.luxels);
+  use("charts", tree.lightmaps.charts);
+  use("facechar", tree.lightmaps.face_charts);
 }
 
 /// What is wrong with a file or a tree. Converts to true when something is.

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "partita/runtime/index_records.h"
+#include "partita/runtime/lightmap_records.h"
 #include "partita/runtime/records.h"
 #include "partita/runtime/visibility_records.h"
 
@@ -40,6 +41,8 @@ struct TreeView {
   QueryIndexView index{};                ///< Optional.
   /// Optional, one an input face: 1 if it bounds no solid, as a door does.
   std::span<const std::uint8_t> passable{};
+  std::span<const Light> lights{};  ///< Those of the input.
+  LightmapView lightmaps{};         ///< Optional.
 
   /// The file that the tree was opened from, if any. Saving the tree copies from it the sections that are not known.
   std::span<const std::byte> file{};

@@ -1,0 +1,22 @@
+// A compiled level's light as one atlas, as it is when the level starts.
+#pragma once
+
+#include "formats/quake/level_parts.h"
+#include "partita/context.h"
+#include "partita/lightmaps.h"
+
+namespace partita::quake {
+
+/// What a luxel of 255 multiplies a linear colour by. Engines double the light, and then the sRGB colour is scaled.
+inline constexpr float kBrightestLuxel = 4.9F;
+
+struct PlacedFace {
+  std::uint32_t face;
+  Vec3 origin;
+};
+
+/// With an entry for each of `faces`. The colours come from a .lit beside `path`, or else from the level.
+Lightmaps level_lightmaps(const std::filesystem::path& path, const Bsp& bsp, std::span<const Entity> entities,
+                          std::span<const PlacedFace> faces, const Context& context);
+
+}  // namespace partita::quake
