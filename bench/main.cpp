@@ -17,17 +17,29 @@ struct Section {
   void (*run)();
 };
 
-constexpr auto kSections = std::to_array<Section>({{"build", bench_build},         {"kinds", bench_kinds},
-                                                   {"scaling", bench_scaling},     {"walk", bench_walk},
-                                                   {"sight", bench_sight},         {"level-rays", bench_level_rays},
-                                                   {"mesh-rays", bench_mesh_rays}, {"sweeps", bench_sweeps},
-                                                   {"slides", bench_slides},       {"contacts", bench_contacts},
-                                                   {"mesh-pvs", bench_mesh_pvs},   {"pictures", bench_pictures},
-                                                   {"commands", bench_commands},   {"interfaces", bench_interfaces},
-                                                   {"qbsp", bench_qbsp},           {"bake", bench_bake},
-                                                   {"light", bench_light},         {"vis", bench_vis},
-                                                   {"vis-large", bench_vis_large}, {"sight-lines", bench_sight_lines},
-                                                   {"bytes", bench_same_bytes},    {"order", bench_order}});
+constexpr auto kSections = std::to_array<Section>({{"build", bench_build},
+                                                   {"kinds", bench_kinds},
+                                                   {"scaling", bench_scaling},
+                                                   {"walk", bench_walk},
+                                                   {"sight", bench_sight},
+                                                   {"level-rays", bench_level_rays},
+                                                   {"mesh-rays", bench_mesh_rays},
+                                                   {"sweeps", bench_sweeps},
+                                                   {"slides", bench_slides},
+                                                   {"contacts", bench_contacts},
+                                                   {"mesh-pvs", bench_mesh_pvs},
+                                                   {"pictures", bench_pictures},
+                                                   {"commands", bench_commands},
+                                                   {"interfaces", bench_interfaces},
+                                                   {"qbsp", bench_qbsp},
+                                                   {"bake", bench_bake},
+                                                   {"light", bench_light},
+                                                   {"mesh-light", bench_mesh_light},
+                                                   {"vis", bench_vis},
+                                                   {"vis-large", bench_vis_large},
+                                                   {"sight-lines", bench_sight_lines},
+                                                   {"bytes", bench_same_bytes},
+                                                   {"order", bench_order}});
 
 }  // namespace
 

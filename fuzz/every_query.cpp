@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "partita/runtime/lightmap.h"
 #include "partita/runtime/region.h"
 #include "partita/runtime/sight.h"
 #include "partita/runtime/slide.h"
@@ -17,6 +18,8 @@ class Round {
   void read_records() {
     if (tree_.fragments.empty()) return;
     const Fragment& fragment = tree_.fragments[random_() % tree_.fragments.size()];
+    const Vec3f light = light_at(tree_.lightmaps, any_index(tree_.info.input_faces), place());
+    tally_.hits += light.x > lightmap_coords(tree_.lightmaps, fragment.face, place()).x ? 1 : 0;
     const FaceRecord face = tree_.face_of(fragment);
     if (face.object != kNone) read(tree_.text(tree_.objects[face.object]));
     if (face.material == kNone) return;

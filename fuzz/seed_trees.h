@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "partita/lightmaps.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
 #include "partita/tree_files.h"
@@ -18,9 +19,11 @@ inline std::vector<Tree> seed_trees() {
   painted.normals.assign(painted.corners.size(), {0, 0, 1});
   painted.texcoords.assign(painted.corners.size(), {0.5F, 1});
   painted.colors.assign(painted.corners.size(), {});
+  painted.lights = {{.position = {1, 2, 3}}};
   std::vector<Tree> trees = {
       load_tree(examples / "lesson.walls"),
-      build_tree(painted, {.kind = TreeKind::kLeaf, .bounds = BoundsKind::kSphere}),
+      with_lightmaps(build_tree(painted, {.kind = TreeKind::kLeaf, .bounds = BoundsKind::kSphere}),
+                     {.luxel_size = 1, .ambient = 1}),
       with_collision_tree(with_query_index(load_tree(examples / "planks.obj")), hull),
   };
   for (const std::uint32_t dimensions : {2U, 3U}) {

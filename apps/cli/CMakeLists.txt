@@ -20,6 +20,7 @@ add_executable(
   render_command.cpp
   report.cpp
   tree_input.cpp
+  tree_light.cpp
   tree_vis.cpp
   vis_command.cpp)
 set_target_properties(partita_cli PROPERTIES OUTPUT_NAME partita RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -6,6 +6,7 @@
 #include "partita/bake.h"
 #include "partita/error.h"
 #include "quake_steps.h"
+#include "tree_light.h"
 #include "tree_vis.h"
 
 namespace partita::cli {
@@ -25,7 +26,7 @@ class CompileCommand final : public Command {
     return {"compile", "Compile and light a Quake level; or bake a map or a mesh for any engine",
             "  partita compile cistern.map -o cistern.bsp --draft --watch\n"
             "  partita compile cistern.map -o cistern.glb\n"
-            "  partita compile house.obj -o house.glb --colliders convex\n"
+            "  partita compile house.obj -o house.glb --light --colliders convex\n"
             "  partita compile plant.stl -o plant.pbsp --up z --units-per-metre 1000"};
   }
 
@@ -45,6 +46,7 @@ class CompileCommand final : public Command {
     };
     baked.option("--units-per-metre", "N", set_units, "The input's scale; 32 for a map and 1 for a mesh by default");
     baked.option("--up", "y|z", set_up, "The input's axis that becomes y; z for a map and y for a mesh by default");
+    baked.flag("--light", is_lit_, "Bake lightmaps too");
     baked.flag("--keep-hidden", options_.keep_hidden, "Keep a map's outside, and a mesh's buried faces");
     baked.option(
         "--colliders", "KIND", [this](const std::string& text) { options_.colliders = colliders_named(text); },
@@ -72,18 +74,21 @@ class CompileCommand final : public Command {
     maps.option(
         "--palette", "FILE", [this](const std::string& text) { options_.palette = from_utf8(text); },
         "palette.lmp, or the .pak that holds it (sought above the map)");
+    lightmaps_.declare(arguments.under("With --light, in the output's axes and units", &lightmap_option_));
     light_.declare(arguments.under("A .bsp", &light_option_));
   }
 
   void run(const Context& context, Report& report) override {
     if (fast_ && tight_) throw UsageError("choose one of --fast and --tight");
     if (!map_option_.empty() && extension_of(input_) != ".map") throw UsageError(map_option_ + " is only for a map");
+    if (!lightmap_option_.empty() && !is_lit_) throw UsageError(lightmap_option_ + " is only for --light");
     saved_ = time_of_input();
     if (extension_of(output_) == ".bsp") return compile_level(context, report);
     if (!light_option_.empty()) throw UsageError(light_option_ + " is only for a .bsp");
     if (fast_ || is_draft_) options_.vis.mode = VisMode::kFast;
     if (tight_) options_.vis.mode = VisMode::kTight;
     if (max_cells_ > 0) options_.vis.max_cells = max_cells_;
+    if (is_lit_) options_.light = lightmaps_.options(is_draft_);
     const BakeResult result = bake(input_, output_, options_, context);
     report.finished(Stage::kWork);
     report.move_work_to(Stage::kRead, result.read_seconds);
@@ -92,6 +97,7 @@ class CompileCommand final : public Command {
     report.set("leaks", result.leaks);
     if (result.wrote_scene) tell_scene(result, report);
     tell_tree(result, report);
+    tell_atlas(output_, result.atlas, report);
   }
 
   [[nodiscard]] bool is_watching() const override { return is_watching_; }
@@ -169,12 +175,15 @@ class CompileCommand final : public Command {
   std::filesystem::path output_;
   BakeOptions options_;
   LightArguments light_;
+  LightmapArguments lightmaps_;
+  std::string lightmap_option_;
   std::string map_option_;
   std::string bake_option_;
   std::string light_option_;
   std::filesystem::file_time_type saved_;
   std::uint32_t max_cells_ = 0;
   bool is_draft_ = false;
+  bool is_lit_ = false;
   bool is_watching_ = false;
   bool fast_ = false;
   bool tight_ = false;

@@ -72,6 +72,8 @@ class InfoCommand final : public Command {
     if (const std::optional<Tree> collision = collision_tree_of(tree))
       report.count("collision_nodes", collision->nodes.size());
     report_query_index(tree.index, report);
+    report.count("lights", tree.lights.size());
+    report.set("has_light", !tree.lightmaps.empty());
     if (!tree.info.box.empty()) {
       report.set("box_min", coordinates(tree, tree.info.box.min));
       report.set("box_max", coordinates(tree, tree.info.box.max));

@@ -2,7 +2,10 @@
 
 #include "base/paths.h"
 #include "partita/error.h"
+#include "partita/mesh_files.h"
+#include "partita/tree_files.h"
 #include "quake_steps.h"
+#include "tree_light.h"
 
 namespace partita::cli {
 namespace {
@@ -60,8 +63,9 @@ constexpr auto kLightFlags = std::to_array<ClassicFlag>({
 class LightCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"light", "Add lightmaps to a Quake level, in place",
+    return {"light", "Add lightmaps to a Quake level or a tree, in place",
             "  partita light cistern.bsp\n"
+            "  partita light house.pbsp --towards-sun 1,1,2 --luxel-size 0.05\n"
             "  partita light -extra4 -soft -bounce 2 -dirt maps/e1m1\n"
             "  partita light hills.bsp --draft --key \"_sunlight_mangle=30 -60 0\""};
   }
@@ -69,14 +73,26 @@ class LightCommand final : public Command {
   [[nodiscard]] std::span<const ClassicFlag> classic_flags() const override { return kLightFlags; }
 
   void declare(Arguments& arguments) override {
-    arguments.required_path("file", file_, "The .bsp");
+    arguments.required_path("file", file_, "The .bsp or the .pbsp");
     arguments.flag("--draft", is_draft_, "Take a quick look, with rougher shadows");
-    arguments.flag("--only-entities", only_entities_, "Only give each switchable light its style");
-    light_.declare(arguments);
+    Arguments level = arguments.under("A .bsp", &level_option_);
+    level.flag("--only-entities", only_entities_, "Only give each switchable light its style");
+    light_.declare(level);
+    Arguments tree = arguments.under("A .pbsp", &tree_option_);
+    lightmaps_.declare(tree);
+    const auto set_up = [this](const std::string& text) {
+      if (text != "y" && text != "z") throw UsageError("use y or z");
+      z_is_up_ = text == "z";
+    };
+    tree.option("--up", "y|z", set_up, "Where the sky is; y by default");
   }
 
   void run(const Context& context, Report& report) override {
+    if (is_readable_mesh(file_))
+      throw Error(file_, "", "light needs a tree: make one with \"partita build\", or use \"partita compile --light\"");
     file_ = compiled_file_called(file_);
+    if (is_tree_file(file_)) return light_tree(context, report);
+    if (!tree_option_.empty()) throw UsageError(tree_option_ + " is only for a .pbsp");
     quake::LightOptions options = light_.options();
     options.draft = is_draft_;
     options.only_entities = only_entities_;
@@ -90,7 +106,30 @@ class LightCommand final : public Command {
   }
 
  private:
+  void light_tree(const Context& context, Report& report) const {
+    if (!level_option_.empty()) throw UsageError(level_option_ + " is only for a Quake level");
+    LightmapOptions options = lightmaps_.options(is_draft_);
+    options.z_is_up = z_is_up_;
+    options.image_folder = file_.parent_path();
+    Tree tree = read_tree(file_);
+    report.finished(Stage::kRead);
+    if (tree.info.dimensions != 3 || tree.fragments.empty())
+      throw Error(file_, "", "only a 3D tree with faces can be lit");
+    tree = with_lightmaps(tree, options, context);
+    report.finished(Stage::kWork);
+    write_tree(file_, tree);
+    report.finished(Stage::kWrite);
+    report.set("tree_file", to_utf8(file_));
+    report.count("lights", tree.lights.size());
+    report.count("charts", tree.lightmaps.charts.size());
+    for (const LightmapInfo& atlas : tree.lightmaps.info) tell_atlas(file_, atlas, report);
+  }
+
   std::filesystem::path file_;
+  LightmapArguments lightmaps_;
+  std::string level_option_;
+  std::string tree_option_;
+  bool z_is_up_ = false;
   LightArguments light_;
   bool is_draft_ = false;
   bool only_entities_ = false;

@@ -1,7 +1,8 @@
-// Working out visibility, and baking whole levels.
+// Working out visibility and light, and baking whole levels.
 #include "base/paths.h"
 #include "boundary.h"
 #include "partita/bake.h"
+#include "partita/runtime/lightmap.h"
 #include "partita/visibility.h"
 
 using namespace partita;
@@ -41,6 +42,29 @@ PartitaStatus read_vis_options(const PartitaVisOptions* options, VisOptions& res
   return PARTITA_OK;
 }
 
+PartitaStatus read_light_options(const PartitaLightOptions* options, LightmapOptions& result) {
+  PARTITA_REQUIRE_SEAL(options);
+  if (options == nullptr) return PARTITA_OK;
+  PARTITA_REQUIRE_POINT(options->towards_sun);
+  PARTITA_REQUIRE(options->luxel_size >= 0 && options->exposure >= 0,
+                  "`luxel_size` or `exposure` is negative, or no number");
+  PARTITA_REQUIRE(std::isfinite(options->sun + options->sky + options->ambient),
+                  "`sun`, `sky` or `ambient` is not finite");
+  PARTITA_REQUIRE(options->bounces <= 100, "`bounces` is over 100");
+  const auto if_given = [](double value) { return value < 0 ? std::nullopt : std::optional(value); };
+  result = {.luxel_size = options->luxel_size,
+            .bounces = options->bounces,
+            .exposure = options->exposure,
+            .sun = if_given(options->sun),
+            .sky = if_given(options->sky),
+            .ambient = if_given(options->ambient),
+            .z_is_up = options->z_is_up,
+            .draft = options->draft,
+            .image_folder = from_utf8(string_of(options->image_folder))};
+  if (from_c(options->towards_sun) != Vec3{}) result.towards_sun = from_c(options->towards_sun);
+  return PARTITA_OK;
+}
+
 PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& result) {
   PARTITA_REQUIRE_SEAL(options);
   if (options == nullptr) return PARTITA_OK;
@@ -63,7 +87,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
   std::vector<Door> doors;
   PARTITA_TRY(read_vis_options(options->vis, result.vis, doors));
   PARTITA_REQUIRE(doors.empty(), "a bake takes its doors from the input, and not from `vis`");
-  return PARTITA_OK;
+  return options->light == nullptr ? PARTITA_OK : read_light_options(options->light, result.light.emplace());
 }
 
 }  // namespace
@@ -97,6 +121,46 @@ PartitaStatus partita_with_clusters(const PartitaTree* tree, uint32_t count, con
     made = with_clusters(tree->main, {.count = count}, from_c(context));
     return PARTITA_OK;
   });
+}
+
+PartitaLightOptions partita_default_light_options() {
+  auto options = sealed<PartitaLightOptions>();
+  options.sun = options.sky = options.ambient = -1;
+  options.bounces = LightmapOptions().bounces;
+  return options;
+}
+
+PartitaStatus partita_with_lightmaps(const PartitaTree* tree, const PartitaLightOptions* options,
+                                     const PartitaContext* context, PartitaTree** result) {
+  return give_tree(result, [&](Tree& made) -> PartitaStatus {
+    PARTITA_REQUIRE_POINTER(tree);
+    PARTITA_REQUIRE_SEAL(context);
+    LightmapOptions chosen;
+    PARTITA_TRY(read_light_options(options, chosen));
+    made = with_lightmaps(tree->main, chosen, from_c(context));
+    return PARTITA_OK;
+  });
+}
+
+PartitaStatus partita_atlas(const PartitaTree* tree, PartitaAtlas* atlas) {
+  PARTITA_REQUIRE_POINTER(tree);
+  PARTITA_REQUIRE_POINTER(atlas);
+  const LightmapView& lightmaps = tree->main.lightmaps;
+  const LightmapInfo info = lightmaps.empty() ? LightmapInfo{} : lightmaps.info[0];
+  *atlas = {info.width, info.height, lightmaps.luxels.data(), info.brightest, {}};
+  return PARTITA_OK;
+}
+
+PartitaStatus partita_light_at(const PartitaTree* tree, uint32_t face, PartitaVec3 point, PartitaLightSample* sample) {
+  PARTITA_REQUIRE_POINTER(tree);
+  PARTITA_REQUIRE_POINTER(sample);
+  PARTITA_REQUIRE_POINT(point);
+  PARTITA_REQUIRE(face < tree->main.info.input_faces, "there is no such face");
+  const LightmapView& lightmaps = tree->main.lightmaps;
+  const Vec2f coords = lightmap_coords(lightmaps, face, from_c(point));
+  const Vec3f light = light_at(lightmaps, face, from_c(point));
+  *sample = {{coords.x, coords.y}, {light.x, light.y, light.z}, chart_of(lightmaps, face) != nullptr};
+  return PARTITA_OK;
 }
 
 PartitaBakeOptions partita_default_bake_options() {

@@ -21,7 +21,7 @@ struct LightmapOptions {
   std::optional<double> sun{};
   std::optional<double> sky{};
   std::optional<double> ambient{};
-  /// Unless given, the sun is high, and to the left of the camera that `render` chooses.
+  /// Unless given, the sun is high in the sky.
   std::optional<Vec3> towards_sun{};
   /// Where the sky is. Otherwise y is up.
   bool z_is_up = false;

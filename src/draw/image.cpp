@@ -46,6 +46,22 @@ std::string png_bytes(std::uint32_t width, std::uint32_t height, std::uint32_t f
   return {bytes.data(), size};
 }
 
+/// One that has no alpha gets no pixels, unless it is `wanted_whole`.
+std::optional<Texture> read_png(std::string_view bytes, bool wanted_whole) {
+  png_image png{};
+  png.version = PNG_IMAGE_VERSION;
+  if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) return std::nullopt;
+  const std::size_t texels = std::size_t{png.width} * png.height;
+  if (texels > kMaxTexels || (!wanted_whole && (png.format & PNG_FORMAT_FLAG_ALPHA) == 0)) {
+    png_image_free(&png);
+    return texels > kMaxTexels ? std::nullopt : std::optional(Texture{});
+  }
+  png.format = PNG_FORMAT_RGBA;
+  Texture texture{png.width, png.height, std::vector<std::uint8_t>(4 * texels)};
+  if (png_image_finish_read(&png, nullptr, texture.rgba.data(), 0, nullptr) == 0) return std::nullopt;
+  return texture;
+}
+
 }  // namespace
 
 Image side_by_side(const Image& left, const Image& right, std::uint32_t gap) {
@@ -68,21 +84,18 @@ std::string encode_indexed_png(std::uint32_t width, std::uint32_t height, std::s
   return png_bytes(width, height, PNG_FORMAT_RGBA_COLORMAP, pixels.data(), colors);
 }
 
+std::optional<Texture> decode_png(std::string_view bytes) { return read_png(bytes, true); }
+
 std::optional<AlphaMode> opacity_of_png(std::string_view bytes) {
-  png_image png{};
-  png.version = PNG_IMAGE_VERSION;
-  if (png_image_begin_read_from_memory(&png, bytes.data(), bytes.size()) == 0) return std::nullopt;
-  const std::size_t texels = std::size_t{png.width} * png.height;
-  if (texels > kMaxTexels || (png.format & PNG_FORMAT_FLAG_ALPHA) == 0) {
-    png_image_free(&png);
-    return texels > kMaxTexels ? std::nullopt : std::optional(AlphaMode::kOpaque);
-  }
-  png.format = PNG_FORMAT_RGBA;
-  Buffer<Rgba> pixels(texels);
-  if (png_image_finish_read(&png, nullptr, pixels.data(), 0, nullptr) == 0) return std::nullopt;
+  const std::optional<Texture> texture = read_png(bytes, false);
+  if (!texture) return std::nullopt;
   constexpr int kNearlyWhole = 16;
-  const auto clear = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < kNearlyWhole; });
-  const auto seen_through = std::ranges::count_if(pixels, [](Rgba pixel) { return pixel[3] < 256 - kNearlyWhole; });
+  std::size_t clear = 0;
+  std::size_t seen_through = 0;
+  for (std::size_t i = 3; i < texture->rgba.size(); i += 4) {
+    clear += texture->rgba[i] < kNearlyWhole ? 1 : 0;
+    seen_through += texture->rgba[i] < 256 - kNearlyWhole ? 1 : 0;
+  }
   if (seen_through == 0) return AlphaMode::kOpaque;
   return 2 * clear > seen_through ? AlphaMode::kMask : AlphaMode::kBlend;
 }

@@ -45,7 +45,8 @@ void fill_from_probe(const Lightmap& probe, std::span<const Sample> samples, Lig
   }
 }
 
-/// Luxels that are not live take the mean of their neighbours, ring by ring.
+}  // namespace
+
 void fill_dead_luxels(const LuxelGrid& grid, std::span<const Sample> samples, Lightmap& lightmap) {
   std::vector<std::uint32_t> ring_of(samples.size(), kNone);
   std::vector<std::uint32_t> order;
@@ -75,6 +76,8 @@ void fill_dead_luxels(const LuxelGrid& grid, std::span<const Sample> samples, Li
     }
   }
 }
+
+namespace {
 
 class SceneLighter {
  public:

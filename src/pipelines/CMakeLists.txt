@@ -4,6 +4,7 @@ target_sources(
           bake/convex_parts.cpp
           bake/exposed.cpp
           bake/hard_surface.cpp
+          bake/lit_surfaces.cpp
           bake/map_entities.cpp
           bake/map_faces.cpp
           bake/map_level.cpp
@@ -11,6 +12,7 @@ target_sources(
           bake/map_tree.cpp
           bake/mesh_images.cpp
           bake/mesh_level.cpp
+          bake/mesh_light.cpp
           bake/scene_nodes.cpp
           bake/shells.cpp
           bake/tree_axes.cpp

@@ -1,1 +1,1 @@
-target_sources(partita_tests PRIVATE physics_test.cpp)
+target_sources(partita_tests PRIVATE mesh_light_test.cpp physics_test.cpp)

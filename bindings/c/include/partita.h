@@ -217,6 +217,41 @@ PARTITA_API PartitaStatus partita_with_collision_tree(const PartitaTree* tree, c
 /// The tree that sweeps and slides use: the collision tree, or the tree itself if it has none.
 PARTITA_API PartitaStatus partita_collision_tree(const PartitaTree* tree, PartitaTree** result);
 
+// Lightmaps (docs/mesh-light.md)
+
+typedef struct PartitaLightOptions {
+  double luxel_size, exposure;  ///< 0 chooses by the model.
+  /// How bright each makes a white face. They start negative, which is daylight unless the model has lights.
+  double sun, sky, ambient;
+  PartitaVec3 towards_sun;  ///< 0, 0, 0 puts it high in the sky.
+  uint32_t bounces;         ///< 3.
+  bool z_is_up, draft;
+  const char* image_folder;  ///< Where the paths of the materials' images start. May be null.
+  PartitaReserved reserved;
+} PartitaLightOptions;
+PARTITA_API PartitaLightOptions partita_default_light_options(void);
+
+/// A 3D tree lit by the lights of its glTF file, its emissive materials and the options.
+PARTITA_API PartitaStatus partita_with_lightmaps(const PartitaTree* tree, const PartitaLightOptions* options,
+                                                 const PartitaContext* context, PartitaTree** result);
+
+typedef struct PartitaAtlas {
+  uint32_t width, height;  ///< 0 if the tree has no lightmaps.
+  const uint8_t* luxels;   ///< Three sRGB bytes each, row by row from the top. Good until the tree is destroyed.
+  float brightest;         ///< The light that 255 stands for.
+  PartitaReserved reserved;
+} PartitaAtlas;
+PARTITA_API PartitaStatus partita_atlas(const PartitaTree* tree, PartitaAtlas* atlas);
+
+typedef struct PartitaLightSample {
+  float coords[2];  ///< In the atlas, from 0, 0 at its top left. Those of a fragment's corners suit a vertex buffer.
+  float light[3];   ///< What the face's linear colour is multiplied by.
+  bool is_lit;      ///< If not, the face has no lightmap, and `light` is 1.
+} PartitaLightSample;
+/// At a point of an input face, such as a ray's hit.
+PARTITA_API PartitaStatus partita_light_at(const PartitaTree* tree, uint32_t face, PartitaVec3 point,
+                                           PartitaLightSample* sample);
+
 // Baking: `partita compile`, from a .map or a mesh to a GLB and a .pbsp (docs/bake.md)
 
 enum { PARTITA_UP_BY_FORMAT, PARTITA_UP_Y, PARTITA_UP_Z };
@@ -235,7 +270,8 @@ typedef struct PartitaBakeOptions {
   const PartitaVisOptions* vis;  ///< May be null. It may have no `doors`: those come from the input.
   const char* const* wad_folders;
   size_t wad_folder_count;
-  const char* palette;  ///< A palette.lmp or a .pak. Null searches the folders above the map.
+  const char* palette;               ///< A palette.lmp or a .pak. Null searches the folders above the map.
+  const PartitaLightOptions* light;  ///< Null bakes no lightmaps.
   PartitaReserved reserved;
 } PartitaBakeOptions;
 PARTITA_API PartitaBakeOptions partita_default_bake_options(void);

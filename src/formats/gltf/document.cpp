@@ -112,6 +112,23 @@ Bytes load_buffer(const GltfDocument& document, const json& buffer, std::string_
   return {bytes.begin(), bytes.end()};
 }
 
+/// One of a type that is unknown gives no light.
+Light light_from(const json& source) {
+  const auto number = [](double value) { return static_cast<float>(std::clamp(value, 0.0, 1e15)); };
+  const std::string type = source.value("type", "");
+  const json spot = source.value("spot", json::object());
+  const auto [red, green, blue] = source.value("color", std::array{1.0, 1.0, 1.0});
+  const bool is_known = type == "point" || type == "spot" || type == "directional";
+  return {.intensity =
+              Vec3f{number(red), number(green), number(blue)} * number(is_known ? source.value("intensity", 1.0) : 0),
+          .inner_cone = number(spot.value("innerConeAngle", 0.0)),
+          .outer_cone = number(spot.value("outerConeAngle", Light().outer_cone)),
+          .range = number(source.value("range", 0.0)),
+          .kind = type == "spot"          ? LightKind::kSpot
+                  : type == "directional" ? LightKind::kDirectional
+                                          : LightKind::kPoint};
+}
+
 void load_model(GltfDocument& document, json& root) {
   std::vector<tinygltf::Image> images;
   for (const json& each : root["images"]) {
@@ -120,6 +137,8 @@ void load_model(GltfDocument& document, json& root) {
     image.mimeType = each.value("mimeType", "image/png");
     image.bufferView = each.value("bufferView", -1);
   }
+  for (const json& light : root["extensions"]["KHR_lights_punctual"]["lights"])
+    document.lights.push_back(light_from(light));
   for (const char* unused : {"buffers", "images", "animations", "skins", "cameras", "samplers", "extensions"}) {
     root.erase(unused);
   }

@@ -10,6 +10,7 @@
 #include "formats/gltf/tinygltf.h"
 #include "formats/gltf/uri.h"
 #include "partita/error.h"
+#include "partita/runtime/lightmap_records.h"
 
 namespace partita {
 
@@ -21,6 +22,8 @@ struct GltfDocument {
   /// Its `buffers` are empty, and its images hold no pixels.
   tinygltf::Model model{};
   std::vector<Bytes> buffers{};
+  /// Those of KHR_lights_punctual, before any node places them.
+  std::vector<Light> lights{};
 
   /// `list` is an array of the file's JSON, such as "nodes".
   [[noreturn]] void fail(std::string_view list, std::int64_t index, std::string cause) const;

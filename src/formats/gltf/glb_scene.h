@@ -18,8 +18,13 @@ struct GlbImage {
   /// A PNG or JPEG file. If there is none, `path` leads to one from the GLB's folder.
   std::string bytes;
   std::string path{};
-  /// Its texels are shown as squares when they are large.
-  bool is_pixel_art = false;
+  /// Pixel art shows its texels as squares when they are large. An atlas has no mipmaps, which would mix its parts.
+  enum Filter : std::uint8_t { kUsual, kPixelArt, kAtlas } filter = kUsual;
+};
+
+struct GlbLightmap {
+  std::uint32_t image = kNone;
+  float intensity = 1;
 };
 
 struct GlbMaterial {
@@ -28,6 +33,7 @@ struct GlbMaterial {
   std::uint32_t image = kNone;
   bool is_unlit = false;
   GlbExtras extras{};
+  GlbLightmap lightmap{};
 };
 
 struct GlbNode {
@@ -45,6 +51,8 @@ struct GlbNode {
   std::vector<std::uint32_t> faces{};
   /// The mesh's positions are stored less this.
   Vec3 pivot{};
+  /// Empty, or one for each corner of the mesh. Here v runs downwards.
+  std::span<const Vec2f> lightmap_coords{};
 };
 
 struct GlbScene {

@@ -18,6 +18,7 @@ constexpr int kUnsignedShort = 5123;
 constexpr int kUnsignedInt = 5125;
 constexpr int kFloat = 5126;
 constexpr int kNearest = 9728;
+constexpr int kLinear = 9729;
 constexpr int kLinearMipmapLinear = 9987;
 constexpr int kVertexTarget = 34962;
 constexpr int kIndexTarget = 34963;
@@ -37,6 +38,10 @@ std::size_t append(json& list, json item) {
 void add_extras(const GlbExtras& extras, json& owner) {
   for (const auto& [key, text] : extras) owner["extras"][key] = text;
 }
+
+struct GlbVertex : FullVertex {
+  Vec2f lightmap_coords{};
+};
 
 // glTF wants every normal to have length 1.
 FullVertex vertex_at(const Mesh& mesh, std::size_t corner) {
@@ -116,7 +121,10 @@ class GlbBuilder {
   template <class CornerOf>
   void add_vertices(const GlbNode& node, std::size_t count, CornerOf&& corner_of) {
     const Mesh& mesh = *node.mesh;
-    vertices_ = find_distinct(count, [&](std::size_t i) { return vertex_at(mesh, corner_of(i)); });
+    vertices_ = find_distinct(count, [&](std::size_t i) {
+      const std::size_t corner = corner_of(i);
+      return GlbVertex{vertex_at(mesh, corner), node.lightmap_coords.empty() ? Vec2f{} : node.lightmap_coords[corner]};
+    });
     attributes_ = {};
     Boxf box;
     json& positions = add_attribute("POSITION", "VEC3", [&](const FullVertex& vertex) {
@@ -130,6 +138,11 @@ class GlbBuilder {
     if (!mesh.normals.empty()) add_attribute("NORMAL", "VEC3", [](const FullVertex& v) { return v.normal; });
     if (!mesh.texcoords.empty())
       add_attribute("TEXCOORD_0", "VEC2", [](const FullVertex& v) { return Vec2f{v.texcoord.x, 1 - v.texcoord.y}; });
+    if (!node.lightmap_coords.empty()) {
+      add_attribute("TEXCOORD_1", "VEC2", [](const GlbVertex& v) { return v.lightmap_coords; });
+      // glTF allows no second set without a first.
+      if (mesh.texcoords.empty()) attributes_["TEXCOORD_0"] = root_["accessors"].size() - 1;
+    }
     if (!mesh.colors.empty()) {
       add_attribute("COLOR_0", "VEC4", [](const FullVertex& v) {
         return Color{unit(v.color.r), unit(v.color.g), unit(v.color.b), unit(v.color.a)};
@@ -146,9 +159,13 @@ class GlbBuilder {
       source["mimeType"] = image.bytes[1] == 'P' ? "image/png" : "image/jpeg";
     }
     json texture{{"source", append(root_["images"], std::move(source))}};
-    if (image.is_pixel_art) {
-      root_["samplers"][0] = {{"magFilter", kNearest}, {"minFilter", kLinearMipmapLinear}};
-      texture["sampler"] = 0;
+    if (image.filter != GlbImage::kUsual) {
+      const bool is_atlas = image.filter == GlbImage::kAtlas;
+      const json sampler{{"magFilter", is_atlas ? kLinear : kNearest},
+                         {"minFilter", is_atlas ? kLinear : kLinearMipmapLinear}};
+      json& samplers = root_["samplers"];
+      if (samplers.empty() || samplers.back() != sampler) samplers.push_back(sampler);
+      texture["sampler"] = samplers.size() - 1;
     }
     root_["textures"].push_back(std::move(texture));
   }
@@ -176,6 +193,8 @@ class GlbBuilder {
     }
     if (material.is_unlit) add_extension("KHR_materials_unlit", out);
     if (strength > 1) add_extension("KHR_materials_emissive_strength", out)["emissiveStrength"] = strength;
+    if (const auto [image, intensity] = material.lightmap; image != kNone)
+      add_extension("MOZ_lightmap", out) = {{"index", image}, {"texCoord", 1}, {"intensity", intensity}};
     add_extras(material.extras, out);
     root_["materials"].push_back(std::move(out));
   }
@@ -250,7 +269,7 @@ class GlbBuilder {
   std::set<std::string> extensions_;
   Block binary_;
   /// The last that were added.
-  Distinct<FullVertex> vertices_;
+  Distinct<GlbVertex> vertices_;
   json attributes_;
 };
 

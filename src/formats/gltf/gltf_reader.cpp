@@ -36,7 +36,7 @@ class SceneReader {
       : document_(document), materials_(read_materials(document, context)) {}
 
   Mesh read() {
-    const std::vector<GltfInstance> instances = scene_instances(document_);
+    const std::vector<GltfInstance> instances = scene_instances(document_, mesh_.lights);
     corner_count_ = 3 * count_triangles(instances);
     points_.reserve(corner_count_);
     for (const GltfInstance& instance : instances) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "formats/gltf/accessor.h"
+#include "partita/runtime/lightmap.h"
 
 namespace partita {
 namespace {
@@ -79,7 +80,7 @@ std::vector<int> root_nodes(const GltfDocument& document) {
 
 }  // namespace
 
-std::vector<GltfInstance> scene_instances(const GltfDocument& document) {
+std::vector<GltfInstance> scene_instances(const GltfDocument& document, std::vector<Light>& lights) {
   const tinygltf::Model& model = document.model;
   std::vector<GltfInstance> instances;
   if (model.nodes.empty()) {
@@ -102,6 +103,13 @@ std::vector<GltfInstance> scene_instances(const GltfDocument& document) {
     const GltfTransform transform = parent * transform_of(node);
     if (node.mesh != -1) {
       add_instances(document, node, {&document.item(model.meshes, "meshes", node.mesh), index, transform}, instances);
+    }
+    if (const tinygltf::Value& number = extension_value(node.extensions, "KHR_lights_punctual", {"light"});
+        number.IsInt()) {
+      Light& light = lights.emplace_back(document.item(document.lights, "lights", number.GetNumberAsInt()));
+      light.position = transform.origin;
+      light.direction = normalized(-transform.axes[2]).as<float>();
+      if (!is_sound(light)) document.fail("nodes", index, "a transform gives a number that is not finite");
     }
     push(node.children, transform);
   }

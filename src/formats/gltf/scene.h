@@ -34,7 +34,7 @@ struct GltfInstance {
   GltfTransform transform;
 };
 
-/// The meshes of the default scene, in the file's order.
-[[nodiscard]] std::vector<GltfInstance> scene_instances(const GltfDocument& document);
+/// The meshes of the default scene, in the file's order. Its lights are added to `lights`.
+[[nodiscard]] std::vector<GltfInstance> scene_instances(const GltfDocument& document, std::vector<Light>& lights);
 
 }  // namespace partita

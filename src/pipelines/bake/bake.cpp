@@ -6,10 +6,13 @@
 #include "base/paths.h"
 #include "base/stopwatch.h"
 #include "partita/error.h"
+#include "partita/image.h"
 #include "partita/mesh_files.h"
 #include "partita/query_index.h"
+#include "partita/runtime/lightmap.h"
 #include "partita/tree_files.h"
 #include "partita/visibility.h"
+#include "pipelines/bake/mesh_light.h"
 #include "pipelines/bake/scene_nodes.h"
 
 namespace partita {
@@ -43,6 +46,7 @@ void check_request(const fs::path& input, const fs::path& output, const BakeOpti
     throw Error(output, "", "it is the input; give the output another name");
   if (options.units_per_metre != 0 && !(options.units_per_metre >= 1e-6 && options.units_per_metre <= 1e6))
     throw Error(fmt::format("there must be from 1e-6 to 1e6 units in a metre, not {}", options.units_per_metre));
+  if (options.light) check_options(*options.light);
 }
 
 Axes axes_for(const fs::path& input, const BakeOptions& options) {
@@ -79,11 +83,34 @@ void add_visibility(Level& level, const Job& job) {
   level.tree = with_clusters(level.tree, clusters, job.context);
 }
 
+void add_lightmaps(Level& level, const LightmapOptions& options, const Job& job) {
+  const Mesh& drawn = level.drawn;
+  PiecesToLight pieces{drawn, level.scene, level.tree_faces, level.tree.info.input_faces};
+  for (const std::uint32_t body : drawn.face_objects) pieces.moves.push_back(body != 0);
+  level.tree = lit_tree(level.tree, pieces, options, job.context);
+  const LightmapView& lightmaps = level.tree.lightmaps;
+  if (lightmaps.empty()) return;
+  const LightmapInfo& atlas = level.result.atlas = lightmaps.info[0];
+  if (!job.wants_scene) return;
+  for (std::size_t corner = 0; corner < drawn.corners.size(); ++corner) {
+    level.lightmap_coords.push_back(
+        lightmap_coords(lightmaps, level.tree_faces[corner / 3], drawn.positions[drawn.corners[corner]]));
+  }
+  GlbScene& scene = level.scene;
+  for (GlbMaterial& material : scene.materials) {
+    if (!material.is_unlit) material.lightmap = {static_cast<std::uint32_t>(scene.images.size()), atlas.brightest};
+  }
+  scene.images.push_back(
+      {.bytes = encode_png({atlas.width, atlas.height, {lightmaps.luxels.begin(), lightmaps.luxels.end()}}),
+       .filter = GlbImage::kAtlas});
+}
+
 void finish_trees(Level& level, const Job& job) {
   const auto indexed = [&](const Tree& tree) {
     const bool is_small = tree.fragments.size() <= (is_map_file(job.input) ? kMostIndexedOfMap : kMostIndexedOfMesh);
     return job.options.query_index.value_or(is_small) ? with_query_index(tree, job.context) : tree;
   };
+  if (job.options.light) add_lightmaps(level, *job.options.light, job);
   if (job.options.visibility) add_visibility(level, job);
   level.tree = indexed(level.tree);
   if (level.collision_tree) level.tree = with_collision_tree(level.tree, indexed(*level.collision_tree));

@@ -49,6 +49,8 @@ struct Level {
   Tree tree;
   /// For each triangle of `drawn`, the face of `tree` that covers it.
   std::vector<std::uint32_t> tree_faces;
+  /// For each corner of `drawn`, if the tree has lightmaps.
+  std::vector<Vec2f> lightmap_coords;
   std::optional<Tree> collision_tree;
 
   /// What is known so far.

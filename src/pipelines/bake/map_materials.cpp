@@ -67,7 +67,7 @@ std::vector<Material> MapMaterials::load(const Job& job, const quake::Entity& wo
   std::vector<Picture> pictures(names.size());
   parallel_each(names.size(), 4,
                 [&](std::size_t i) { pictures[i] = picture_of(*textures[i], palette, job.wants_scene); });
-  for (Picture& picture : pictures) out.images.push_back({std::move(picture.png), "", true});
+  for (Picture& picture : pictures) out.images.push_back({std::move(picture.png), "", GlbImage::kPixelArt});
 
   std::vector<Material> plain(numbers_.size());
   out.materials.resize(numbers_.size());

@@ -35,19 +35,19 @@ LoadedImage load_image(GlbImage& image, const std::filesystem::path& input) {
 
 }  // namespace
 
-GlbScene materials_of(const Mesh& mesh, const Job& job) {
+GlbScene materials_of(const Mesh& mesh, const std::filesystem::path& input, const Context& context) {
   GlbScene scene;
   add_materials(mesh, scene);
   std::vector<GlbImage> images = std::exchange(scene.images, {});
   std::vector<LoadedImage> loaded(images.size());
-  parallel_each(images.size(), 1, [&](std::size_t i) { loaded[i] = load_image(images[i], job.input); });
+  parallel_each(images.size(), 1, [&](std::size_t i) { loaded[i] = load_image(images[i], input); });
   std::vector<std::uint32_t> numbers;
   for (std::size_t i = 0; i < images.size(); ++i) {
     numbers.push_back(loaded[i].fault.empty() ? static_cast<std::uint32_t>(scene.images.size()) : kNone);
     if (loaded[i].fault.empty()) {
       scene.images.push_back(std::move(images[i]));
     } else {
-      job.context.warn(loaded[i].fault);
+      context.warn(loaded[i].fault);
     }
   }
   for (GlbMaterial& material : scene.materials) {

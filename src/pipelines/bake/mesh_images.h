@@ -7,8 +7,8 @@
 namespace partita::baking {
 
 /// An image that is missing, damaged, or neither PNG nor JPEG is left out, with a warning. Unless its material is said
-/// to be opaque, it may have had holes, and so is a mask.
-GlbScene materials_of(const Mesh& mesh, const Job& job);
+/// to be opaque, it may have had holes, and so is a mask. Paths start in the folder of `input`.
+GlbScene materials_of(const Mesh& mesh, const std::filesystem::path& input, const Context& context);
 
 /// For each face, which must have a material.
 std::vector<Clarity> clarity_of_faces(const Mesh& mesh, std::span<const GlbMaterial> materials);

@@ -55,7 +55,7 @@ class MeshBaker {
   MeshBaker(const Job& job, const Mesh& mesh) : job_(job), mesh_(mesh), input_(snap_faces(mesh, {})) {}
 
   Level bake() {
-    level_.scene = materials_of(mesh_, job_);
+    level_.scene = materials_of(mesh_, job_.input, job_.context);
     Context naming_the_file = job_.context;
     naming_the_file.on_warning = [&](std::string_view text) {
       job_.context.warn(located_message(job_.input, "", text));
@@ -231,6 +231,14 @@ Level level_of_mesh(const Job& job) {
   }
   for (Vec3& position : mesh.positions) position = job.axes.point(position);
   for (Vec3f& normal : mesh.normals) normal = job.axes.direction(normal);
+  for (Light& light : mesh.lights) {
+    const auto scale = static_cast<float>(job.axes.scale);
+    light.position = job.axes.point(light.position);
+    light.direction = job.axes.direction(light.direction);
+    light.range *= scale;
+    // So that each face gets the same light.
+    if (light.kind != LightKind::kDirectional) light.intensity = light.intensity * (scale * scale);
+  }
   validate(mesh);
   give_every_face_a_material(mesh);
   Level level = MeshBaker(job, mesh).bake();

@@ -36,8 +36,10 @@ class NodeMaker {
       nodes_[is_in_cluster ? first_cluster + cluster_of_face(tree, level_.tree_faces[face]) : body].faces.push_back(
           face);
     }
-    for (GlbNode& node : nodes_)
+    for (GlbNode& node : nodes_) {
       std::ranges::stable_sort(node.faces, {}, [&](std::uint32_t face) { return drawn.face_materials[face]; });
+      node.lightmap_coords = level_.lightmap_coords;
+    }
   }
 
   /// Godot acts on the suffixes. With both kinds it is given only the mesh, which has no seams to catch on.
