@@ -6,7 +6,7 @@ target_sources(partita PRIVATE
   mesh/ply_header.cpp mesh/ply_reader.cpp mesh/ply_writer.cpp mesh/stl.cpp mesh/texture_paths.cpp
   quake/binary.cpp quake/bsp_reader.cpp quake/bsp_validate.cpp quake/bsp_writer.cpp quake/lexer.cpp quake/map.cpp
   quake/brush_list.cpp quake/face_keys.cpp quake/miptex.cpp quake/portals.cpp quake/wad.cpp
-  quake/level_faults.cpp quake/level_info.cpp quake/level_lightmaps.cpp quake/level_scene.cpp quake/palette.cpp
+  quake/level_faults.cpp quake/level_info.cpp quake/level_lightmaps.cpp quake/level_scene.cpp quake/palette.cpp quake/texinfo_keys.cpp
   text/blocks.cpp text/names.cpp text/scanner.cpp
   walls/walls_file.cpp)
 

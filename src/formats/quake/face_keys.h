@@ -26,4 +26,7 @@ void store_face_keys(Bsp& bsp, const FaceKeys& keys);
 /// Without the lump, every face has set 0. Throws `Error` if it is damaged; `path` is only for that.
 [[nodiscard]] FaceKeys load_face_keys(const std::filesystem::path& path, const Bsp& bsp);
 
+/// From the `.texinfo.json` of ericw-tools. Throws `Error` if it is damaged.
+[[nodiscard]] FaceKeys read_texinfo_keys(const std::filesystem::path& path, const Bsp& bsp);
+
 }  // namespace partita::quake

@@ -34,7 +34,7 @@ CompileResult compile(const std::filesystem::path& map, const std::filesystem::p
     if (portals) result.vis = add_visibility(bsp, portals_from(level, bsp, *portals), options.vis, context);
     result.vis_seconds = seeing.seconds();
     const Stopwatch lighting;
-    added = add_light(level, bsp, options.light, context);
+    added = add_light(level, bsp, load_face_keys(level, bsp), options.light, context);
     result.light_seconds = lighting.seconds();
   };
   result.qbsp = with_threads(context, [&] { return compile_map(map, level, options.qbsp, context, finish); });

@@ -68,7 +68,7 @@ bool is_grey(std::span<const std::uint8_t> colors) {
 
 }  // namespace
 
-AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const LightOptions& options, const Context& context) {
+AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options, const Context& context) {
   if (options.oversampling < 1 || options.oversampling > 8 || options.blur > 64 || options.sun_samples < 1 ||
       options.sun_samples > 4096 || !(options.surface_spacing >= 1))
     throw Error("an option of light is out of range");
@@ -86,7 +86,7 @@ AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const LightOpt
   scene.find_sight = [&](std::size_t face, lighting::SurfaceSight& sight) {
     level.space.find_sight(scene.surfaces[face].corners, sight);
   };
-  add_surfaces(level);
+  add_surfaces(level, keys);
   add_lights(level);
   const std::vector<std::uint8_t> colors =
       store_lightmaps(level, lighting::light_scene(scene, quality_for(options), context), bsp);
@@ -114,8 +114,11 @@ void write_colors(const std::filesystem::path& level, const AddedLight& light) {
 LightResult light(const std::filesystem::path& level, const LightOptions& options, const Context& context) {
   const Stopwatch reading;
   Bsp bsp = read_bsp(level);
+  FaceKeys keys = load_face_keys(level, bsp);
+  const std::filesystem::path beside = std::filesystem::path(level).replace_extension(".texinfo.json");
+  if (keys.sets.size() == 1 && exists(beside)) keys = read_texinfo_keys(beside, bsp);
   const double read_seconds = reading.seconds();
-  AddedLight added = with_threads(context, [&] { return add_light(level, bsp, options, context); });
+  AddedLight added = with_threads(context, [&] { return add_light(level, bsp, keys, options, context); });
   Progress(context, "writing the level").advance(0);
   const Stopwatch writing;
   write_bsp(level, bsp);

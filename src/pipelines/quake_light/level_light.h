@@ -1,7 +1,7 @@
 // Lighting a level that is in memory.
 #pragma once
 
-#include "formats/quake/bsp.h"
+#include "formats/quake/face_keys.h"
 #include "partita/quake_light.h"
 
 namespace partita::quake {
@@ -13,7 +13,7 @@ struct AddedLight {
 };
 
 /// `path` is for messages, and for finding the palette.
-AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const LightOptions& options, const Context& context);
+AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options, const Context& context);
 
 /// After the level itself. Removes files beside it that are for its old lightmaps.
 void write_colors(const std::filesystem::path& level, const AddedLight& light);

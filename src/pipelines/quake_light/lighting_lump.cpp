@@ -90,7 +90,7 @@ void warn_of_styles(const LitLevel& level, std::span<const Lightmap> lightmaps) 
 }  // namespace
 
 std::vector<std::uint8_t> store_lightmaps(const LitLevel& level, std::vector<Lightmap> lightmaps, Bsp& bsp) {
-  lightmaps.resize(bsp.faces.size());  // Probes come last.
+  lightmaps.resize(bsp.faces.size());  // Probes and unseen surfaces come last.
   const auto range = static_cast<float>(std::clamp(level.world.number({"range"}, 0.5), 0.0, 100.0));
   const auto gamma = static_cast<float>(std::clamp(level.world.number({"gamma"}, 1), 0.01, 100.0));
   parallel_each(lightmaps.size(), 512, [&](std::size_t face) { develop(level, face, range, gamma, lightmaps[face]); });

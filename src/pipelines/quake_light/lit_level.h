@@ -1,6 +1,7 @@
 // A compiled level as the lighter sees it.
 #pragma once
 
+#include "formats/quake/face_keys.h"
 #include "partita/quake_light.h"
 #include "pipelines/quake_light/level_space.h"
 #include "pipelines/quake_light/light_keys.h"
@@ -33,7 +34,7 @@ struct LitLevel {
   lighting::Rgb mean_color_of(std::uint32_t texture);
 };
 
-void add_surfaces(LitLevel& level);
+void add_surfaces(LitLevel& level, const FaceKeys& keys);
 /// After the surfaces.
 void add_lights(LitLevel& level);
 

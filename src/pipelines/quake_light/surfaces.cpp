@@ -2,11 +2,11 @@
 #include <map>
 #include <numbers>
 
-#include "formats/quake/face_keys.h"
 #include "formats/quake/level_parts.h"
 #include "formats/quake/palette.h"
 #include "pipelines/quake/entities.h"
 #include "pipelines/quake_light/lit_level.h"
+#include "pipelines/quake_light/unsaid.h"
 #include "pipelines/quake_light/smoothing.h"
 
 namespace partita::quake {
@@ -60,7 +60,7 @@ FaceRules rules_by(const LightKeys& keys, const LightKeys& world, std::uint32_t 
                   .is_two_sided = alpha > 0 && alpha < 1,
                   .takes_dirt = keys.number({"dirt"}) != -1,
                   .takes_light = !keys.is_on({"lightignore"}),
-                  .minimum = tint * static_cast<float>(std::max({minimum, world_minimum, 0.0}))},
+                  .minimum = tint * static_cast<float>(minimum == -1 ? 0 : std::max({minimum, world_minimum, 0.0}))},
       .lighting = {static_cast<float>(maximum > 0 ? maximum : world.number({"maxlight"}, 0)),
                    keys.number({"surflight_group"}, 0)},
       .smoothing = {ridge * kDegree, (valley > 0 ? valley : ridge) * kDegree, keys.number({"phong_group"}, 0)},
@@ -112,8 +112,8 @@ class SurfaceMaker {
     level.faces.resize(bsp_.faces.size());
   }
 
-  void add_models() {
-    const FaceKeys groups = load_face_keys(level_.path, bsp_);
+  void add_models(FaceKeys groups) {
+    if (groups.sets.size() == 1) groups = guess_face_keys(bsp_, level_.space);
     std::vector<const Entity*> owners(bsp_.models.size());
     for (const Entity& entity : level_.entities) owners[brush_model_of(bsp_, entity)] = &entity;
     std::vector<Vec3> origins(owners.size());
@@ -127,6 +127,7 @@ class SurfaceMaker {
       const std::uint32_t probe = model == 0 ? kNone : add_probe(model, origins[model]);
       std::map<std::uint32_t, FaceRules> rules;
       const BspRange faces = bsp_.models[model].faces;
+      if (faces.count == 0 && whole.shadow.kind != lighting::Shadow::kNoShadow) add_unseen(model, whole, origins[model]);
       for (std::uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
         const std::uint32_t set = groups.set_of_face[face];
         if (!rules.contains(set)) {
@@ -161,6 +162,16 @@ class SurfaceMaker {
                                      .is_two_sided = true,
                                      .takes_dirt = false});
     return static_cast<std::uint32_t>(level_.scene.surfaces.size() - 1);
+  }
+
+  /// A model of `skip` has no faces, and is there only for its shadow.
+  void add_unseen(std::uint32_t model, lighting::Surface surface, Vec3 origin) {
+    for (const ConvexShape::Face& side : sides_of_solid_leaves(bsp_, model)) {
+      surface.corners.assign(side.corners.rbegin(), side.corners.rend());
+      for (Vec3& corner : surface.corners) corner = corner + origin;
+      surface.normal = -side.plane.normal;
+      level_.scene.surfaces.push_back(surface);
+    }
   }
 
   void add_face(std::uint32_t index, const FaceRules& rules, Vec3 origin) {
@@ -227,6 +238,6 @@ lighting::Rgb LitLevel::mean_color_of(std::uint32_t texture) {
   return count == 0 ? kWhite * 0.5F : (sum * (1 / count)).as<float>();
 }
 
-void add_surfaces(LitLevel& level) { SurfaceMaker(level).add_models(); }
+void add_surfaces(LitLevel& level, const FaceKeys& keys) { SurfaceMaker(level).add_models(keys); }
 
 }  // namespace partita::quake
