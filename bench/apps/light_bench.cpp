@@ -79,4 +79,38 @@ void bench_light() {
   add_row("e1m1", {"-extra", "-soft", "-dirt"});
 }
 
+void bench_compile() {
+  const char* qbsp = find_peer("PARTITA_PEER_QBSP", "qbsp of ericw-tools 2.0");
+  const char* vis = find_peer("PARTITA_PEER_VIS", "vis of ericw-tools 2.0");
+  const char* light = find_peer("PARTITA_PEER_LIGHT", "light of ericw-tools 2.0");
+  const Table table("From a map to a lit level, whole processes, one thread",
+                    {"map", "ours, s", "draft, s", "peer, s", "speed-up", "draft's", "error with its keys"});
+  std::vector<double> speedups;
+  // The rest are only hard for vis, and would flatter the mean.
+  for (const std::string name : std::span(test::kQuakeCorpus).first(15)) {
+    const test::ScratchFolder folder;
+    const std::filesystem::path map = test::quake_corpus_path(name + ".map");
+    const std::filesystem::path level = folder / "level.bsp";
+    const auto seconds_for = [](const Command& command) { return measure(command, false).milliseconds / 1000; };
+    Command ours = {PARTITA_PROGRAM, "compile", map, "-o", folder / "ours.bsp", "--threads", "1"};
+    const double full = std::min(seconds_for(ours), seconds_for(ours));
+    ours.emplace_back("--draft");
+    const double draft = std::min(seconds_for(ours), seconds_for(ours));
+    std::vector<std::string> cells = {name, brief(full), brief(draft)};
+    if (qbsp != nullptr && vis != nullptr && light != nullptr) {
+      double theirs = seconds_for({qbsp, "-nolog", "-nopercent", "-threads", "1", map, level});
+      if (exists(folder / "level.prt")) theirs += seconds_for({vis, "-nolog", "-nopercent", "-threads", "1", level});
+      theirs += seconds_for({light, "-nolog", "-nopercent", "-threads", "1", level});
+      const std::filesystem::path lit_by_them = folder.write("theirs.bsp", test::contents_of(level));
+      seconds_for({PARTITA_PROGRAM, "light", level});
+      speedups.push_back(theirs / full);
+      cells.insert(cells.end(), {brief(theirs), brief(theirs / full), brief(theirs / draft),
+                                 fmt::format("{:.3f}", light_error(level, lit_by_them))});
+    }
+    cells.resize(7);
+    table.row(cells);
+  }
+  if (!speedups.empty()) table.row({"mean", "", "", "", brief(geometric_mean(speedups)), "", ""});
+}
+
 }  // namespace partita::bench

@@ -52,6 +52,7 @@ void bench_interfaces();
 void bench_qbsp();
 void bench_bake();
 void bench_light();
+void bench_compile();
 void bench_mesh_light();
 void bench_vis();
 void bench_vis_large();

@@ -1,6 +1,7 @@
 #include "light/direct.h"
 
 #include "light/dirt.h"
+#include "vis/bit_rows.h"
 
 namespace partita::lighting {
 namespace {
@@ -60,7 +61,6 @@ DirectLighter::DirectLighter(const Scene& scene, const Quality& quality, const T
 }
 
 bool DirectLighter::may_reach(const Lamp& lamp) const {
-  if (lamp.cell / 8 < sight_.cells.size() && (sight_.cells[lamp.cell / 8] >> lamp.cell % 8 & 1) == 0) return false;
   const bool is_flat = !surface_.is_two_sided && surface_.corner_normals.empty() && !lamp.is_minimum;
   if ((lamp.channels & surface_.channels) == 0 ||
       (is_flat && dot(lamp.position - surface_.corners[0], surface_.normal) < 0))
@@ -97,17 +97,18 @@ float DirectLighter::add_strengths(const Lamp& lamp) {
 
 void DirectLighter::apply(Stage stage, Lightmap& lightmap) {
   if (box_.empty() || !surface_.takes_light) return;
-  for (const Lamp& lamp : scene_.lamps) {
-    if (!may_reach(lamp) || stage_of(lamp, lamp.is_minimum) != stage) continue;
+  const auto add_lamp = [&](std::size_t index) {
+    const Lamp& lamp = scene_.lamps[index];
+    if (!may_reach(lamp) || stage_of(lamp, lamp.is_minimum) != stage) return;
     const float most = add_strengths(lamp);
-    if (most == 0) continue;
+    if (most == 0) return;
     const bool is_dim = most < kDim * scene_.least_light;
-    const std::uint32_t stride = is_dim         ? 2 * quality_.soft_stride
-                                 : lamp.is_soft ? quality_.soft_stride
-                                                : quality_.sharp_stride;
+    const std::uint32_t stride = is_dim ? 2 * quality_.soft_stride : lamp.is_soft ? quality_.soft_stride : 1;
     queue(lamp, {lamp.position.as<float>(), false, lamp.shadow_channels, stride, !is_dim && !lamp.is_soft}, stage,
           lightmap);
-  }
+  };
+  for_each_bit(sight_.lamps, add_lamp);
+  for (std::size_t index = 0; sight_.lamps.empty() && index < scene_.lamps.size(); ++index) add_lamp(index);
   flush(stage, lightmap);
   if (!sight_.has_sky || (surface_.channels & 1) == 0) return;
   for (const Sun& sun : scene_.suns) {
@@ -115,10 +116,8 @@ void DirectLighter::apply(Stage stage, Lightmap& lightmap) {
     if (stage_of(sun) != stage || (is_flat && dot(sun.direction, surface_.normal) < -0.01)) continue;
     for (const Sample& sample : samples_)
       strengths_.push_back(slant_factor(sun, sun.direction.as<float>(), sample.normal));
-    queue(
-        sun,
-        {sun.direction.as<float>(), true, 1, sun.is_soft ? quality_.soft_stride : quality_.sharp_stride, !sun.is_soft},
-        stage, lightmap);
+    queue(sun, {sun.direction.as<float>(), true, 1, sun.is_soft ? quality_.soft_stride : 1, !sun.is_soft}, stage,
+          lightmap);
   }
   flush(stage, lightmap);
 }

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "light/bounce.h"
+#include "light/coarse.h"
 #include "light/direct.h"
 #include "light/dirt.h"
 
@@ -168,7 +169,17 @@ class SceneLighter {
 }  // namespace
 
 std::vector<Lightmap> light_scene(const Scene& scene, const Quality& quality, const Context& context) {
-  return with_threads(context, [&] { return SceneLighter(scene, quality, context).run(); });
+  return with_threads(context, [&] {
+    if (quality.coarseness == 1) return SceneLighter(scene, quality, context).run();
+    Scene coarse = scene;
+    for (Surface& surface : coarse.surfaces) surface.grid = coarsened(surface.grid, quality.coarseness);
+    std::vector<Lightmap> lightmaps = SceneLighter(coarse, quality, context).run();
+    parallel_each(lightmaps.size(), 256, [&](std::size_t index) {
+      for (Layer& layer : lightmaps[index].layers)
+        layer.luxels = enlarged(layer.luxels, coarse.surfaces[index].grid, scene.surfaces[index].grid);
+    });
+    return lightmaps;
+  });
 }
 
 }  // namespace partita::lighting

@@ -119,8 +119,6 @@ struct Lamp : Source {
   bool is_minimum = false;
   std::uint32_t channels = 1;
   std::uint32_t shadow_channels = 1;
-  /// For `Scene::find_sight`; kNone if it may be seen from anywhere.
-  std::uint32_t cell = kNone;
   /// It lights nothing that is farther away.
   float cutoff = 1e30F;
 };
@@ -132,8 +130,8 @@ struct Sun : Source {
 
 /// What may be seen from a surface.
 struct SurfaceSight {
-  /// A bit for each cell. Empty if any may be.
-  std::vector<std::uint8_t> cells;
+  /// A bit for each lamp. Empty if any may be.
+  std::vector<std::uint64_t> lamps;
   bool has_sky = true;
 };
 
@@ -171,11 +169,11 @@ struct Scene {
 
 /// Time against accuracy.
 struct Quality {
+  /// Over 1, all is done on a grid that is this many times coarser, and then enlarged.
+  std::uint32_t coarseness = 1;
   /// Where a shadow's edge crosses a luxel, it gets this many rays each way.
   std::uint32_t oversampling = 1;
-  /// Luxels from one ray to the next, for sharp shadows and for soft ones. Those between get a ray only if the ones
-  /// round them disagree.
-  std::uint32_t sharp_stride = 1;
+  /// Luxels from one ray to the next, for soft shadows. Those between get a ray only if the ones round them disagree.
   std::uint32_t soft_stride = 2;
   /// Rays at each place where dirt is found, a multiple of 3; and where bounces are gathered.
   std::uint32_t dirt_rays = 48;

@@ -45,5 +45,5 @@ target_sources(
           quake_light/lighting_lump.cpp
           quake_light/lights.cpp
           quake_light/smoothing.cpp
-          quake_light/surfaces.cpp quake_light/unsaid.cpp
+          quake_light/surfaces.cpp quake_light/unsaid.cpp quake_light/lamp_sight.cpp
           source.cpp)

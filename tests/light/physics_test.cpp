@@ -45,14 +45,22 @@ TEST(Physics, AShadowEndsWhereSimilarTrianglesSay) {
   scene.surfaces[1].grid = {};
   scene.lamps.push_back({{.slant_share = 0}, {0, 10, 10}, Lamp::kEven});
   // The edge falls at 8.25, so a quarter of luxel 8 is lit.
-  for (const std::uint32_t stride : {1U, 4U}) {
-    const Lightmap sharp = light_scene(scene, {.sharp_stride = stride}, {})[0];
-    const Lightmap fine = light_scene(scene, {.oversampling = 4, .sharp_stride = stride}, {})[0];
-    for (std::uint32_t x = 0; x <= 20; ++x) {
-      EXPECT_EQ(red_at(scene, sharp, x, 7), x > 8 ? 1 : 0) << x;
-      EXPECT_EQ(red_at(scene, fine, x, 7), x > 8 ? 1 : x == 8 ? 0.25 : 0) << x;
-    }
+  const Lightmap sharp = light_scene(scene, {}, {})[0];
+  const Lightmap fine = light_scene(scene, {.oversampling = 4}, {})[0];
+  scene.lamps[0].is_soft = true;
+  const Lightmap strided = light_scene(scene, {.soft_stride = 4}, {})[0];
+  for (std::uint32_t x = 0; x <= 20; ++x) {
+    EXPECT_EQ(red_at(scene, sharp, x, 7), x > 8 ? 1 : 0) << x;
+    EXPECT_EQ(red_at(scene, strided, x, 7), x > 8 ? 1 : 0) << x;
+    EXPECT_EQ(red_at(scene, fine, x, 7), x > 8 ? 1 : x == 8 ? 0.25 : 0) << x;
   }
+}
+
+TEST(Physics, ACoarseGridKeepsAnEvenFalloffRightToTheEdges) {
+  Scene scene = floor_scene();
+  scene.lamps.push_back({{.slant_share = 0}, {-1000, 10, 2}, Lamp::kLinear, 1050});
+  const Lightmap floor = light_scene(scene, {.coarseness = 3}, {})[0];
+  for (std::uint32_t x = 0; x <= 20; ++x) EXPECT_NEAR(red_at(scene, floor, x, 10), (50.0 - x) / 1050, 2e-5) << x;
 }
 
 TEST(Physics, AWideSunMakesAPenumbraAsWideAsItsAngle) {

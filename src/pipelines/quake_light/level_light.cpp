@@ -11,6 +11,7 @@
 #include "partita/error.h"
 #include "pipelines/quake/beside.h"
 #include "pipelines/quake/entities.h"
+#include "pipelines/quake_light/lamp_sight.h"
 #include "pipelines/quake_light/lighting_lump.h"
 
 namespace partita::quake {
@@ -54,8 +55,7 @@ lighting::Scene empty_scene(const LightKeys& world) {
 }
 
 lighting::Quality quality_for(const LightOptions& options) {
-  if (options.draft)
-    return {.sharp_stride = 2, .soft_stride = 4, .dirt_rays = 9, .bounce_rays = 16, .bounce_stride = 16};
+  if (options.draft) return {.coarseness = 2, .dirt_rays = 9, .bounce_rays = 32, .bounce_stride = 4};
   return {.oversampling = options.oversampling};
 }
 
@@ -68,7 +68,8 @@ bool is_grey(std::span<const std::uint8_t> colors) {
 
 }  // namespace
 
-AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options, const Context& context) {
+AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options,
+                     const Context& context) {
   if (options.oversampling < 1 || options.oversampling > 8 || options.blur > 64 || options.sun_samples < 1 ||
       options.sun_samples > 4096 || !(options.surface_spacing >= 1))
     throw Error("an option of light is out of range");
@@ -83,11 +84,12 @@ AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys
 
   LitLevel level{path, bsp, entities, options, context, complaints, {world, complaints}, LevelSpace(bsp)};
   lighting::Scene& scene = level.scene = empty_scene(level.world);
-  scene.find_sight = [&](std::size_t face, lighting::SurfaceSight& sight) {
-    level.space.find_sight(scene.surfaces[face].corners, sight);
-  };
   add_surfaces(level, keys);
   add_lights(level);
+  const LampSight lamp_sight(bsp, level.space, scene.lamps);
+  scene.find_sight = [&](std::size_t face, lighting::SurfaceSight& sight) {
+    lamp_sight.find(scene.surfaces[face].corners, sight);
+  };
   const std::vector<std::uint8_t> colors =
       store_lightmaps(level, lighting::light_scene(scene, quality_for(options), context), bsp);
 

@@ -191,7 +191,6 @@ class LightMaker {
           middle + Vec3{spread(0.8191725133961645), spread(0.6710436067037893), spread(0.5497004779019703)} * deviance;
       const bool is_on_channel_one = lamp.channels == 1 && lamp.shadow_channels == 1;
       is_in_the_open |= !is_on_channel_one || keys.is_on({"nonudge"}) || level_.space.move_off_wall(lamp.position);
-      lamp.cell = is_on_channel_one ? level_.space.cell_at(lamp.position) : kNone;
       if (lamp.color != lighting::Rgb{}) scene_.lamps.push_back(lamp);
     }
     return is_in_the_open;
@@ -243,7 +242,6 @@ class LightMaker {
       lamp.color =
           source.color * static_cast<float>(world_.number({"surflightscale"}, 1) * area / (kNearest * kNearest));
       lamp.slant_share = 0.5F;
-      lamp.cell = level_.space.cell_at(lamp.position);
       scene_.lamps.push_back(lamp);
     }
   }

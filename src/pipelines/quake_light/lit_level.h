@@ -2,6 +2,7 @@
 #pragma once
 
 #include "formats/quake/face_keys.h"
+#include "light/scene.h"
 #include "partita/quake_light.h"
 #include "pipelines/quake_light/level_space.h"
 #include "pipelines/quake_light/light_keys.h"

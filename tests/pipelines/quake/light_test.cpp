@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "formats/quake/level_parts.h"
+#include "partita/error.h"
 #include "partita/quake_compile.h"
 #include "support/files.h"
 #include "support/process.h"
@@ -25,6 +26,19 @@ class LitRoom : public testing::Test {
     }};
     warnings.clear();
     compile(folder.write("room.map", map), level, {.light = options}, context);
+    bsp = read_bsp(level);
+  }
+
+  /// Half way between the floor and a lamp.
+  static std::string shade(const std::string& classname, const std::string& keys, const std::string& texture = "wall") {
+    return test::Draft{{}}.add(classname, {test::cuboid({224, 224, 48}, {288, 288, 56}, texture)}, keys).text();
+  }
+
+  /// As if another qbsp had made it.
+  void light_without_face_keys() {
+    bsp.extensions.clear();
+    write_bsp(level, bsp);
+    light(level);
     bsp = read_bsp(level);
   }
 
@@ -113,6 +127,40 @@ TEST_F(LitRoom, FaultyLightsAreNamedAndTheRestIsLit) {
                   HasSubstr(R"((8 9 10): no entity is called "nobody")"), HasSubstr("(100 100 -8): it is inside solid"),
                   HasSubstr("\"_bleed\" is not honoured"), HasSubstr("light in 5 styles but holds 4")));
   EXPECT_EQ(floor_light(256, 256), 100 + 3 * 25);
+}
+
+TEST_F(LitRoom, ModelsAndIllusionsCastShadowsOnlyWhenAskedEvenWithNoFaces) {
+  for (const auto& [classname, texture] :
+       {std::pair("func_wall", "wall"), {"func_illusionary", "skip"}, {"func_detail_illusionary", "wall"}}) {
+    compile_with(lamp("") + shade(classname, "", texture));
+    EXPECT_EQ(floor_light(256, 256), 100) << classname;
+    compile_with(lamp("") + shade(classname, R"("_shadow" "1")", texture));
+    EXPECT_EQ(floor_light(256, 256), 0) << classname;
+    EXPECT_GT(floor_light(352, 256), 50) << classname;
+  }
+}
+
+TEST_F(LitRoom, IllusionsAreToldFromTheTreeWhereNoKeysWereKept) {
+  for (const auto& [classname, expected] : {std::pair("func_detail_illusionary", 100), {"func_detail", 0}}) {
+    compile_with(lamp("") + shade(classname, ""));
+    light_without_face_keys();
+    EXPECT_EQ(floor_light(256, 256), expected) << classname;
+  }
+}
+
+TEST_F(LitRoom, KeysComeFromTheFileThatEricwToolsLeaves) {
+  compile_with(lamp("") + shade("func_detail", ""));
+  std::string flags;
+  for (std::size_t texinfo = 0; texinfo < bsp.texinfos.size(); ++texinfo)
+    flags += fmt::format(R"({}"{}" : {{"no_shadow": true, "minlight": 20.0}})", texinfo == 0 ? "" : ",\r\n", texinfo);
+  static_cast<void>(folder.write("room.texinfo.json", "\xef\xbb\xbf{" + flags + "}"));
+  light_without_face_keys();
+  EXPECT_EQ(floor_light(256, 256), 100);
+  EXPECT_EQ(floor_light(16, 16), 10);
+  for (const std::string& damaged : {std::string(R"({"0": )"), std::string(R"({"0": 3})"), std::string(9999, '[')}) {
+    static_cast<void>(folder.write("room.texinfo.json", damaged));
+    EXPECT_THAT([&] { light(level); }, testing::ThrowsMessage<Error>(HasSubstr("room.texinfo.json")));
+  }
 }
 
 TEST(Compile, GivesWhatTheThreeStepsDoOnAnyThreadsAndLightingAgainChangesNothing) {
