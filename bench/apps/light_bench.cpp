@@ -103,9 +103,10 @@ void bench_compile() {
       theirs += seconds_for({light, "-nolog", "-nopercent", "-threads", "1", level});
       const std::filesystem::path lit_by_them = folder.write("theirs.bsp", test::contents_of(level));
       seconds_for({PARTITA_PROGRAM, "light", level});
+      const bool is_lit = !quake::read_bsp(lit_by_them).lighting.empty();
       speedups.push_back(theirs / full);
       cells.insert(cells.end(), {brief(theirs), brief(theirs / full), brief(theirs / draft),
-                                 fmt::format("{:.3f}", light_error(level, lit_by_them))});
+                                 is_lit ? fmt::format("{:.3f}", light_error(level, lit_by_them)) : ""});
     }
     cells.resize(7);
     table.row(cells);
