@@ -19,8 +19,8 @@ void LightmapArguments::declare(Arguments arguments) {
   arguments.number("--bounces", options_.bounces, 0, 100, "How often light bounces; 3 by default");
   amount("--exposure", options_.exposure, 1e-12, "Multiply all light by this; by default it suits the result");
   amount("--sun", options_.sun, 0, "The sun's brightness; 1 by default, or 0 if the model has lights");
-  amount("--sky", options_.sky, 0, "The sky's; 0.4, or 0 if it has lights");
-  amount("--ambient", options_.ambient, 0, "That of light that reaches everywhere; 0.2, or 0 if it has lights");
+  amount("--sky", options_.sky, 0, "The sky's; 0.35, or 0 if it has lights");
+  amount("--ambient", options_.ambient, 0, "That of light that reaches everywhere; 0.35, or 0 if it has lights");
   arguments.point("--towards-sun", towards_sun_, "The direction of the sun");
 }
 

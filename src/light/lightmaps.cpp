@@ -30,7 +30,8 @@ void apply_minimum(const Scene& scene, const Surface& surface, const SurfaceWork
   if (surface.minimum == Rgb{}) return;
   std::vector<Rgb>& luxels = lightmap.luxels_of(0, work.samples.size());
   for (std::size_t i = 0; i < luxels.size(); ++i) {
-    const Rgb least = surface.minimum * (work.dirt.empty() ? 1 : left_by(work.dirt[i], scene.minimum_dirt));
+    const Rgb least = surface.minimum * (1 + dot(scene.minimum_lean, work.samples[i].normal)) *
+                      (work.dirt.empty() ? 1 : left_by(work.dirt[i], scene.minimum_dirt));
     luxels[i] = scene.adds_minimum ? luxels[i] + least : brighter_of(luxels[i], least);
   }
 }

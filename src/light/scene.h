@@ -154,6 +154,8 @@ struct Scene {
   DirtResponse minimum_dirt{};
   DirtResponse bounce_dirt{};
   bool adds_minimum = false;
+  /// The minimum is multiplied by 1 plus the dot product of this and the normal.
+  Vec3f minimum_lean{};
 
   std::uint32_t bounces = 0;
   bool bounces_all_styles = false;

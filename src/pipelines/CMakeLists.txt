@@ -8,6 +8,7 @@ target_sources(
           bake/map_entities.cpp
           bake/map_faces.cpp
           bake/map_level.cpp
+          bake/map_light.cpp
           bake/map_materials.cpp
           bake/map_tree.cpp
           bake/mesh_images.cpp

@@ -15,7 +15,12 @@ struct PlacedFace {
   Vec3 origin;
 };
 
-/// With an entry for each of `faces`. The colours come from a .lit beside `path`, or else from the level.
+/// `placed` gets an entry for each of its faces. If `only_seen`, triggers and models that nothing uses are left out.
+Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen,
+                   std::vector<PlacedFace>& placed);
+
+/// With an entry for each of `faces`. The colours come from a .lit beside `path`, if that is not empty, or else from
+/// the level.
 Lightmaps level_lightmaps(const std::filesystem::path& path, const Bsp& bsp, std::span<const Entity> entities,
                           std::span<const PlacedFace> faces, const Context& context);
 

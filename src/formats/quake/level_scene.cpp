@@ -45,6 +45,36 @@ void add_level_face(const Bsp& bsp, const BspFace& face, Vec3 origin, Mesh& mesh
   mesh.end_face();
 }
 
+Texture colored_texture(const Miptex& miptex, std::string_view palette) {
+  const std::string pixels = still_pixels(miptex);
+  const bool has_holes = miptex.name().starts_with('{');
+  Texture texture{miptex.width(), miptex.height(), std::vector<std::uint8_t>(pixels.size() * 4)};
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const std::size_t index = static_cast<std::uint8_t>(pixels[i]);
+    std::copy_n(&palette[3 * index], 3, &texture.rgba[4 * i]);
+    texture.rgba[4 * i + 3] = has_holes && index == 255 ? 0 : 255;
+  }
+  return texture;
+}
+
+Camera player_camera(const std::vector<Entity>& entities) {
+  for (const std::string_view classname : {"info_player_start", "info_player_deathmatch", "info_player_coop"}) {
+    const auto start =
+        std::ranges::find(entities, classname, [](const Entity& entity) { return entity.value_of("classname"); });
+    if (start == entities.end()) continue;
+    const std::string_view angle = start->value_of("angle");
+    const double yaw =
+        (angle.empty() ? numbers_in(start->value_of("angles")).y : numbers_in(angle).x) * std::numbers::pi / 180;
+    const Vec3 eye = numbers_in(start->value_of("origin")) + Vec3{0, 0, kEyeHeight};
+    // Whole numbers make the camera easy to type again.
+    const Vec3 ahead{std::round(1000 * std::cos(yaw)), std::round(1000 * std::sin(yaw)), 0};
+    return {eye, eye + ahead, kPlayerFieldOfView, UpAxis::kZ};
+  }
+  return {.up = UpAxis::kZ};
+}
+
+}  // namespace
+
 Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen,
                    std::vector<PlacedFace>& placed) {
   std::vector<const Entity*> users(bsp.models.size());
@@ -75,36 +105,6 @@ Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool onl
   }
   return mesh;
 }
-
-Texture colored_texture(const Miptex& miptex, std::string_view palette) {
-  const std::string pixels = still_pixels(miptex);
-  const bool has_holes = miptex.name().starts_with('{');
-  Texture texture{miptex.width(), miptex.height(), std::vector<std::uint8_t>(pixels.size() * 4)};
-  for (std::size_t i = 0; i < pixels.size(); ++i) {
-    const std::size_t index = static_cast<std::uint8_t>(pixels[i]);
-    std::copy_n(&palette[3 * index], 3, &texture.rgba[4 * i]);
-    texture.rgba[4 * i + 3] = has_holes && index == 255 ? 0 : 255;
-  }
-  return texture;
-}
-
-Camera player_camera(const std::vector<Entity>& entities) {
-  for (const std::string_view classname : {"info_player_start", "info_player_deathmatch", "info_player_coop"}) {
-    const auto start =
-        std::ranges::find(entities, classname, [](const Entity& entity) { return entity.value_of("classname"); });
-    if (start == entities.end()) continue;
-    const std::string_view angle = start->value_of("angle");
-    const double yaw =
-        (angle.empty() ? numbers_in(start->value_of("angles")).y : numbers_in(angle).x) * std::numbers::pi / 180;
-    const Vec3 eye = numbers_in(start->value_of("origin")) + Vec3{0, 0, kEyeHeight};
-    // Whole numbers make the camera easy to type again.
-    const Vec3 ahead{std::round(1000 * std::cos(yaw)), std::round(1000 * std::sin(yaw)), 0};
-    return {eye, eye + ahead, kPlayerFieldOfView, UpAxis::kZ};
-  }
-  return {.up = UpAxis::kZ};
-}
-
-}  // namespace
 
 Mesh level_mesh(const std::filesystem::path& path) {
   const Bsp bsp = read_bsp(path);

@@ -46,7 +46,7 @@ void check_request(const fs::path& input, const fs::path& output, const BakeOpti
     throw Error(output, "", "it is the input; give the output another name");
   if (options.units_per_metre != 0 && !(options.units_per_metre >= 1e-6 && options.units_per_metre <= 1e6))
     throw Error(fmt::format("there must be from 1e-6 to 1e6 units in a metre, not {}", options.units_per_metre));
-  if (options.light) check_options(*options.light);
+  if (options.light) check_options(*options.light, is_map_file(input));
 }
 
 Axes axes_for(const fs::path& input, const BakeOptions& options) {
@@ -87,7 +87,9 @@ void add_lightmaps(Level& level, const LightmapOptions& options, const Job& job)
   const Mesh& drawn = level.drawn;
   PiecesToLight pieces{drawn, level.scene, level.tree_faces, level.tree.info.input_faces};
   for (const std::uint32_t body : drawn.face_objects) pieces.moves.push_back(body != 0);
-  level.tree = lit_tree(level.tree, pieces, options, job.context);
+  level.tree =
+      holding(level.tree, is_map_file(job.input) ? map_lightmaps(pieces, options, job)
+                                                 : mesh_lightmaps(pieces, level.tree.lights, options, job.context));
   const LightmapView& lightmaps = level.tree.lightmaps;
   if (lightmaps.empty()) return;
   const LightmapInfo& atlas = level.result.atlas = lightmaps.info[0];

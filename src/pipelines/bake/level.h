@@ -21,6 +21,8 @@ struct Axes {
     return z_is_up ? Vector3<T>{v.x, v.z, 0 - v.y} : v;
   }
   [[nodiscard]] Vec3 point(Vec3 p) const { return direction(p) * scale; }
+  /// Undoes `point`.
+  [[nodiscard]] Vec3 source_of(Vec3 p) const { return (z_is_up ? Vec3{p.x, -p.z, p.y} : p) * (1 / scale); }
 };
 
 /// A convex space that stops nothing: a trigger, or some liquid.

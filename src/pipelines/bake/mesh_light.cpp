@@ -24,31 +24,6 @@ using lighting::ChartLight;
 /// Enough for a patch of sun on a dark floor. More would show as bands in the shade.
 constexpr float kBrightestLight = 2;
 
-Charting charts_for(const PiecesToLight& pieces, const LitSurfaces& lit, const LightmapOptions& options) {
-  // Every GPU takes the first, and the second is as much as most do.
-  constexpr std::uint32_t kUsualSide = 4096;
-  constexpr std::uint32_t kLongestSide = 16384;
-  constexpr double kMostLuxels = 1 << 26;
-  const auto charts_at = [&](double size) {
-    Charting charting;
-    const bool may_fit = lit.area / (size * size) <= kMostLuxels && lit.diagonal / size <= kLongestSide;
-    if (may_fit) charting = lighting::make_charts(lit.surfaces, pieces.faces, pieces.face_count, size);
-    const LightmapInfo& info = charting.lightmaps.info;
-    if (!may_fit || std::max(info.width, info.height) > kLongestSide || 1.0 * info.width * info.height > kMostLuxels)
-      throw Error(fmt::format("luxels of {:.3g} would not fit in an atlas; give a larger luxel size", size));
-    return charting;
-  };
-  if (options.luxel_size > 0) return charts_at(options.luxel_size);
-  const double wanted =
-      std::clamp(256.0 * static_cast<double>(pieces.face_count), 0x1p16, 0x1p19) / (options.draft ? 4 : 1);
-  double size = std::max({std::sqrt(lit.area / wanted), lit.diagonal / kUsualSide, 1e-20});
-  for (int tries = 1;; ++tries, size *= 1.5) {
-    Charting charting = charts_at(size);
-    if (tries == 3 || std::max(charting.lightmaps.info.width, charting.lightmaps.info.height) <= kUsualSide)
-      return charting;
-  }
-}
-
 /// A white face sends on 1/π of the lux that it gets.
 void add_punctual(const Light& light, Vec3 middle, lighting::Scene& scene) {
   const lighting::Source source{light.intensity * std::numbers::inv_pi_v<float>};
@@ -78,8 +53,8 @@ void add_daylight(const LightmapOptions& options, bool is_usual, lighting::Scene
   const auto upright = [&](Vec3 way) { return options.z_is_up ? Vec3{way.x, -way.z, way.y} : way; };
   const Vec3 up = upright({0, 1, 0});
   std::vector<lighting::Sun> dome;
-  if (const float sky = strength(options.sky, 0.4); sky > 0) {
-    lighting::add_dome({{}, up}, options.draft ? 16 : 64, dome);
+  if (const float sky = strength(options.sky, 0.35); sky > 0) {
+    lighting::add_dome({{}, up}, options.draft ? 16 : 36, dome);
     double landed = 0;
     for (const lighting::Sun& part : dome) landed += part.color.x * dot(part.direction, up);
     for (lighting::Sun& part : dome) part.color = kSkyTint * static_cast<float>(part.color.x * sky / landed);
@@ -87,8 +62,12 @@ void add_daylight(const LightmapOptions& options, bool is_usual, lighting::Scene
   if (const float sun = strength(options.sun, 1); sun > 0)
     scene.suns.push_back({{kSunTint * sun}, normalized(options.towards_sun.value_or(upright({-0.5, 0.85, 0.22})))});
   scene.suns.insert(scene.suns.end(), dome.begin(), dome.end());
-  if (const float ambient = strength(options.ambient, 0.2); ambient > 0) {
-    for (lighting::Surface& surface : scene.surfaces) surface.minimum = {ambient, ambient, ambient};
+  if (const float ambient = strength(options.ambient, 0.35); ambient > 0) {
+    // Even light would show no shape.
+    const Vec3 lean = upright({0.22, 0.3, 0.1});
+    scene.minimum_lean = lean.as<float>();
+    for (lighting::Surface& surface : scene.surfaces)
+      surface.minimum = lighting::Rgb{1, 1, 1} * (ambient / static_cast<float>(1 + dot(lean, up)));
     scene.minimum_dirt.scale = 1;
     scene.adds_minimum = true;
   }
@@ -129,12 +108,48 @@ Vector3<std::uint8_t> coded_light(Vec3 share) {
   return Vector3<long>{byte(share.x), byte(share.y), byte(share.z)}.as<std::uint8_t>();
 }
 
-Lightmaps lightmaps_for(const PiecesToLight& pieces, std::span<const Light> lights, const LightmapOptions& options,
-                        const Context& context) {
+}  // namespace
+
+Charting charts_for(const PiecesToLight& pieces, const LitSurfaces& lit, double given, double usual) {
+  // Every GPU takes the first, and the second is as much as most do.
+  constexpr std::uint32_t kUsualSide = 4096;
+  constexpr std::uint32_t kLongestSide = 16384;
+  constexpr double kMostLuxels = 1 << 26;
+  const auto charts_at = [&](double size) {
+    Charting charting;
+    const bool may_fit = lit.area / (size * size) <= kMostLuxels && lit.diagonal / size <= kLongestSide;
+    if (may_fit) charting = lighting::make_charts(lit.surfaces, pieces.faces, pieces.face_count, size);
+    const LightmapInfo& info = charting.lightmaps.info;
+    if (!may_fit || std::max(info.width, info.height) > kLongestSide || 1.0 * info.width * info.height > kMostLuxels)
+      throw Error(fmt::format("luxels of {:.3g} would not fit in an atlas; give a larger luxel size", size));
+    return charting;
+  };
+  if (given > 0) return charts_at(given);
+  double size = std::max({usual, std::sqrt(lit.area) * 2 / kUsualSide, lit.diagonal / kUsualSide, 1e-20});
+  for (int tries = 1;; ++tries, size *= 1.5) {
+    Charting charting = charts_at(size);
+    if (tries == 3 || std::max(charting.lightmaps.info.width, charting.lightmaps.info.height) <= kUsualSide)
+      return charting;
+  }
+}
+
+Lightmaps painted(Lightmaps layout, std::span<const ChartLight> charts, double exposure, float brightest, Vec3 middle) {
+  if (charts.empty()) return {};
+  layout.info.brightest = brightest;
+  lighting::paint_charts(layout, [&](std::size_t chart, std::size_t x, std::size_t y) {
+    return coded_light(charts[chart].luxels[y * layout.charts[chart].width + x].as<double>() * (exposure / brightest));
+  });
+  for (Chart& chart : layout.charts) chart.origin = chart.origin + middle;
+  return layout;
+}
+
+Lightmaps mesh_lightmaps(const PiecesToLight& pieces, std::span<const Light> lights, const LightmapOptions& options,
+                         const Context& context) {
   LitSurfaces lit = lit_surfaces(pieces);
-  Charting charting = charts_for(pieces, lit, options);
-  Lightmaps& lightmaps = charting.lightmaps;
-  const double luxel = lightmaps.info.luxel_size;
+  const double wanted =
+      std::clamp(256.0 * static_cast<double>(pieces.face_count), 0x1p16, 0x1p19) / (options.draft ? 4 : 1);
+  Charting charting = charts_for(pieces, lit, options.luxel_size, std::sqrt(lit.area / wanted));
+  const double luxel = charting.lightmaps.info.luxel_size;
   lighting::Scene scene{.surfaces = std::move(lit.surfaces),
                         .lamps = {},
                         .suns = {},
@@ -147,25 +162,17 @@ Lightmaps lightmaps_for(const PiecesToLight& pieces, std::span<const Light> ligh
   lighting::add_emitters(lit.glows, 3 * luxel, scene);
   scene.least_light = least_light_of(scene, lit.area);
   const lighting::Quality quality =
-      options.draft ? lighting::Quality{.soft_stride = 4, .dirt_rays = 12, .bounce_rays = 48, .bounce_stride = 6}
-                    : lighting::Quality{.oversampling = 3, .dirt_rays = 24};
+      options.draft ? lighting::Quality{.soft_stride = 4, .dirt_rays = 12, .bounce_rays = 32, .bounce_stride = 6}
+                    : lighting::Quality{.oversampling = 3, .dirt_rays = 18, .bounce_rays = 96, .bounce_stride = 4};
   const std::vector<ChartLight> charts = lighting::light_charts(std::move(scene), charting, quality, context);
 
   const double suitable = exposure_for(charts, lit.albedo);
   if (suitable == 0) context.warn("no light reaches any face, so all are black");
-  const double scale = (options.exposure > 0 ? options.exposure : suitable) / kBrightestLight;
-  lightmaps.info.brightest = kBrightestLight;
-  lighting::paint_charts(lightmaps, [&](std::size_t chart, std::size_t x, std::size_t y) {
-    return coded_light(charts[chart].luxels[y * lightmaps.charts[chart].width + x].as<double>() * scale);
-  });
-  for (Chart& chart : lightmaps.charts) chart.origin = chart.origin + lit.middle;
-  if (lightmaps.charts.empty()) lightmaps = {};
-  return std::move(lightmaps);
+  return painted(std::move(charting.lightmaps), charts, options.exposure > 0 ? options.exposure : suitable,
+                 kBrightestLight, lit.middle);
 }
 
-}  // namespace
-
-void check_options(const LightmapOptions& options) {
+void check_options(const LightmapOptions& options, bool is_for_map) {
   const auto require = [](std::string_view name, double value, double most) {
     if (!(value >= 0 && value <= most))
       throw Error(fmt::format("the {} must be from 0 to {:g}, not {:g}", name, most, value));
@@ -178,11 +185,13 @@ void check_options(const LightmapOptions& options) {
   require("ambient light", options.ambient.value_or(0), 1e12);
   const Vec3 towards = normalized(options.towards_sun.value_or(Vec3{0, 1, 0}));
   if (!is_finite(towards) || towards == Vec3{}) throw Error("the direction of the sun must be finite, and not 0,0,0");
+  if (is_for_map && (options.sun || options.sky || options.ambient || options.towards_sun ||
+                     options.bounces != LightmapOptions().bounces))
+    throw Error("a map's sun, sky, ambient light and bounces come from the keys of its worldspawn");
 }
 
-Tree lit_tree(const Tree& tree, const PiecesToLight& pieces, const LightmapOptions& options, const Context& context) {
-  const auto storage =
-      std::make_shared<const std::pair<Tree, Lightmaps>>(tree, lightmaps_for(pieces, tree.lights, options, context));
+Tree holding(const Tree& tree, Lightmaps lightmaps) {
+  const auto storage = std::make_shared<const std::pair<Tree, Lightmaps>>(tree, std::move(lightmaps));
   TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
   view.lightmaps = storage->second.view();
   return {view, storage};
@@ -191,7 +200,7 @@ Tree lit_tree(const Tree& tree, const PiecesToLight& pieces, const LightmapOptio
 }  // namespace baking
 
 Tree with_lightmaps(const Tree& tree, const LightmapOptions& options, const Context& context) {
-  baking::check_options(options);
+  baking::check_options(options, false);
   if (tree.info.dimensions != 3) throw Error("a 2D tree cannot be lit");
   if (tree.fragments.empty()) return tree;
   return with_threads(context, [&] {
@@ -209,7 +218,7 @@ Tree with_lightmaps(const Tree& tree, const LightmapOptions& options, const Cont
       pieces.normals.push_back(tree.plane(fragment.plane).normal);
       number = fragment.face;
     }
-    return baking::lit_tree(tree, pieces, options, context);
+    return baking::holding(tree, baking::mesh_lightmaps(pieces, tree.lights, options, context));
   });
 }
 

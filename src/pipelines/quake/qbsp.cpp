@@ -78,6 +78,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     const DrawnHull& world = models[0].drawn;
     if (sealing.interior) portals = format_portals(world.portals);
     if (finish) finish(bsp, portals);
+    if (level.empty()) return result;
 
     writing = {};
     write_bsp(level, bsp);
