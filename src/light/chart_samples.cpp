@@ -88,7 +88,7 @@ class ChartSampler {
   void dig_out(std::span<const std::uint32_t> luxels, std::span<LightRay> feelers) const {
     tracer_.find_nearest(feelers, {});
     std::vector<std::pair<Sample*, const LightRay*>> exits;
-    // A sheet has a back too, but no second one that shuts the luxel in.
+    // Behind a curtain there is more of the room, whose fronts it would see.
     std::vector<LightRay> checks;
     for (std::size_t i = 0; i < luxels.size(); ++i) {
       const LightRay& exit = *std::ranges::min_element(
@@ -100,7 +100,8 @@ class ChartSampler {
     }
     tracer_.find_nearest(checks, {});
     for (std::size_t i = 0; i < exits.size(); ++i) {
-      if (!hits_a_back(checks[2 * i]) && !hits_a_back(checks[2 * i + 1])) continue;
+      const auto hits_a_front = [&](const LightRay& ray) { return ray.hit != kNone && !hits_a_back(ray); };
+      if (hits_a_front(checks[2 * i]) && hits_a_front(checks[2 * i + 1])) continue;
       const LightRay& exit = *exits[i].second;
       exits[i].first->position =
           exit.from + exit.direction * exit.reach + (scene_.surfaces[exit.hit].normal * (scene_.lift / 2)).as<float>();

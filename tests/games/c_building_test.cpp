@@ -5,6 +5,7 @@
 #include "partita/bake.h"
 #include "partita/mesh_files.h"
 #include "partita/query_index.h"
+#include "partita/runtime/lightmap.h"
 #include "partita/source.h"
 #include "support/files.h"
 #include "support/warren.h"
@@ -243,6 +244,25 @@ TEST(CBaking, WritesTheFilesThatTheLibraryWrites) {
   EXPECT_EQ(result.triangles, 24);
   EXPECT_FAILS(partita_bake(input.c_str(), "rooms.png", nullptr, nullptr, nullptr), PARTITA_BAD_INPUT, "extension");
   EXPECT_FAILS(partita_bake(nullptr, output.c_str(), nullptr, nullptr, nullptr), PARTITA_BAD_ARGUMENT, "`input`");
+}
+
+TEST(CLight, IsThatOfTheLibrary) {
+  const Tree plain = Warren({}).tree();
+  PartitaLightOptions options = partita_default_light_options();
+  options.luxel_size = length(plain.info.box.size()) / 16;
+  options.sky = 2;
+  const CTree lit = made_by(partita_with_lightmaps, c_tree(plain).get(), &options, nullptr);
+  const Tree expected = with_lightmaps(plain, {.luxel_size = options.luxel_size, .sky = 2});
+  EXPECT_TRUE(are_same(lit, expected));
+  PartitaAtlas atlas;
+  EXPECT_OK(partita_atlas(lit.get(), &atlas));
+  EXPECT_THAT(std::vector(atlas.luxels, atlas.luxels + std::size_t{3} * atlas.width * atlas.height),
+              testing::ElementsAreArray(expected.lightmaps.luxels.begin(), expected.lightmaps.luxels.end()));
+  const Vec3 point = plain.to_world(plain.vertices[0]);
+  PartitaLightSample sample;
+  EXPECT_OK(partita_light_at(lit.get(), plain.fragments[0].face, c_vector(point), &sample));
+  EXPECT_EQ(sample.light[2], light_at(expected.lightmaps, plain.fragments[0].face, point).z);
+  EXPECT_FAILS(partita_light_at(lit.get(), plain.info.input_faces, {}, &sample), PARTITA_BAD_ARGUMENT, "no such face");
 }
 
 TEST(CFiles, SaveAndOpenInEachWayAndRefuseDamage) {

@@ -6,7 +6,7 @@
 
 namespace partita {
 
-std::string unread_gltf_parts(const std::filesystem::path& path) {
+std::string unread_gltf_parts(const std::filesystem::path& path, bool keeps_lights) {
   const GltfDocument document = load_gltf(path);
   const tinygltf::Model& model = document.model;
   std::string parts;
@@ -14,9 +14,10 @@ std::string unread_gltf_parts(const std::filesystem::path& path) {
     if (is_there) parts += (parts.empty() ? "" : ", ") + std::string(name);
   };
   note("animations", !model.animations.empty());
+  note("lights", !keeps_lights && !document.lights.empty());
   note("skins", !model.skins.empty());
   note("nodes with no mesh", std::ranges::any_of(model.nodes, [](const tinygltf::Node& node) {
-         return node.mesh < 0 && node.children.empty();
+         return node.mesh < 0 && node.children.empty() && !node.extensions.contains("KHR_lights_punctual");
        }));
   note("extras of nodes", std::ranges::any_of(model.nodes, [](const tinygltf::Node& node) {
          return node.extras.Type() != tinygltf::NULL_TYPE;

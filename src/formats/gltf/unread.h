@@ -7,6 +7,6 @@
 namespace partita {
 
 /// Such as "animations, normal maps"; empty if there is nothing.
-[[nodiscard]] std::string unread_gltf_parts(const std::filesystem::path& path);
+[[nodiscard]] std::string unread_gltf_parts(const std::filesystem::path& path, bool keeps_lights);
 
 }  // namespace partita

@@ -226,7 +226,8 @@ Level level_of_mesh(const Job& job) {
   Mesh mesh = read_mesh(job.input, job.context);
   const double read_seconds = reading.seconds();
   if (extension_of(job.input) == ".gltf" || extension_of(job.input) == ".glb") {
-    if (const std::string lost = unread_gltf_parts(job.input); job.wants_scene && !lost.empty())
+    if (const std::string lost = unread_gltf_parts(job.input, job.options.light.has_value());
+        job.wants_scene && !lost.empty())
       job.context.warn(located_message(job.input, "", "these are not kept: " + lost));
   }
   for (Vec3& position : mesh.positions) position = job.axes.point(position);

@@ -92,13 +92,13 @@ double exposure_for(std::span<const ChartLight> charts, double albedo) {
     }
   }
   if (levels.empty()) return 0;
-  const auto percentile = [&](std::ptrdiff_t percent) {
-    const auto place = levels.begin() + std::ssize(levels) * percent / 100;
+  const auto brightest_one_in = [&](std::ptrdiff_t count) {
+    const auto place = levels.end() - 1 - std::ssize(levels) / count;
     std::ranges::nth_element(levels, place);
     return *place;
   };
-  const double usual = 1.1 / percentile(90);
-  return std::min(usual, 0.85 / (std::max(albedo, 0.55) * percentile(98)));
+  const double usual = 1.1 / brightest_one_in(10);
+  return std::min(usual, 0.85 / (std::max(albedo, 0.55) * brightest_one_in(200)));
 }
 
 /// Too bright a colour keeps its hue.

@@ -1,6 +1,7 @@
 // Compiled levels, read back.
 #include "formats/quake/bsp.h"
 #include "partita/quake_level.h"
+#include "partita/runtime/lightmap.h"
 #include "partita/source.h"
 #include "samples.h"
 #include "support/meshcheck.h"
@@ -142,6 +143,28 @@ TEST_F(QuakeLevel, IsSeenFromThePlayersStartWithoutTriggers) {
   EXPECT_EQ(normalized(scene.camera.target.value() - Vec3{1, 2, 54}), (Vec3{0, 1, 0}));
   EXPECT_THAT(scene.textures[1].rgba, IsEmpty());
   EXPECT_THAT(scene.textures[2].rgba, IsEmpty());
+}
+
+TEST_F(QuakeLevel, IsSeenInTheLightOfTheStylesThatStartOn) {
+  bsp.entities += R"({ "classname" "light" "style" "32" "spawnflags" "1" })";
+  // The door has 5 by 6 luxels, and its corner at 64, 0 is on the last but one row.
+  bsp.faces[1].styles = {0, 32, 33, 255};
+  bsp.faces[1].light_offset = 0;
+  bsp.lighting.assign(90, 0);
+  for (const std::size_t luxel : {24, 29, 54, 59, 84, 89}) bsp.lighting[luxel] = 60;
+  const auto light_on = [&](std::uint32_t face, Vec3 point) {
+    return light_at(level_scene(saved()).lightmaps.view(), face, point);
+  };
+  // An engine shows a texture as it is at 128.
+  EXPECT_NEAR(light_on(1, {64, 0, 108}).y, 1, 0.1);
+  EXPECT_EQ(light_on(1, {48, 0, 108}), Vec3f{});
+  EXPECT_EQ(light_on(0, {64, 0, 8}), Vec3f{});
+  std::string colors("QLIT\1\0\0\0", 8);
+  for (const std::uint8_t grey : bsp.lighting) colors += {static_cast<char>(grey), 0, 0};
+  folder.write("mod/maps/a.lit", colors);
+  EXPECT_NEAR(length(light_on(1, {64, 0, 108}) - Vec3f{1, 0, 0}), 0, 0.1);
+  folder.write("mod/maps/a.lit", colors + "old");
+  EXPECT_THAT(run("render", {"-o", folder / "a.png", "--size", "8x8"}).err, HasSubstr("does not fit the level"));
 }
 
 TEST_F(QuakeLevel, HasHolesOnlyInFenceTextures) {

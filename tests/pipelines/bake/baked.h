@@ -38,6 +38,10 @@ struct Baked {
   [[nodiscard]] std::string image_of(const std::string& material) const {
     const std::size_t texture =
         named("materials", material).at("pbrMetallicRoughness").at("baseColorTexture").at("index");
+    return image_at(texture);
+  }
+
+  [[nodiscard]] std::string image_at(std::size_t texture) const {
     const Json& image = json.at("images").at(json.at("textures").at(texture).at("source").get<std::size_t>());
     return bytes_of(image.at("bufferView"));
   }
@@ -50,6 +54,8 @@ struct Baked {
   /// By the name of the node at the top, in the scene's coordinates. A drawn face's object is its node.
   std::map<std::string, Mesh> drawn, collision;
   std::map<std::string, std::vector<Mesh>> convex, volumes;
+  /// Each vertex that has a second set of texture coordinates.
+  std::vector<std::pair<Vec3, Vec2f>> lit_vertices;
 
  private:
   [[nodiscard]] std::string bytes_of(std::size_t number) const {
@@ -68,7 +74,7 @@ struct Baked {
     return values;
   }
 
-  void add_primitive(const Json& primitive, Vec3 place, std::uint32_t node, Mesh& mesh) const {
+  void add_primitive(const Json& primitive, Vec3 place, std::uint32_t node, Mesh& mesh) {
     const Json& attributes = primitive.at("attributes");
     const auto normals = values_of<Vec3f>(attributes, "NORMAL");
     const auto texcoords = values_of<Vec2f>(attributes, "TEXCOORD_0");
@@ -76,6 +82,8 @@ struct Baked {
     const auto first = static_cast<std::uint32_t>(mesh.positions.size());
     for (const Vec3f point : values_of<Vec3f>(attributes, "POSITION"))
       mesh.positions.push_back(place + point.as<double>());
+    for (std::size_t i = first; const Vec2f coords : values_of<Vec2f>(attributes, "TEXCOORD_1"))
+      lit_vertices.emplace_back(mesh.positions.at(i++), coords);
     for (const std::uint16_t index : values_of<std::uint16_t>(primitive, "indices")) {
       mesh.corners.push_back(first + index);
       if (!normals.empty()) mesh.normals.push_back(normals.at(index));

@@ -1,6 +1,7 @@
 // Maps to GLB, judged against their brushes.
 #include <gmock/gmock.h>
 
+#include "draw/png_images.h"
 #include "formats/quake/wad.h"
 #include "partita/runtime/locate.h"
 #include "partita/runtime/slide.h"
@@ -326,6 +327,27 @@ TEST(BakedMap, HasAnIndexThatKnowsOfSolidsWithNoFaces) {
     const Vec3 point = in_metres(Vec3{112, 112, 112} + random_point(random, 120));
     ASSERT_EQ(is_solid(indexed, point), is_solid(plain, point));
   }
+}
+
+TEST(BakedMap, HasTheLightOfItsLevelInAnAtlas) {
+  const ScratchFolder folder;
+  const std::filesystem::path map =
+      folder.write("a.map", room({0, 0, 0}, {256, 256, 128}).place("light", {100, 60, 70}).text());
+  const Baked baked(map, {.visibility = false, .light = LightmapOptions{}});
+  const Baked::Json& lightmap = baked.json.at("materials").at(0).at("extensions").at("MOZ_lightmap");
+  const Texture atlas = decode_png(baked.image_at(lightmap.at("index"))).value();
+  EXPECT_EQ(lightmap.at("texCoord"), 1);
+  int floor_corners = 0;
+  for (const auto& [position, coords] : baked.lit_vertices) {
+    const std::size_t luxel = static_cast<std::size_t>(1.0 * coords.y * atlas.height) * atlas.width +
+                              static_cast<std::size_t>(1.0 * coords.x * atlas.width);
+    // A light of 300 loses 1 for each unit, half goes with the angle, and the level stores half.
+    const double distance = length(position * 32 - Vec3{100, 70, -60});
+    const double expected = (300 - distance) * (1 + 70 / distance) / 4;
+    floor_corners += position.y == 0 && std::abs(atlas.rgba.at(4 * luxel) - expected) < 2 ? 1 : 0;
+  }
+  EXPECT_GE(floor_corners, 4);
+  EXPECT_THAT(error_from([&] { return Baked(map, {.light = LightmapOptions{.sun = 1}}); }), HasSubstr("worldspawn"));
 }
 
 }  // namespace
