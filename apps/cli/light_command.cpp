@@ -89,7 +89,7 @@ class LightCommand final : public Command {
 
   void run(const Context& context, Report& report) override {
     if (is_readable_mesh(file_))
-      throw Error(file_, "", "light needs a tree: make one with \"partita build\", or use \"partita compile --light\"");
+      throw Error(file_, "", R"(light needs a tree: make one with "partita build", or use "partita compile --light")");
     file_ = compiled_file_called(file_);
     if (is_tree_file(file_)) return light_tree(context, report);
     if (!tree_option_.empty()) throw UsageError(tree_option_ + " is only for a .pbsp");

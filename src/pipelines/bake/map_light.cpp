@@ -80,6 +80,7 @@ Lightmaps map_lightmaps(const PiecesToLight& pieces, const LightmapOptions& opti
     std::vector<lighting::Sample> samples =
         lighting::sample_chart(drawn, drawn_tracer, chart, charting.members[index]).samples;
     std::vector<lighting::LightRay> drops;
+    drops.reserve(samples.size());
     for (const lighting::Sample& sample : samples)
       drops.push_back(
           {sample.position, -lighting::normal_of(chart).as<float>(), sample.is_live ? static_cast<float>(unit) : 0});
