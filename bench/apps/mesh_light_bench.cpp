@@ -9,25 +9,23 @@ namespace partita::bench {
 void bench_mesh_light() {
   const test::ScratchFolder folder;
   const std::string file = folder / "tree.pbsp";
-  const Table table(
-      "Lighting the tree of a mesh, whole process, one run",
-      {"model               ", "faces", "charts", "atlas    ", "s, 1 thread", "s, all", "s, all, --draft", "peak MB"});
+  const Table table("Lighting the tree of a mesh, whole process, one thread, one run",
+                    {"model               ", "faces", "charts", "atlas    ", "   s", "--draft, s", "peak MB"});
   const auto light = [&](const std::string& name, const Tree& tree, const Command& flags) {
     write_tree(file, tree);
     const auto run = [&](const char* flag) {
-      Command command = {PARTITA_PROGRAM, "light", file, "--json", flag};
+      Command command = {PARTITA_PROGRAM, "light", file, "--json", "--threads=1", flag};
       command.insert(command.end(), flags.begin(), flags.end());
       Measured measured = measure(command, true);
       if (measured.outcome.status != 0) throw std::runtime_error(measured.outcome.err);
       return measured;
     };
-    const Measured one = run("--threads=1");
-    const Measured all = run("--quiet");
-    const auto count = [&](const char* key) { return fmt::format("{}", test::figure(all.outcome.out, key)); };
+    const Measured full = run("--quiet");
+    const auto count = [&](const char* key) { return fmt::format("{}", test::figure(full.outcome.out, key)); };
     table.row({name, std::to_string(tree.info.input_faces), count("charts"),
-               count("atlas_width") + "x" + count("atlas_height"), brief(one.milliseconds / 1000),
-               brief(all.milliseconds / 1000), brief(run("--draft").milliseconds / 1000), brief(all.peak_bytes / 1e6)});
-    return test::figure(all.outcome.out, "luxel_size");
+               count("atlas_width") + "x" + count("atlas_height"), brief(full.milliseconds / 1000),
+               brief(run("--draft").milliseconds / 1000), brief(full.peak_bytes / 1e6)});
+    return test::figure(full.outcome.out, "luxel_size");
   };
   const Tree example = load_tree(std::filesystem::path(test::kSourceFolder) / "examples/house.obj");
   const double luxel_size = light("example house", example, {});

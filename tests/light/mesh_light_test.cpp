@@ -208,6 +208,15 @@ TEST(MeshLight, RefusesWhatCannotBeLit) {
   EXPECT_THAT(error_for({.towards_sun = Vec3{}}), HasSubstr("direction of the sun"));
 }
 
+TEST(MeshLight, IsRefusedInAFileIfAChartLeavesItsAtlas) {
+  const Tree tree = lit_by(lit_floor({{}}));
+  TreeView damaged = tree;  // NOLINT(cppcoreguidelines-slicing): `tree` outlives it.
+  Chart chart = tree.lightmaps.charts[0];
+  chart.left = kNone;
+  damaged.lightmaps.charts = {&chart, 1};
+  EXPECT_THAT(error_from([&] { return open_tree(pbsp_bytes(damaged)); }), HasSubstr("not within the atlas"));
+}
+
 TEST(MeshLight, ComesFromAGltfFileThroughTheCommands) {
   const ScratchFolder folder;
   const std::array<float, 9> corners = {-4, 0, 4, 4, 0, 4, 0, 0, -4};
