@@ -8,6 +8,7 @@ add_executable(
   apps/command_bench.cpp
   apps/light_bench.cpp
   apps/mesh_light_bench.cpp
+  apps/nodes_bench.cpp
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   bindings/c_bench.cpp

@@ -39,6 +39,7 @@ constexpr auto kSections = std::to_array<Section>({{"build", bench_build},
                                                    {"vis", bench_vis},
                                                    {"vis-large", bench_vis_large},
                                                    {"sight-lines", bench_sight_lines},
+                                                   {"nodes", bench_nodes},
                                                    {"bytes", bench_same_bytes},
                                                    {"order", bench_order}});
 

@@ -13,7 +13,7 @@ packages_for() {
         libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev zlib1g-dev libembree-dev
       ;;
     tests) echo python3 libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
-    benchmarks) echo libbenchmark-dev libbullet-dev time ;;
+    benchmarks) echo libbenchmark-dev libbullet-dev time zdbsp ;;
     fuzz) echo clang libclang-rt-14-dev ;;
     lint) echo clang-format clang-tidy shellcheck ;;
   esac

@@ -12,6 +12,7 @@ add_executable(
   info_command.cpp
   light_command.cpp
   main.cpp
+  nodes_command.cpp
   numbers.cpp
   order_command.cpp
   qbsp_command.cpp
@@ -22,16 +23,17 @@ add_executable(
   tree_input.cpp
   tree_light.cpp
   tree_vis.cpp
-  vis_command.cpp)
+  vis_command.cpp
+  wad_report.cpp)
 set_target_properties(partita_cli PROPERTIES OUTPUT_NAME partita RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(partita_cli PRIVATE PARTITA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(partita_cli PRIVATE partita_internal CLI11::CLI11 nlohmann_json::nlohmann_json)
 # Nothing here is hot, and the two header libraries take long to optimise.
 target_compile_options(partita_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
-# Under a command's name, the program acts as that command. These names would clash with other Quake tools on the
+# Under a command's name, the program acts as that command. These names would clash with the other tools on the
 # search path, so they get a folder of their own.
-set(quake_tools qbsp vis light)
+set(quake_tools qbsp vis light zdbsp)
 set(link_folder $<TARGET_FILE_DIR:partita_cli>/quake)
 if(PARTITA_INSTALL)
   include(GNUInstallDirs)

@@ -1,4 +1,5 @@
 #include "base/paths.h"
+#include "partita/doom.h"
 #include "partita/error.h"
 #include "partita/inspect.h"
 #include "partita/quake_level.h"
@@ -13,7 +14,7 @@ constexpr std::size_t kMaxFaults = 20;
 class CheckCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"check", "Prove a tree or a Quake level sound, or list its faults and exit 1",
+    return {"check", "Prove a tree, a Quake level or a Doom WAD sound, or list its faults and exit 1",
             "  partita check house.pbsp\n"
             "  partita check maps/start.bsp\n"
             "  partita check part.stl --tree solid-node"};
@@ -22,6 +23,9 @@ class CheckCommand final : public Command {
   void declare(Arguments& arguments) override { input_.declare(arguments); }
 
   void run(const Context& context, Report& report) override {
+    if (input_.is_level_as_built() && input_.is_wad()) {
+      return conclude(doom::wad_faults(input_.path(), kMaxFaults, context), "", report);
+    }
     if (input_.is_level_as_built()) return conclude(quake::level_faults(input_.path(), kMaxFaults), "", report);
     const Tree tree = input_.load(context, report);
     std::vector<std::string> faults = find_faults(tree, kMaxFaults, context);

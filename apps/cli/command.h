@@ -14,6 +14,8 @@ struct Description {
   std::string name;
   std::string purpose;
   std::string examples;
+  /// Another tool, whose flags the command takes and under whose name it runs.
+  std::string alias{};
 };
 
 class Command {
@@ -39,5 +41,6 @@ std::unique_ptr<Command> make_qbsp_command();
 std::unique_ptr<Command> make_vis_command();
 std::unique_ptr<Command> make_light_command();
 std::unique_ptr<Command> make_compile_command();
+std::unique_ptr<Command> make_nodes_command();
 
 }  // namespace partita::cli

@@ -32,7 +32,10 @@ std::vector<std::string> words_to_parse(std::span<char*> arguments, std::span<co
                                         const CLI::App& app) {
   if (arguments.empty()) return {};
   const auto command_called = [&](std::string_view name) {
-    return std::ranges::find_if(commands, [&](const auto& one) { return is_keyword(name, one->description().name); });
+    return std::ranges::find_if(commands, [&](const auto& one) {
+      const Description description = one->description();
+      return is_keyword(name, description.name) || (!name.empty() && is_keyword(name, description.alias));
+    });
   };
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   auto command = command_called(to_utf8(from_utf8(arguments[0]).stem()));
@@ -41,7 +44,10 @@ std::vector<std::string> words_to_parse(std::span<char*> arguments, std::span<co
   } else if (!words.empty()) {
     command = command_called(words[0]);
   }
-  if (command == commands.end() || (*command)->classic_flags().empty()) return words;
+  if (command == commands.end()) return words;
+  // CLI11 would take this flag of ZDBSP's for a number.
+  if ((*command)->description().alias == "zdbsp") std::ranges::replace(words, std::string("-5"), "--gl-v5");
+  if ((*command)->classic_flags().empty()) return words;
   const CLI::App* parser = app.get_subcommand((*command)->description().name);
   return without_classic_flags(words, (*command)->classic_flags(),
                                [&](const std::string& name) { return parser->get_option_no_throw(name) != nullptr; });
@@ -89,7 +95,7 @@ void Arguments::repeated_option(const std::string& names, const std::string& sha
 }
 
 Invocation parse_command_line(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands) {
-  CLI::App app("Exact, fast binary space partitioning for meshes, 2D walls and Quake levels.", "partita");
+  CLI::App app("Exact, fast binary space partitioning for meshes, 2D walls, and Quake and Doom levels.", "partita");
   app.set_version_flag("--version", "partita " PARTITA_VERSION);
   app.footer(
       "Examples:\n  partita render house.obj -o house.png\n  partita build house.obj -o house.pbsp\n"
@@ -105,7 +111,9 @@ Invocation parse_command_line(int argc, char** argv, std::span<const std::unique
     std::string footer = "Examples:\n" + description.examples;
     if (!command->classic_flags().empty()) {
       footer.insert(0, "Flags of the Quake tools:\n" + classic_flag_list(command->classic_flags()) + "\n\n");
-      parser->set_version_flag("--version", "partita " PARTITA_VERSION);
+    }
+    if (!command->classic_flags().empty() || !description.alias.empty()) {
+      parser->set_version_flag(description.alias.empty() ? "--version" : "-V,--version", "partita " PARTITA_VERSION);
       // Scripts add to a profile's flags, and expect the last to count.
       parser->option_defaults()->take_last();
     }

@@ -6,6 +6,7 @@
 #include "partita/tree_files.h"
 #include "tree_input.h"
 #include "tree_vis.h"
+#include "wad_report.h"
 
 namespace partita::cli {
 namespace {
@@ -47,10 +48,19 @@ void report_level(const quake::LevelInfo& level, Report& report) {
   report.answer_with_fields();
 }
 
+void report_wad(const doom::WadInfo& wad, Report& report) {
+  report.finished(Stage::kRead);
+  report.set("format", std::string(wad.is_iwad ? "IWAD" : "PWAD"));
+  report.count("lumps", wad.lumps);
+  report_maps(wad.maps, report);
+  report.answer_with_fields();
+  for (const doom::MapCounts& map : wad.maps) report.answer(summary_of(map));
+}
+
 class InfoCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"info", "Print the counts of a tree or a Quake level",
+    return {"info", "Print the counts of a tree, a Quake level or a Doom WAD",
             "  partita info house.pbsp\n"
             "  partita info maps/start.bsp\n"
             "  partita info lesson.walls --strategy fewest --json"};
@@ -59,6 +69,7 @@ class InfoCommand final : public Command {
   void declare(Arguments& arguments) override { input_.declare(arguments); }
 
   void run(const Context& context, Report& report) override {
+    if (input_.is_level_as_built() && input_.is_wad()) return report_wad(doom::wad_info(input_.path()), report);
     if (input_.is_level_as_built()) return report_level(quake::level_info(input_.path()), report);
     const Tree tree = input_.load(context, report);
     const TreeStatistics statistics = statistics_of(tree);

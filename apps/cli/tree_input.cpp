@@ -84,7 +84,7 @@ void TreeInput::declare_variants(Arguments& arguments) {
 }
 
 bool TreeInput::is_level_as_built() const {
-  if (!quake::is_level_file(path_)) return false;
+  if (!quake::is_level_file(path_) && !is_wad()) return false;
   const std::string option = wants_query_index_ ? "--query-index" : building_option_;
   if (!option.empty())
     throw UsageError(option + " is for build, order and render; this command reads a level as it is");

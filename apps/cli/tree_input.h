@@ -1,6 +1,7 @@
 // The input of every command that wants a tree: a file, and how to build it if it is not one yet.
 #pragma once
 
+#include "base/paths.h"
 #include "command.h"
 #include "partita/source.h"
 
@@ -15,7 +16,9 @@ class TreeInput {
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  /// For a command that takes a Quake level's own tree: whether this is one. Throws `UsageError` for building options.
+  [[nodiscard]] bool is_wad() const { return extension_of(path_) == ".wad"; }
+
+  /// For a command that takes a level's own tree: whether this is a level. Throws `UsageError` for building options.
   [[nodiscard]] bool is_level_as_built() const;
 
   [[nodiscard]] Source read(const Context& context, Report& report) const;

@@ -49,6 +49,7 @@ void bench_mesh_pvs();
 void bench_pictures();
 void bench_commands();
 void bench_interfaces();
+void bench_nodes();
 void bench_qbsp();
 void bench_bake();
 void bench_light();

@@ -17,6 +17,17 @@ target_sources(
           bake/scene_nodes.cpp
           bake/shells.cpp
           bake/tree_axes.cpp
+          doom/blockmap.cpp
+          doom/gl_tree.cpp
+          doom/map_pieces.cpp
+          doom/map_warnings.cpp
+          doom/nodes.cpp
+          doom/partition_chooser.cpp
+          doom/partition_costs.cpp
+          doom/piece_tree.cpp
+          doom/polyobjects.cpp
+          doom/tree_records.cpp
+          doom/wad_inspection.cpp
           quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp

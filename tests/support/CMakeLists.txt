@@ -4,7 +4,7 @@ target_include_directories(partita_test_support PUBLIC ..)
 target_link_libraries(partita_test_support INTERFACE partita_internal)
 
 # The outside checkers.
-foreach(checker IN ITEMS meshcheck quakecheck)
+foreach(checker IN ITEMS meshcheck quakecheck wadcheck)
   set(source ${PROJECT_SOURCE_DIR}/../shared/checks/${checker}.cpp)
   set(program "")
   if(EXISTS ${source})

@@ -9,6 +9,7 @@ extern const char* const kProgram;
 /// The outside checkers; empty if they are absent.
 extern const char* const kMeshcheck;
 extern const char* const kQuakecheck;
+extern const char* const kWadcheck;
 
 }  // namespace partita::test
 

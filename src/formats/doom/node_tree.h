@@ -80,4 +80,10 @@ enum class NodeKind : std::uint8_t { kPlain, kGl };
 /// subsector is empty, and the root reaches each node and subsector once; or it throws an `Error` that names the lump.
 [[nodiscard]] std::optional<NodeTree> read_tree(const MapLumps& lumps, const Map& map, NodeKind kind);
 
+/// The first count that its format cannot hold, such as "70000 segs"; or empty.
+[[nodiscard]] std::string overflow_of(const NodeTree& tree, const Map& map);
+
+/// SEGS, SSECTORS and NODES; the four GL_ lumps; or, for an X format, one lump with no name. The tree must fit.
+[[nodiscard]] std::vector<Lump> tree_lumps(const NodeTree& tree);
+
 }  // namespace partita::doom
