@@ -16,8 +16,9 @@ TEST(ScalarFloats4, GivesWhatTheInstructionsDo) {
   EXPECT_EQ(bits_not_over(values, Floats4::all(0)), 0b1011U);
   EXPECT_EQ(least(values).lanes, Floats4::all(-3).lanes);
   EXPECT_EQ(lesser(values, one).lanes, (std::array<float, 4>{0, 0, 1, -3}));
-  EXPECT_EQ(where_positive(values, values * values - one, values / (one + one)).lanes,
-            (std::array<float, 4>{0, 0, 3, -1.5F}));
+  const Floats4 some = only_where_positive(values, values * values - one / (one + one));
+  EXPECT_EQ(lesser(some, Floats4::all(9)).lanes, (std::array<float, 4>{9, 9, 3.5F, 9}));
+  EXPECT_EQ(whole_parts(greater(some, Floats4::of({1, 2.5F, 0}))), (std::array<std::int32_t, 4>{1, 2, 3, 0}));
 }
 
 }  // namespace

@@ -24,7 +24,8 @@ struct Rounding {
 };
 
 /// `is_wanted` is empty, or has a flag for each polygon: then a shell of which none is wanted is left out.
-Mesh hard_surface(std::span<const Polygon* const> polygons, const Rounding& rounding, const std::vector<bool>& is_wanted = {});
+Mesh hard_surface(std::span<const Polygon* const> polygons, const Rounding& rounding,
+                  const std::vector<bool>& is_wanted = {});
 
 /// One for each solid, less those that round to nothing.
 std::vector<Mesh> hard_surfaces(std::span<const Polytope> solids, const Rounding& rounding);

@@ -13,7 +13,8 @@ struct AddedLight {
 };
 
 /// `path` is for messages, and for finding the palette.
-AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options, const Context& context);
+AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options,
+                     const Context& context);
 
 /// After the level itself. Removes files beside it that are for its old lightmaps.
 void write_colors(const std::filesystem::path& level, const AddedLight& light);

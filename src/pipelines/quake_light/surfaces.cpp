@@ -6,8 +6,8 @@
 #include "formats/quake/palette.h"
 #include "pipelines/quake/entities.h"
 #include "pipelines/quake_light/lit_level.h"
-#include "pipelines/quake_light/unsaid.h"
 #include "pipelines/quake_light/smoothing.h"
+#include "pipelines/quake_light/unsaid.h"
 
 namespace partita::quake {
 namespace {
@@ -127,7 +127,8 @@ class SurfaceMaker {
       const std::uint32_t probe = model == 0 ? kNone : add_probe(model, origins[model]);
       std::map<std::uint32_t, FaceRules> rules;
       const BspRange faces = bsp_.models[model].faces;
-      if (faces.count == 0 && whole.shadow.kind != lighting::Shadow::kNoShadow) add_unseen(model, whole, origins[model]);
+      if (faces.count == 0 && whole.shadow.kind != lighting::Shadow::kNoShadow)
+        add_unseen(model, whole, origins[model]);
       for (std::uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
         const std::uint32_t set = groups.set_of_face[face];
         if (!rules.contains(set)) {

@@ -31,7 +31,9 @@ FaceKeys guess_face_keys(const Bsp& bsp, const LevelSpace& space) {
   for (const auto& [plane, sides] : by_plane) {
     for (std::size_t side = 0; side < 2; ++side) {
       for (const Illusion& own : sides[side]) {
-        const auto backs_it = [&](const Illusion& other) { return other.box.grown(0.1).holds({own.middle, own.middle}); };
+        const auto backs_it = [&](const Illusion& other) {
+          return other.box.grown(0.1).holds({own.middle, own.middle});
+        };
         keys.set_of_face[own.face] = std::ranges::any_of(sides[1 - side], backs_it) ? 0 : 1;
       }
     }
