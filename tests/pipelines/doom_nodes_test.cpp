@@ -149,6 +149,17 @@ TEST(DoomNodes, SurviveAnyHeapOfLines) {
   }
 }
 
+TEST(DoomNodes, FollowLinesTooLongForANodesRecord) {
+  DoomSketch field;
+  Random random(1);
+  const auto anywhere = [&] { return random.below(60'000) - 30'000.0; };
+  for (int i = 0; i < 10; ++i) {
+    field.line({-31'001, anywhere()}, {32'000, anywhere()}, 0, 0);
+    field.line({anywhere(), 32'000}, {anywhere(), -31'001}, 0, 0);
+  }
+  EXPECT_THAT(BuiltMap(field.wad(), {PlainNodes::kXnod, GlNodes::kAuto}).faults(), IsEmpty());
+}
+
 TEST(DoomNodes, WarnOfEachFlawByMapAndLine) {
   DoomSketch room;
   room.box({0, 0}, {256, 256}, 0);

@@ -55,20 +55,24 @@ struct Divider {
   }
 
   [[nodiscard]] bool runs_as(const Divider& other) const { return Int128{dx} * other.dx + Int128{dy} * other.dy > 0; }
-  [[nodiscard]] bool is_parallel_to(const Divider& other) const { return Int128{dx} * other.dy == Int128{dy} * other.dx; }
+  [[nodiscard]] bool is_parallel_to(const Divider& other) const {
+    return Int128{dx} * other.dy == Int128{dy} * other.dx;
+  }
   [[nodiscard]] bool holds(const Divider& other) const { return is_parallel_to(other) && height_of(other.from) == 0; }
 
   /// The upright plane on this line.
   [[nodiscard]] PlaneEquation plane() const { return PlaneEquation::through({from.x, from.y, 0}, {dy, -dx, 0}); }
 
-  [[nodiscard]] Side side_of(const CutPoint& point, const Divider& carrier) const {
+  [[nodiscard, gnu::noinline]] Side side_of_meeting(const Divider& a, const Divider& b) const {
+    if (holds(a) || holds(b)) return Side::kOn;
+    return Meeting(a.plane(), b.plane(), {0, {0, 0, 1}}).side_of(plane());
+  }
+
+  [[nodiscard, gnu::always_inline]] Side side_of(const CutPoint& point, const Divider& carrier) const {
     const Int128 height = height_of(point.at);
     if (point.cutter != nullptr) [[unlikely]] {
       const std::int64_t doubt = std::abs(dx) + std::abs(dy);
-      if (height <= doubt && height >= -doubt) {
-        if (holds(carrier) || holds(*point.cutter)) return Side::kOn;
-        return Meeting(carrier.plane(), point.cutter->plane(), {0, {0, 0, 1}}).side_of(plane());
-      }
+      if (height <= doubt && height >= -doubt) return side_of_meeting(carrier, *point.cutter);
     }
     return side_of_sign(sign_of(height));
   }
@@ -95,7 +99,8 @@ struct Divider {
 };
 
 inline Divider divider_of(const Map& map, const Linedef& line) {
-  return Divider::through(FixedPoint::of(map.vertices[line.vertices[0]]), FixedPoint::of(map.vertices[line.vertices[1]]));
+  return Divider::through(FixedPoint::of(map.vertices[line.vertices[0]]),
+                          FixedPoint::of(map.vertices[line.vertices[1]]));
 }
 
 }  // namespace partita::doom

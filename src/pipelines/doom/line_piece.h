@@ -48,7 +48,7 @@ struct alignas(16) LinePiece {
   std::array<CutPoint, 2> ends;
 
   [[nodiscard]] bool is_two_sided() const { return need > 0; }
-  [[nodiscard]] Side side_of(const Divider& divider) const {
+  [[nodiscard, gnu::always_inline]] Side side_of(const Divider& divider) const {
     return divider.side_of(ends[0], *carrier) | divider.side_of(ends[1], *carrier);
   }
 };

@@ -73,11 +73,12 @@ MapPieces::MapPieces(const Map& source, bool protect_polyobjects) : map(source) 
     piece.line_hash = hash_of_line(piece.rough_line);
     piece.need = static_cast<float>(side_count - 1);
     const std::uint32_t sector = sector_of(piece.side);
-    piece.is_self_referencing = votes[sector] >= 0 && sector == sector_of(piece.side ^ 1);
+    piece.is_self_referencing = sector == sector_of(piece.side ^ 1) && votes[sector] >= 0;
     has_self_reference |= piece.is_self_referencing;
     // A slanted line bends where a cut is rounded. Authors ask for a line to be spared with a tag in the 900s.
     const bool is_spared = (map.format == MapFormat::kDoom && line.tag / 100 == 9) || polyobjects.moves(first_side / 2);
-    piece.cut_cost = static_cast<float>(side_count) * (is_spared ? 16 : front.dx != 0 && front.dy != 0 ? 1.25F : 1);
+    const bool may_bend = map.format != MapFormat::kUdmf && front.dx != 0 && front.dy != 0;
+    piece.cut_cost = static_cast<float>(side_count) * (is_spared ? 16.0F : 1.0F) * (may_bend ? 1.25F : 1.0F);
     pieces.push_back(part_of(piece, {piece.carrier->from}, {piece.carrier->to()}));
   }
 }

@@ -30,6 +30,12 @@ struct LineClashes {
   }
 };
 
+/// 1 if two ranges overlap by more than their ends, or are the same point; else 0. It has no branch to guess wrong.
+int share_a_stretch(std::int32_t low, std::int32_t high, std::int32_t other_low, std::int32_t other_high) {
+  return (static_cast<int>(low < other_high) & static_cast<int>(other_low < high)) |
+         static_cast<int>(((low ^ other_high) | (other_low ^ high)) == 0);
+}
+
 LineClashes find_clashes(const std::vector<Divider>& lines, const BlockGrid& grid) {
   // Only a heap of lines comes near these, and it has been warned of by then.
   constexpr std::size_t kMostClashes = 10'000;
@@ -48,9 +54,9 @@ LineClashes find_clashes(const std::vector<Divider>& lines, const BlockGrid& gri
       const FixedPoint b = lines[line].to();
       const Extent own{std::min(a.x, b.x), std::max(a.x, b.x), std::min(a.y, b.y), std::max(a.y, b.y), line};
       for (const Extent& other : std::span(extents).last(std::min(extents.size(), kMostNeighbours))) {
-        const std::int64_t wide = std::int64_t{std::min(own.right, other.right)} - std::max(own.left, other.left);
-        const std::int64_t high = std::int64_t{std::min(own.top, other.top)} - std::max(own.bottom, other.bottom);
-        if ((wide | high) >= 0) clashes.test(lines[other.line], lines[line], {other.line, line});
+        const int across = share_a_stretch(own.left, own.right, other.left, other.right);
+        const int up = share_a_stretch(own.bottom, own.top, other.bottom, other.top);
+        if (across + up == 2) clashes.test(lines[other.line], lines[line], {other.line, line});
       }
       extents.push_back(own);
       if (clashes.crossing.size() + clashes.overlapping.size() > kMostClashes) return clashes;

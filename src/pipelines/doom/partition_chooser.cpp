@@ -16,14 +16,14 @@ bool parts_points(RoughLine line, std::span<const RoughPoint> points) {
 
 }  // namespace
 
-void PartitionChooser::add(RoughLine line, const Source& source) {
-  PartitionBatch& batch = batches_[sources_.size() / kLanes];
-  const std::size_t lane = sources_.size() % kLanes;
+inline void PartitionChooser::add(RoughLine line, const Source& source) {
+  PartitionBatch& batch = batches_[count_ / kLanes];
+  const std::size_t lane = count_ % kLanes;
   batch.nx[lane] = line.nx;
   batch.ny[lane] = line.ny;
   batch.offset[lane] = line.offset;
   batch.is_separator[lane] = source.line == nullptr ? 1 : 0;
-  sources_.push_back(source);
+  sources_[count_++] = source;
 }
 
 RoughLine PartitionChooser::line_of(std::size_t i) const {
@@ -44,7 +44,7 @@ void PartitionChooser::propose_lines(PieceList pieces) {
     std::ranges::for_each(pieces, propose);
     return;
   }
-  for (std::uint32_t tries = 0; tries < 3 * effort_.lines && sources_.size() < effort_.lines; ++tries) {
+  for (std::uint32_t tries = 0; tries < 3 * effort_.lines && count_ < effort_.lines; ++tries) {
     propose(pieces[random_.below(count)]);
   }
 }
@@ -73,8 +73,10 @@ void PartitionChooser::propose_separators(PieceList pieces) {
     const FixedPoint at = corner_of(pieces);
     if (5 * i >= 2 * count) {
       propose_separator(at, corner_of(pieces));
+    } else if (i % 2 == 1) {
+      add({0, 1, rough_point(at).y}, {nullptr, at, {towards_zero(at.x), at.y}});
     } else {
-      propose_separator(at, i % 2 == 1 ? FixedPoint{towards_zero(at.x), at.y} : FixedPoint{at.x, towards_zero(at.y)});
+      add({1, 0, rough_point(at).x}, {nullptr, at, {at.x, towards_zero(at.y)}});
     }
   }
 }
@@ -82,9 +84,12 @@ void PartitionChooser::propose_separators(PieceList pieces) {
 void PartitionChooser::price(PieceList pieces) {
   // Balance is worth more the more pieces there are below. Square roots are the same on every machine.
   const auto size = static_cast<float>(pieces.size());
-  const PartitionPrices prices{
-      .imbalance = effort_.imbalance * std::sqrt(size * std::sqrt(size)), .separator = 0.5F, .served = 0.25F};
-  price_partitions(pieces, prices, std::span(batches_).first((sources_.size() + kLanes - 1) / kLanes));
+  // A UDMF map has only GL nodes, in which each further node brings minisegs.
+  const bool is_gl = map_.map.format == MapFormat::kUdmf;
+  const PartitionPrices prices{.imbalance = effort_.imbalance * std::sqrt(size * std::sqrt(size)),
+                               .separator = is_gl ? 1.5F : 0.5F,
+                               .served = is_gl ? 0.5F : 0.25F};
+  price_partitions(pieces, prices, std::span(batches_).first((count_ + kLanes - 1) / kLanes));
 }
 
 void PartitionChooser::spare_polyobjects(PieceList pieces) {
@@ -105,7 +110,7 @@ void PartitionChooser::spare_polyobjects(PieceList pieces) {
     for (; wall != walls.end() && wall->first == room; ++wall) {
       corners.insert(corners.end(), wall->second->rough_ends.begin(), wall->second->rough_ends.end());
     }
-    for (std::size_t i = 0; i < sources_.size(); ++i) {
+    for (std::size_t i = 0; i < count_; ++i) {
       if (!parts_points(line_of(i), corners)) continue;
       // A large room has to be cut anyway.
       if (corners.size() <= kMostCorners) cost_of(i) += kRoomCost;
@@ -118,20 +123,24 @@ void PartitionChooser::spare_polyobjects(PieceList pieces) {
 
 void PartitionChooser::rank(PieceList pieces) {
   random_ = Random(std::uint64_t{pieces[0]->side} << 32 ^ pieces.size());
-  sources_.clear();
+  count_ = 0;
   propose_lines(pieces);
   // A separator could part the outside of a self-referencing sector from the walls that say where it really is.
   const bool needs_its_walls = map_.has_self_reference && pieces.size() <= 48 &&
                                std::ranges::any_of(pieces, [](PiecePart part) { return part->is_self_referencing; });
   if (pieces.size() >= effort_.fewest_for_separator && !needs_its_walls) propose_separators(pieces);
+  if (count_ == 1) {
+    cost_of(0) = 0;
+    return;
+  }
   price(pieces);
   if (!map_.polyobjects.rooms.empty()) spare_polyobjects(pieces);
 }
 
 std::size_t PartitionChooser::cheapest() const {
-  std::size_t best = sources_.size();
+  std::size_t best = count_;
   float least = kUselessPartition;
-  for (std::size_t i = 0; i < sources_.size(); ++i) {
+  for (std::size_t i = 0; i < count_; ++i) {
     const float cost = batches_[i / kLanes].cost[i % kLanes];
     best = cost < least ? i : best;
     least = std::min(least, cost);
@@ -141,7 +150,7 @@ std::size_t PartitionChooser::cheapest() const {
 
 std::optional<Proposal> PartitionChooser::take_cheapest() {
   const std::size_t best = cheapest();
-  if (best == sources_.size()) return {};
+  if (best == count_) return {};
   const float cost = std::exchange(cost_of(best), kUselessPartition);
   const Source& source = sources_[best];
   if (source.line != nullptr) return Proposal{*source.line, cost};

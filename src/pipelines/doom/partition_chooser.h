@@ -28,7 +28,10 @@ struct SearchEffort {
 class PartitionChooser {
  public:
   PartitionChooser(const MapPieces& map, SearchEffort effort)
-      : map_(map), effort_(effort), batches_((effort.lines + effort.separators) / PartitionBatch::kCapacity + 1) {}
+      : map_(map),
+        effort_(effort),
+        batches_((effort.lines + effort.separators) / PartitionBatch::kCapacity + 1),
+        sources_(effort.lines + effort.separators) {}
 
   void rank(PieceList pieces);
   /// The cheapest that has not been taken since `rank`.
@@ -57,6 +60,7 @@ class PartitionChooser {
   Random random_{0};
   std::vector<PartitionBatch> batches_;
   std::vector<Source> sources_;
+  std::size_t count_ = 0;
   /// For each slot: the round in which a line was last proposed, and the rest of its hash.
   std::vector<std::uint64_t> proposed_ = std::vector<std::uint64_t>(1024);
   std::uint64_t round_ = 0;

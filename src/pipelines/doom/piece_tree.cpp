@@ -1,6 +1,7 @@
 #include "pipelines/doom/piece_tree.h"
 
 #include <cmath>
+#include <map>
 #include <memory>
 
 #include "pipelines/doom/partition_chooser.h"
@@ -17,9 +18,11 @@ const LinePiece* first_dividing_piece(PieceList pieces) {
   for (const PiecePart part : pieces) {
     if (part->is_two_sided()) return part.shape();
   }
+  const Divider* cleared = nullptr;
   for (const PiecePart part : pieces) {
-    if (!is_open(part)) continue;
     const Divider& line = *part->carrier;
+    if (!is_open(part) || (cleared != nullptr && cleared->holds(line))) continue;
+    cleared = &line;
     for (const PiecePart other : pieces) {
       const Side side = other->side_of(line);
       if (side >= Side::kBack || (side == Side::kOn && !line.runs_as(*other->carrier))) return part.shape();
@@ -56,22 +59,24 @@ bool pieces_overlap(const LinePiece& a, const LinePiece& b) {
          line.progress_of(b.ends[0].at) < line.progress_of(a.ends[1].at) && line.holds(*b.carrier);
 }
 
-struct NoPieceCell {};
+struct PieceCell {
+  /// Once the list is known to be convex, the sector that its leaf will have.
+  std::uint32_t sector = kNoIndex;
+};
 
 template <bool kLooksAhead>
 class PieceRules {
  public:
   using Shape = LinePiece;
-  using Cell = NoPieceCell;
+  using Cell = PieceCell;
 
   /// The root takes `first`, if that is given.
   PieceRules(const MapPieces& map, std::shared_ptr<PartitionChooser> chooser, const Proposal* first = nullptr)
       : map_(map), chooser_(std::move(chooser)), first_(first) {}
 
-  Splitter decide(PieceList pieces, const Cell& /*cell*/, std::uint32_t depth, Arena& arena, std::span<Side> sides) {
-    const auto along = [&](const Divider& line, bool is_aside = false) {
-      return Splitter{.plane = arena.keep(Partition(line, is_aside))};
-    };
+  Splitter decide(PieceList pieces, const Cell& cell, std::uint32_t depth, Arena& arena, std::span<Side> sides) {
+    if (cell.sector != kNoIndex) return set_aside(pieces, cell.sector, arena, sides);
+    const auto along = [&](const Divider& line) { return Splitter{.plane = arena.keep(Partition(line, false))}; };
     if (depth == 0 && first_ != nullptr && sort_pieces(pieces, *first_, sides)) return along(first_->divider);
     const bool is_short = pieces.size() <= kLargestSubsector;
     const LinePiece* dividing = is_short ? first_dividing_piece(pieces) : nullptr;
@@ -90,11 +95,12 @@ class PieceRules {
       sort_pieces(pieces, {*dividing->carrier}, sides);
       return along(*dividing->carrier);
     }
-    if (const LinePiece* stranger = set_aside(pieces, sides)) return along(*stranger->carrier, true);
-    return {};
+    return pieces.size() == 1 ? Splitter{} : set_aside(pieces, likeliest_sector(pieces), arena, sides);
   }
 
-  static BothSides<Cell> divide(const Cell& /*cell*/, const Splitter& /*splitter*/, Arena& /*arena*/) { return {}; }
+  static BothSides<Cell> divide(const Cell& /*cell*/, const Splitter& splitter, Arena& /*arena*/) {
+    return {{static_cast<const Partition&>(*splitter.plane).is_aside ? splitter.contents : kNoIndex}, {}};
+  }
 
   static Placement place(PiecePart part, const Splitter& splitter, bool /*is_splitter*/) {
     const auto& partition = static_cast<const Partition&>(*splitter.plane);
@@ -166,40 +172,31 @@ class PieceRules {
   /// The sector that a convex set really lies in. A line with one sector on both sides is weak evidence: a
   /// self-referencing sector names itself on its outer side too.
   [[nodiscard]] std::uint32_t likeliest_sector(PieceList pieces) const {
-    std::pair<float, std::uint32_t> best{0, 0};
+    const std::uint32_t first = map_.sector_of(pieces[0]->side);
+    if (std::ranges::all_of(pieces, [&](PiecePart part) { return map_.sector_of(part->side) == first; })) return first;
+    std::map<std::uint32_t, double> evidence;
     for (const PiecePart part : pieces) {
       const std::uint32_t sector = map_.sector_of(part->side);
-      float evidence = 0;
-      for (const PiecePart other : pieces) {
-        if (map_.sector_of(other->side) != sector) continue;
-        evidence += other->weight * (map_.sector_of(other->side ^ 1) == sector ? 0x1p-20F : 1);
-      }
-      best = std::max(best, {evidence, sector});
+      evidence[sector] += part->weight * (map_.sector_of(part->side ^ 1) == sector ? 0x1p-20 : 1);
     }
-    return best.second;
+    return std::ranges::max_element(evidence, {}, [](const auto& entry) { return entry.second; })->first;
   }
 
-  /// Engines give a subsector one sector, and a GL loop cannot run over a stretch twice. Returns a piece of a convex
-  /// set that breaks either rule, having put it on the partition and all else in front; or null.
-  const LinePiece* set_aside(PieceList pieces, std::span<Side> sides) const {
+  /// Engines give a subsector one sector, and a GL loop cannot run over a stretch twice. A piece of a convex set that
+  /// breaks either rule goes behind a partition along it. With none, the set is a leaf.
+  Splitter set_aside(PieceList pieces, std::uint32_t sector, Arena& arena, std::span<Side> sides) const {
     const auto choose = [&](std::size_t stranger) {
       std::ranges::fill(sides, Side::kFront);
       sides[stranger] = Side::kOn;
-      return pieces[stranger].shape();
+      return Splitter{.plane = arena.keep(Partition(*pieces[stranger]->carrier, true)), .contents = sector};
     };
-    const auto first_outside = [&](std::uint32_t sector) {
-      const auto found = std::ranges::find_if(pieces, [&](PiecePart p) { return map_.sector_of(p->side) != sector; });
-      return static_cast<std::size_t>(found - pieces.begin());
-    };
-    if (first_outside(map_.sector_of(pieces[0]->side)) < pieces.size()) {
-      return choose(first_outside(likeliest_sector(pieces)));
-    }
-    for (std::size_t i = 1; i < pieces.size(); ++i) {
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      if (map_.sector_of(pieces[i]->side) != sector) return choose(i);
       for (std::size_t k = 0; k < i; ++k) {
         if (pieces_overlap(*pieces[k].shape(), *pieces[i].shape())) return choose(i);
       }
     }
-    return nullptr;
+    return {};
   }
 
   const MapPieces& map_;

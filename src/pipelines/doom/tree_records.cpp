@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <numbers>
-#include <numeric>
+#include <utility>
 
 #include "base/decimal.h"
 #include "base/numbering.h"
@@ -34,19 +34,43 @@ std::uint16_t angle_of(const Divider& line) {
   return static_cast<std::uint16_t>(static_cast<std::int32_t>(round_to_integer(half_turns * 0x8000)));
 }
 
+/// The direction nearest to (dx, dy) with no part above `most`: the last convergent of its continued fraction that
+/// fits, or the last step towards the next.
+Divider nearest_short_direction(std::int64_t dx, std::int64_t dy, std::int64_t most) {
+  const bool is_steep = std::abs(dy) > std::abs(dx);
+  std::int64_t large = std::abs(is_steep ? dy : dx);
+  std::int64_t small = std::abs(is_steep ? dx : dy);
+  const Divider wanted{{}, large, small};
+  Divider before{{}, 0, 1};
+  Divider best{{}, 1, 0};
+  const auto error = [&](const Divider& way) {
+    return std::abs(static_cast<double>(Int128{way.dx} * wanted.dy - Int128{way.dy} * wanted.dx)) /
+           static_cast<double>(way.dx);
+  };
+  for (; small != 0; large = std::exchange(small, large % small)) {
+    const std::int64_t steps = std::min(large / small, (most - before.dx) / best.dx);
+    const Divider next{{}, before.dx + steps * best.dx, before.dy + steps * best.dy};
+    if (steps < large / small) {
+      if (steps > 0 && error(next) < error(best)) best = next;
+      break;
+    }
+    before = std::exchange(best, next);
+  }
+  // Engines drop a direction's fraction, so it should be long.
+  const std::int64_t scale = most / best.dx;
+  if (is_steep) std::swap(best.dx, best.dy);
+  return {{}, best.dx * scale * sign_of(dx), best.dy * scale * sign_of(dy)};
+}
+
 /// A line may be twice as long as the record of a node can say.
 Point storable_direction(const Divider& line, bool is_whole) {
-  const std::int64_t step = is_whole ? kFixedUnit : 1;
-  std::int64_t dx = line.dx / step;
-  std::int64_t dy = line.dy / step;
-  const std::int64_t most = std::numeric_limits<std::int32_t>::max() / step;
-  if (std::max(std::abs(dx), std::abs(dy)) > most) {
-    const std::int64_t factor = std::gcd(dx, dy);
-    const std::int64_t divisor = std::max<std::int64_t>(factor, 2);
-    dx /= divisor;
-    dy /= divisor;
+  Divider way = line;
+  if (std::max(std::abs(line.dx), std::abs(line.dy)) > std::numeric_limits<std::int32_t>::max()) [[unlikely]] {
+    const std::int64_t step = is_whole ? kFixedUnit : 1;
+    way = nearest_short_direction(line.dx / step, line.dy / step, std::numeric_limits<std::int32_t>::max() / step);
+    way = {{}, way.dx * step, way.dy * step};
   }
-  return {static_cast<double>(dx * step) / kFixedUnit, static_cast<double>(dy * step) / kFixedUnit};
+  return {static_cast<double>(way.dx) / kFixedUnit, static_cast<double>(way.dy) / kFixedUnit};
 }
 
 NodeBox box_of_subsector(const NodeTree& tree, Subsector subsector) {
