@@ -13,20 +13,26 @@ Command partita_nodes(const std::string& wad, const std::string& built, const Co
   return command;
 }
 
+double milliseconds_to_write(const Command& command, const std::string& built) {
+  double least = std::numeric_limits<double>::infinity();
+  for (int round = 0; round < 5; ++round) {
+    std::filesystem::remove(built);
+    const Measured run = measure(command);
+    if (run.outcome.status != 0) throw std::runtime_error(command[0] + " failed: " + run.outcome.err);
+    least = std::min(least, run.milliseconds);
+  }
+  return least;
+}
+
 struct NodesRun {
-  NodesRun(const Command& command, const std::string& built, bool is_gl = false) {
-    for (int round = 0; round < 5; ++round) {
-      std::filesystem::remove(built);
-      const Measured run = measure(command);
-      if (run.outcome.status != 0) throw std::runtime_error(command[0] + " failed: " + run.outcome.err);
-      milliseconds = std::min(milliseconds, run.milliseconds);
-    }
+  NodesRun(const Command& command, const std::string& built, bool is_gl = false)
+      : milliseconds(milliseconds_to_write(command, built)) {
     verdict = test::run_program(is_gl ? Command{test::kWadcheck, built, "--gl"} : Command{test::kWadcheck, built}).out;
   }
 
   double operator[](const char* key) const { return test::figure(verdict, key); }
 
-  double milliseconds = std::numeric_limits<double>::infinity();
+  double milliseconds;
   std::string verdict;
 };
 
@@ -37,12 +43,12 @@ void bench_beside_zdbsp(const std::vector<std::filesystem::path>& wads, const st
   for (const std::filesystem::path& wad : wads) {
     const NodesRun ours(partita_nodes(wad, built, {}), built);
     const NodesRun peer({"zdbsp", "-q", "-R", "-o", built, wad}, built);
-    const NodesRun threaded(partita_nodes(wad, built, {"--threads", "2"}), built);
+    const double threaded = milliseconds_to_write(partita_nodes(wad, built, {"--threads", "2"}), built);
     const NodesRun gl(partita_nodes(wad, built, {"--gl"}), built, true);
     table.row({wad.stem(), brief(ours.milliseconds), brief(peer.milliseconds),
                brief(peer.milliseconds / ours.milliseconds), fmt::format("{}", ours["segs"]),
                brief(ours["segs"] / peer["segs"]), brief(ours["subsectors"] / peer["subsectors"]),
-               brief(ours["mean_depth"] / peer["mean_depth"]), brief(threaded.milliseconds), brief(gl.milliseconds),
+               brief(ours["mean_depth"] / peer["mean_depth"]), brief(threaded), brief(gl.milliseconds),
                fmt::format("{}", ours["faults"] + gl["faults"])});
   }
 }
