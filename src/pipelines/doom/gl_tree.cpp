@@ -241,7 +241,8 @@ class LoopMaker {
     for (Subsector& range : ranges_) {
       const std::span<Stop> stops = std::span(stops_).subspan(range.first, range.count);
       std::ranges::sort(stops, {}, &Stop::progress);
-      range.count -= static_cast<std::uint32_t>(std::ranges::unique(stops, {}, &Stop::progress).size());
+      const auto coincide = [](const Stop& a, const Stop& b) { return a.progress == b.progress; };
+      range.count = static_cast<std::uint32_t>(std::unique(stops.begin(), stops.end(), coincide) - stops.begin());
     }
   }
 

@@ -223,7 +223,8 @@ std::vector<MapRebuild> rebuild_maps(const std::vector<MapLumps>& maps, const No
   std::vector<double> sizes;
   for (const MapLumps& map : maps) {
     rebuilds.emplace_back(map, options);
-    sizes.push_back(static_cast<double>(1 + map.bytes("LINEDEFS").size() + map.bytes("TEXTMAP").size() / 16));
+    const std::size_t lines = map.bytes("LINEDEFS").size() / 14 + map.bytes("TEXTMAP").size() / 256;
+    sizes.push_back(static_cast<double>(lines + 1));
   }
   const double total = std::accumulate(sizes.begin(), sizes.end(), 0.0);
   std::vector<std::size_t> largest_first(maps.size());
