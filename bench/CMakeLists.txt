@@ -12,6 +12,7 @@ add_executable(
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   bindings/c_bench.cpp
+  csg/csg_bench.cpp
   draw/render_bench.cpp
   runtime/ray_bench.cpp
   runtime/sight_bench.cpp
@@ -26,4 +27,4 @@ target_include_directories(partita_bench PRIVATE .)
 target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benchmark embree ${BULLET_COLLISION_LIBRARY}
                                             ${BULLET_MATH_LIBRARY})
 target_include_directories(partita_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
-target_link_libraries(partita_bench PRIVATE partita_c)
+target_link_libraries(partita_bench PRIVATE partita_c ${CMAKE_DL_LIBS})

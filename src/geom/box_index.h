@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,15 +22,30 @@ class BoxIndex {
   };
 
   BoxIndex() = default;
-  explicit BoxIndex(std::span<const GridBox> boxes);
+  /// With `sets_large_apart`, boxes that are an eighth as long as the whole do not share groups with the others.
+  explicit BoxIndex(std::span<const GridBox> boxes, bool sets_large_apart = false);
 
   /// Replaces `found` with the places of the boxes that touch `box`. Their order depends on the boxes alone.
   void find(const GridBox& box, std::vector<std::uint32_t>& found) const;
 
+  using Pair = std::array<std::uint32_t, 2>;
+  using Tags = std::array<std::uint32_t, 3>;
+  /// Both are called on many threads.
+  struct PairFilter {
+    /// False if what a large box stands for misses a small one.
+    std::function<bool(std::uint32_t large, const GridBox& small)> may_touch;
+    /// Gets the pairs a few at a time, and may drop some.
+    std::function<void(std::vector<Pair>&)> thin_out;
+  };
+
+  /// Each two boxes that touch and have no tag in common, once, in an order that depends on the boxes alone.
+  [[nodiscard]] std::vector<Pair> find_pairs(std::span<const Tags> tags, const PairFilter& filter) const;
+
  private:
   /// The lowest come first, and the root is last.
   std::vector<Group> groups_;
-  std::size_t lowest_count_ = 0;
+  /// Round each of the lowest.
+  std::vector<GridBox> lowest_;
 };
 
 }  // namespace partita

@@ -32,4 +32,9 @@ Grid::Grid(const Box& box) {
   steps_per_unit_ = 1 / step_;
 }
 
+// A round number, so that rounding the box's corners does not move it.
+Vec3 pivot_for_floats(const Box& box) {
+  return length(box.center()) > length(box.size()) ? Grid(box).origin() : Vec3{};
+}
+
 }  // namespace partita

@@ -47,4 +47,7 @@ class Grid {
   double steps_per_unit_ = 1;
 };
 
+/// The point that a GLB's floats are from: the origin, unless the box is farther from that than its own size.
+Vec3 pivot_for_floats(const Box& box);
+
 }  // namespace partita

@@ -85,10 +85,18 @@ Mesh triangulate(const Mesh& mesh) {
   std::vector<std::uint32_t> corners;
   std::vector<std::uint32_t> faces;
   for (std::size_t face = 0; face < mesh.face_count(); ++face) {
-    splitter.split(face, [&](const FacePiece& triangle) {
-      corners.insert(corners.end(), triangle.corners.begin(), triangle.corners.end());
+    const auto add = [&](std::span<const std::uint32_t> triangle) {
+      corners.insert(corners.end(), triangle.begin(), triangle.end());
       faces.push_back(static_cast<std::uint32_t>(face));
-    });
+    };
+    const auto at = [&](std::size_t corner) { return mesh.positions[mesh.face(face)[corner]]; };
+    const std::uint32_t first = mesh.face_starts[face];
+    // A triangle that is too thin for the grid still closes its surface.
+    if (mesh.face(face).size() != 3) {
+      splitter.split(face, [&](const FacePiece& piece) { add(piece.corners); });
+    } else if (cross(at(1) - at(0), at(2) - at(0)) != Vec3{}) {
+      add(std::array{first, first + 1, first + 2});
+    }
   }
 
   Mesh result{mesh.positions,

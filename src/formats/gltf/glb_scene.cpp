@@ -4,6 +4,7 @@
 
 #include "formats/gltf/uri.h"
 #include "formats/mesh/codecs.h"
+#include "geom/grid.h"
 
 namespace partita {
 
@@ -34,7 +35,7 @@ void add_materials(const Mesh& mesh, GlbScene& scene) {
 Vec3 pivot_for(const Mesh& mesh) {
   Box box;
   for (const std::uint32_t corner : mesh.corners) box.add(mesh.positions[corner]);
-  return length(box.center()) > length(box.size()) ? box.center() : Vec3{};
+  return pivot_for_floats(box);
 }
 
 // Each run of one object is a node, which keeps the order of the faces.

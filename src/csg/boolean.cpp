@@ -1,0 +1,154 @@
+#include "csg/boolean.h"
+
+#include <optional>
+
+#include "base/groups.h"
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "csg/face_cutter.h"
+#include "csg/sheets.h"
+
+namespace partita::csg {
+namespace {
+
+class Evaluation {
+ public:
+  Evaluation(std::span<const Operand> operands, const Soup& soup, Windings far_away)
+      : operands_(operands),
+        soup_(soup),
+        far_away_(std::move(far_away)),
+        contacts_(soup),
+        fates_(soup.triangles.size()) {}
+
+  /// One ray settles each patch of triangles that nothing touches.
+  void settle_untouched() {
+    Groups patches(soup_.points.size());
+    for (std::size_t triangle = 0; triangle < fates_.size(); ++triangle) {
+      if (!contacts_.is_untouched(triangle)) continue;
+      patches.join(soup_.triangles[triangle][0], soup_.triangles[triangle][1]);
+      patches.join(soup_.triangles[triangle][0], soup_.triangles[triangle][2]);
+    }
+    WindingFinder finder(soup_, contacts_);
+    std::vector<std::optional<Fate>> of_patch(soup_.points.size());
+    for (std::uint32_t triangle = 0; triangle < fates_.size(); ++triangle) {
+      if (!contacts_.is_untouched(triangle)) continue;
+      std::optional<Fate>& fate = of_patch[patches.head_of(soup_.triangles[triangle][0])];
+      if (!fate) fate = far_away_.fate_after(finder.at_start_of(triangle));
+      fates_[triangle] = *fate;
+    }
+  }
+
+  /// Passes on the faces that nothing touches, and sets the triangles of the others aside.
+  Faces take_whole_faces(bool wants_triangles) {
+    Faces faces;
+    for (std::uint32_t first = 0, end = 0; first < fates_.size(); first = end) {
+      const FaceSource source = soup_.origins[first].source;
+      bool is_whole = true;
+      for (; end < fates_.size() && soup_.origins[end].source == source; ++end)
+        is_whole = is_whole && contacts_.is_untouched(end) && fates_[end] == fates_[first];
+      if (!is_whole) {
+        for (std::uint32_t triangle = first; triangle < end; ++triangle) cut_.push_back(triangle);
+      } else if (fates_[first] != Fate::kDropped &&
+                 (wants_triangles || end == first + 1 || !add_polygon(first, end, faces))) {
+        for (std::uint32_t triangle = first; triangle < end; ++triangle) {
+          for (const std::uint32_t point : soup_.triangles[triangle]) faces.corners.push_back({point, triangle});
+          end_whole_face(first, faces);
+        }
+      }
+    }
+    return faces;
+  }
+
+  [[nodiscard]] std::vector<OutlineEdge> cut_the_rest(const Context& context) const {
+    constexpr std::size_t kTrianglesAtOnce = 256;
+    Progress progress(context, "cutting");
+    std::vector<std::vector<OutlineEdge>> blocks(block_count(cut_.size(), kTrianglesAtOnce));
+    parallel_blocks(cut_.size(), kTrianglesAtOnce, [&](std::size_t begin, std::size_t end) {
+      std::vector<OutlineEdge>& edges = blocks[begin / kTrianglesAtOnce];
+      WindingFinder finder(soup_, contacts_);
+      FaceCutter cutter(soup_, far_away_);
+      for (const std::uint32_t triangle : std::span(cut_).subspan(begin, end - begin))
+        cutter.add_outline(soup_.corners_of(triangle), triangle, contacts_.of(triangle), finder.at_start_of(triangle),
+                           edges);
+      progress.advance(1.0 / static_cast<double>(blocks.size()));
+    });
+    return joined(std::move(blocks));
+  }
+
+ private:
+  /// Returns false if its triangles do not have all its corners, or it is concave. Readers differ on those.
+  bool add_polygon(std::uint32_t first, std::uint32_t end, Faces& faces) const {
+    const FaceSource source = soup_.origins[first].source;
+    const Mesh& mesh = operands_[source.operand].mesh;
+    const std::uint32_t start = mesh.face_starts[source.face];
+    if (mesh.face(source.face).size() != end - first + 2) return false;
+    for (std::uint32_t i = 0; i < end - first; ++i) {
+      if (soup_.origins[first + i].corners != Triple{start, start + i + 1, start + i + 2}) return false;
+    }
+    faces.corners.insert(faces.corners.end(), {{soup_.triangles[first][0], first}, {soup_.triangles[first][1], first}});
+    for (std::uint32_t triangle = first; triangle < end; ++triangle)
+      faces.corners.push_back({soup_.triangles[triangle][2], triangle});
+    end_whole_face(first, faces);
+    return true;
+  }
+
+  void end_whole_face(std::uint32_t triangle, Faces& faces) const {
+    if (fates_[triangle] == Fate::kFlipped)
+      std::reverse(faces.corners.begin() + faces.starts.back() + 1, faces.corners.end());
+    faces.end_face(fates_[triangle] == Fate::kFlipped);
+  }
+
+  std::span<const Operand> operands_;
+  const Soup& soup_;
+  Windings far_away_;
+  Contacts contacts_;
+  /// Of the triangles that nothing touches.
+  std::vector<Fate> fates_;
+  std::vector<std::uint32_t> cut_;
+};
+
+/// In the order of their sources, so that the faces of one material stay together.
+Faces interleaved(const Faces& a, const Faces& b) {
+  Faces all;
+  all.corners.reserve(a.corners.size() + b.corners.size());
+  std::size_t next = 0;
+  for (std::size_t face = 0; face < b.size(); ++face) {
+    const std::size_t first = next;
+    while (next < a.size() && a[next][0].triangle < b[face][0].triangle) ++next;
+    all.add(a, first, next);
+    all.add(b, face, face + 1);
+  }
+  all.add(a, next, a.size());
+  return all;
+}
+
+}  // namespace
+
+Boolean evaluate(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
+                 const Context& context) {
+  if (operands.empty()) throw Error("a Boolean needs at least one operand");
+  for (std::size_t operand = 0; operand < operands.size(); ++operand) {
+    try {
+      validate(operands[operand].mesh);
+    } catch (const Error& error) {
+      refuse(operands, operand, error.place(), error.cause());
+    }
+  }
+  const bool wants_triangles = options.triangles || options.precision != Precision::kDouble;
+  const Windings far_away(operation, operands);
+  Soup soup = soup_of(operands);
+  seal(operands, soup);
+  Progress(context, "finding where surfaces meet").advance(0);
+  Evaluation evaluation(operands, soup, far_away);
+  evaluation.settle_untouched();
+  const Faces whole = evaluation.take_whole_faces(wants_triangles);
+  const Sheets sheets(operands, soup, evaluation.cut_the_rest(context), whole, options.merges_faces);
+  std::vector<Vec3> positions = soup.positions;
+  Faces faces = interleaved(whole, sheets.fill(wants_triangles, positions));
+  round_faces(options.precision, positions, faces);
+  Boolean result{.mesh = {}, .is_unbounded = far_away.is_solid_in_front()};
+  result.mesh = result_mesh(operands, soup, positions, faces, result.sources);
+  return result;
+}
+
+}  // namespace partita::csg

@@ -1,0 +1,68 @@
+#include "csg/contacts.h"
+
+#include <numeric>
+
+#include "base/buffer.h"
+#include "base/parallel.h"
+#include "csg/plain_points.h"
+
+namespace partita::csg {
+namespace {
+
+/// Exact, seen along each axis in turn. The box of a long thin triangle on a slant is nearly all empty.
+bool may_touch(const std::array<GridPoint, 3>& corners, const GridBox& box) {
+  const GridVector normal = triangle_normal(corners[0], corners[1], corners[2]);
+  const GridVector size = (box.max - box.min).as<std::int64_t>();
+  for (std::size_t i = 0; i < 3; ++i) {
+    const GridVector edge = (corners[(i + 1) % 3] - corners[i]).as<std::int64_t>();
+    const GridVector inward = cross(edge, (box.min + box.max - corners[i] * 2).as<std::int64_t>());
+    const GridVector along = absolute(edge);
+    const auto is_beyond = [](std::int64_t facing, std::int64_t depth, std::int64_t reach) {
+      return (facing < 0 ? -depth : depth) + reach < 0 && facing != 0;
+    };
+    if (is_beyond(normal.x, inward.x, along.y * size.z + along.z * size.y) ||
+        is_beyond(normal.y, inward.y, along.z * size.x + along.x * size.z) ||
+        is_beyond(normal.z, inward.z, along.x * size.y + along.y * size.x))
+      return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+Contacts::Contacts(const Soup& soup) : starts_(soup.triangles.size() + 1), is_untouched_(soup.triangles.size()) {
+  const std::vector<std::uint8_t> is_plain = find_plain_points(soup);
+  Buffer<GridBox> boxes(soup.triangles.size());
+  Buffer<BoxIndex::Tags> plain_points(soup.triangles.size());
+  parallel_each(boxes.size(), 16384, [&](std::size_t triangle) {
+    boxes[triangle] = {};
+    is_untouched_[triangle] = 1;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const std::uint32_t point = soup.triangles[triangle][i];
+      boxes[triangle].add(soup.points[point]);
+      plain_points[triangle][i] = is_plain[point] != 0 ? point : ~static_cast<std::uint32_t>(triangle);
+      is_untouched_[triangle] &= is_plain[point];
+    }
+  });
+  for (const GridPoint point : soup.points) bounds_.add(point);
+  boxes_ = BoxIndex(boxes, true);
+
+  const std::vector<BoxIndex::Pair> pairs = boxes_.find_pairs(
+      plain_points,
+      {[&](std::uint32_t triangle, const GridBox& box) { return may_touch(soup.corners_of(triangle), box); },
+       [&](std::vector<BoxIndex::Pair>& some) { drop_apart(soup, some); }});
+  for (const BoxIndex::Pair& pair : pairs) {
+    for (const std::uint32_t triangle : pair) {
+      ++starts_[triangle];
+      is_untouched_[triangle] = 0;
+    }
+  }
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  others_.resize(starts_.back());
+  for (const BoxIndex::Pair& pair : pairs) {
+    others_[--starts_[pair[0]]] = pair[1];
+    others_[--starts_[pair[1]]] = pair[0];
+  }
+}
+
+}  // namespace partita::csg

@@ -1,0 +1,51 @@
+// The faces of a result, before they get materials and the like.
+#pragma once
+
+#include "csg/soup.h"
+
+namespace partita::csg {
+
+struct Faces {
+  struct Corner {
+    /// One of `Soup::points`, or one past those.
+    std::uint32_t point;
+    /// The triangle that it lies on.
+    std::uint32_t triangle;
+  };
+
+  std::vector<Corner> corners;
+  std::vector<std::uint32_t> starts{0};
+  std::vector<std::uint8_t> flips;
+
+  [[nodiscard]] std::size_t size() const { return flips.size(); }
+  /// Whether it points the other way from its source.
+  [[nodiscard]] bool is_flipped(std::size_t face) const { return flips[face] != 0; }
+  [[nodiscard]] std::span<const Corner> operator[](std::size_t face) const {
+    return std::span(corners).subspan(starts[face], starts[face + 1] - starts[face]);
+  }
+
+  void add(std::span<const Corner> face, bool flipped) {
+    corners.insert(corners.end(), face.begin(), face.end());
+    end_face(flipped);
+  }
+  void add(const Faces& from, std::size_t first, std::size_t end) {
+    for (std::size_t face = first; face < end; ++face) {
+      starts.push_back(starts.back() + from.starts[face + 1] - from.starts[face]);
+      flips.push_back(from.flips[face]);
+    }
+    corners.insert(corners.end(), from.corners.begin() + from.starts[first], from.corners.begin() + from.starts[end]);
+  }
+  void end_face(bool flipped) {
+    starts.push_back(static_cast<std::uint32_t>(corners.size()));
+    flips.push_back(flipped ? 1 : 0);
+  }
+};
+
+/// Rounds the positions. Faces that are left with no area go, and those round them are cut so that no crack opens.
+void round_faces(Precision precision, std::span<Vec3> positions, Faces& faces);
+
+/// With only the positions that it uses, and each face's source.
+Mesh result_mesh(std::span<const Operand> operands, const Soup& soup, std::span<const Vec3> positions,
+                 const Faces& faces, std::vector<FaceSource>& sources);
+
+}  // namespace partita::csg

@@ -1,0 +1,22 @@
+// Which of the triangles that are cut can be filled as one.
+#pragma once
+
+#include "csg/soup.h"
+
+namespace partita::csg {
+
+/// In grid steps: how far from flat snapping can make a face.
+inline constexpr double kSnappedBend = 4;
+
+struct Flats {
+  /// For each triangle that was given.
+  std::vector<std::uint32_t> of_triangle;
+  std::vector<Vec3> normals;
+};
+
+/// The triangles of a flat face are one flat. With `merges_faces`, so are neighbours that lie in one plane and look as
+/// one face would. `triangles` are in order.
+Flats find_flats(std::span<const Operand> operands, const Soup& soup, std::span<const std::uint32_t> triangles,
+                 bool merges_faces);
+
+}  // namespace partita::csg

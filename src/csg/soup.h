@@ -1,0 +1,53 @@
+// The operands of a Boolean, as triangles that share points on one grid.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "geom/plane.h"
+#include "partita/solid.h"
+
+namespace partita::csg {
+
+using Triple = std::array<std::uint32_t, 3>;
+
+struct Soup {
+  struct Origin {
+    FaceSource source;
+    /// Among the corners of the operand's mesh.
+    Triple corners;
+  };
+
+  Grid grid;
+  std::vector<GridPoint> points{};
+  /// For each point, a position that was snapped to it.
+  std::vector<Vec3> positions{};
+  /// None has no area. Those of a face are together, and faces are in order.
+  std::vector<Triple> triangles{};
+  std::vector<Origin> origins{};
+
+  [[nodiscard]] std::array<GridPoint, 3> corners_of(std::size_t triangle) const {
+    return {points[triangles[triangle][0]], points[triangles[triangle][1]], points[triangles[triangle][2]]};
+  }
+  [[nodiscard]] GridVector normal_of(std::size_t triangle) const {
+    const std::array<GridPoint, 3> corners = corners_of(triangle);
+    return triangle_normal(corners[0], corners[1], corners[2]);
+  }
+  [[nodiscard]] std::uint32_t operand_of(std::size_t triangle) const { return origins[triangle].source.operand; }
+};
+
+/// The meshes must be valid, but need not be closed. No point is on the edge of the grid.
+Soup soup_of(std::span<const Operand> operands);
+
+/// Throws `Error` for an operand that is inside out, or is open by more than the rounding of a file would explain. Any
+/// narrower cracks are closed.
+void seal(std::span<const Operand> operands, Soup& soup);
+
+/// Appends the position of each fine point. A coordinate that the input had comes back as it was, so that a later cut
+/// can be flush with it.
+void add_positions(const Soup& soup, std::span<const Vec3> fine, std::vector<Vec3>& positions);
+
+/// Names the operand's file, or else its number.
+[[noreturn]] void refuse(std::span<const Operand> operands, std::size_t operand, std::string place, std::string cause);
+
+}  // namespace partita::csg

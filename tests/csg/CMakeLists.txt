@@ -1,0 +1,1 @@
+target_sources(partita_tests PRIVATE outlines_test.cpp properties_test.cpp solid_test.cpp)

@@ -1,0 +1,134 @@
+// Seeded Booleans of awkward solids, against brute force.
+#include <gtest/gtest.h>
+
+#include <bitset>
+
+#include "support/files.h"
+#include "support/solids.h"
+
+namespace partita::test {
+namespace {
+
+constexpr std::array kOperations = {Operation::kUnion, Operation::kDifference, Operation::kIntersection};
+
+bool is_in_result(Operation operation, bool in_a, bool in_b) {
+  return operation == Operation::kUnion ? in_a || in_b : in_a && in_b == (operation == Operation::kIntersection);
+}
+
+/// The results are closed and right at random points of the box from 0 to 3, and their volumes add up.
+void expect_right(const Mesh& a, const Mesh& b, std::mt19937& random, const CsgOptions& options = {}) {
+  std::array<double, 3> volumes{};
+  for (const Operation operation : kOperations) {
+    const Solid result = combined(operation, a, b, options);
+    volumes[static_cast<std::size_t>(operation)] = result.volume();
+    ASSERT_EQ(faults_of(result.mesh()), 0U);
+    for (int i = 0; i < 8; ++i) {
+      const Vec3 point = random_point(random, 1.5) + Vec3{1.5, 1.5, 1.5};
+      ASSERT_EQ(winding_at(result.mesh(), point),
+                is_in_result(operation, winding_at(a, point) > 0, winding_at(b, point) > 0));
+    }
+  }
+  const double slack = options.precision == Precision::kDouble ? 2e-6 : 1e-5;
+  ASSERT_NEAR(volumes[0] + volumes[2], Solid(a).volume() + Solid(b).volume(), slack);
+  ASSERT_NEAR(volumes[1] + volumes[2], Solid(a).volume(), slack);
+}
+
+TEST(CsgProperties, BoxesOnAGridGiveTheVolumeAndAreaOfTheirCells) {
+  using Cells = std::bitset<512>;
+  for (unsigned seed = 0; seed < 20 * rounds_of_seeds(); ++seed) {
+    std::mt19937 random(seed);
+    std::array<Mesh, 2> meshes;
+    std::array<Cells, 2> cells;
+    for (std::size_t box = 0; box < 10; ++box) {
+      const Vec3 low = Vector3<std::uint64_t>{1 + random() % 3, 1 + random() % 3, 1 + random() % 3}.as<double>();
+      const Vec3 high = low + Vector3<std::uint64_t>{1 + random() % 3, 1 + random() % 3, 1 + random() % 3}.as<double>();
+      add_box(meshes[box % 2], low * 0.1, high * 0.1);
+      for (std::size_t cell = 0; cell < 512; ++cell) {
+        const Vec3 at = Vector3<std::size_t>{cell % 8, cell / 8 % 8, cell / 64}.as<double>();
+        if (Box{low, high}.holds({at, at + Vec3{1, 1, 1}})) cells[box % 2].set(cell);
+      }
+    }
+    const std::array expected = {cells[0] | cells[1], cells[0] & ~cells[1], cells[0] & cells[1]};
+    for (const Operation operation : kOperations) {
+      const Cells& solid = expected[static_cast<std::size_t>(operation)];
+      const Solid result = combined(operation, meshes[0], meshes[1], {.triangles = seed % 2 == 0});
+      const std::size_t sides =
+          (solid ^ solid << 1).count() + (solid ^ solid << 8).count() + (solid ^ solid << 64).count();
+      ASSERT_EQ(faults_of(result.mesh()), 0U) << seed;
+      ASSERT_NEAR(result.volume() * 1000, solid.count(), 1e-9) << seed;
+      ASSERT_NEAR(result.area() * 100, sides, 1e-6) << seed;
+    }
+  }
+}
+
+TEST(CsgProperties, TetrahedraThatTouchInEveryWayOrAllButDo) {
+  for (const double shake : {0.0, 3e-8, 1e-6, 1e-3}) {
+    for (unsigned seed = 0; seed < 8 * rounds_of_seeds(); ++seed) {
+      SCOPED_TRACE(testing::Message() << "shake " << shake << ", seed " << seed);
+      std::mt19937 random(seed);
+      const Mesh a = lattice_tetrahedra(random, 3, shake);
+      const Mesh b = lattice_tetrahedra(random, 3, shake);
+      ASSERT_NO_FATAL_FAILURE(
+          expect_right(a, b, random, {.precision = seed % 2 == 0 ? Precision::kDouble : Precision::kFloat}));
+    }
+  }
+}
+
+TEST(CsgProperties, TurnedCopiesDownToNearlyEqualPlanes) {
+  const std::array shapes = {Solid::box({-1, -1, -1}, {1, 1, 1}), Solid::sphere(1.2, 8), Solid::cylinder(1, 1, 7)};
+  for (unsigned seed = 0; seed < 20 * rounds_of_seeds(); ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937 random(seed);
+    const Solid shape = shapes[seed % 3].rotated(random_point(random, 1), seed / 10 % 2 * 50);
+    const Solid copy =
+        shape.rotated(seed % 4 == 0 ? Vec3{0, 0, 1} : random_point(random, 1), 40 * std::pow(0.1, seed % 10));
+    const Vec3 middle{1.5, 1.5, 1.5};
+    ASSERT_NO_FATAL_FAILURE(expect_right(shape.translated(middle).mesh(), copy.translated(middle).mesh(), random,
+                                         {.precision = seed % 7 < 4 ? Precision::kDouble : Precision::kFloat}));
+  }
+}
+
+TEST(CsgProperties, AFaceWithHundredsOfHolesIsFilledOnce) {
+  std::vector<Solid> solids = {Solid::box({0, 0, 0}, {24, 24, 1})};
+  const Solid drill = Solid::cylinder(1, 3, 4);
+  // Square holes that touch at their corners, and touch the edge.
+  for (int row = 0; row < 12; ++row) {
+    for (int column = 0; column < 12; ++column)
+      solids.push_back(drill.translated({2.0 * row + 1, 2.0 * column + 1, -1}));
+  }
+  for (const double size : {1.0, 0.7}) {
+    for (std::size_t i = 1; i < solids.size() && size < 1; ++i)
+      solids[i] = drill.scaled({size, size, 1}).translated(solids[i].bounds().center() - Vec3{0, 0, 1.5});
+    const Solid plate = combine(Operation::kDifference, solids);
+    const double top = 24 * 24 - 144 * 2 * size * size;
+    EXPECT_EQ(faults_of(plate.mesh()), 0U);
+    EXPECT_NEAR(plate.volume(), top, 1e-4);
+    EXPECT_NEAR(plate.area(), 2 * top + 96 + 144 * 4 * std::sqrt(2.0) * size, 1e-3);
+  }
+}
+
+TEST(CsgProperties, EachOperationMayStartFromTheSavedResultOfTheLast) {
+  const ScratchFolder folder;
+  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
+  Solid solid = Solid::sphere(10, 12).translated({100, 0, 0});
+  for (unsigned step = 0; step < 12; ++step) {
+    const Solid tool = random_tool(random).translated({100, 0, 0});
+    const double expected = solid.volume() - (solid & tool).volume() + (step % 2 == 0 ? 0 : tool.volume());
+    const std::filesystem::path path = folder / std::array{"last.stl", "last.obj", "last.glb"}[step % 3];
+    solid = saved_and_read(step % 2 == 0 ? solid - tool : solid | tool, path);
+    ASSERT_EQ(faults_of(read_mesh(path)), 0U) << step;
+    ASSERT_NEAR(solid.volume(), expected, 0.01) << step;
+  }
+}
+
+TEST(CsgProperties, OneThreadOrManyGiveTheSameMesh) {
+  const Mesh a = Solid::sphere(1, 48).mesh();
+  const Mesh b = Solid::sphere(1, 48).rotated({1, 2, 3}, 1).mesh();
+  const Solid one = combined(Operation::kDifference, a, b, {}, {.threads = 1});
+  const Solid many = combined(Operation::kDifference, a, b);
+  EXPECT_GT(one.mesh().face_count(), 3000U);
+  EXPECT_TRUE(one.mesh().positions == many.mesh().positions && one.mesh().corners == many.mesh().corners);
+}
+
+}  // namespace
+}  // namespace partita::test

@@ -1,0 +1,159 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "partita/error.h"
+#include "support/files.h"
+#include "support/solids.h"
+
+namespace partita::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+Solid cube_from(Vec3 corner) { return Solid::box(corner, corner + Vec3{2, 2, 2}); }
+
+std::pair<double, double> measures_of(const Solid& solid) {
+  EXPECT_EQ(faults_of(solid.mesh()), 0U);
+  return {solid.volume(), solid.area()};
+}
+
+TEST(Solids, CubesThatOverlapShareAFaceOrAreEqual) {
+  using Measures = std::array<std::pair<double, double>, 3>;
+  const Solid a = cube_from({});
+  const auto with = [&](const Solid& b) {
+    return Measures{measures_of(a | b), measures_of(a & b), measures_of(a - b)};
+  };
+  EXPECT_EQ(with(cube_from({1, 1, 1})), (Measures{{{15, 42}, {1, 6}, {7, 24}}}));
+  EXPECT_EQ(with(cube_from({2, 0, 0})), (Measures{{{16, 40}, {0, 0}, {8, 24}}}));
+  EXPECT_EQ(with(a), (Measures{{{8, 24}, {8, 24}, {0, 0}}}));
+  EXPECT_TRUE((a - a).empty());
+  EXPECT_EQ((a & cube_from({1, 1, 1})).mesh().face_count(), 6U);
+  EXPECT_EQ((a | a).mesh().face_count(), 6U);
+}
+
+TEST(Solids, TheComplementObeysDeMorganAndCannotBeSaved) {
+  const Solid a = cube_from({});
+  const Solid b = cube_from({1, 1, 1});
+  EXPECT_EQ(measures_of(a & ~b), measures_of(a - b));
+  EXPECT_EQ(measures_of(~(~a & ~b)), measures_of(a | b));
+  EXPECT_EQ(measures_of(~a - ~b), measures_of(b - a));
+  EXPECT_EQ(measures_of(a & ~Solid()), measures_of(a));
+  EXPECT_FALSE((a | ~a).is_bounded());
+  EXPECT_EQ((a | ~a).mesh().face_count(), 0U);
+  const ScratchFolder folder;
+  EXPECT_THAT([&] { write_solid(folder / "all.obj", ~a); }, ThrowsMessage<Error>(HasSubstr("unbounded")));
+}
+
+TEST(Solids, ManyOperandsGoInOnePass) {
+  const std::array cubes = {cube_from({}), cube_from({1, 0, 0}), cube_from({0, 1, 0}), cube_from({0, 0, 1})};
+  EXPECT_EQ(combine(Operation::kUnion, cubes).volume(), 20);
+  EXPECT_EQ(combine(Operation::kIntersection, cubes).volume(), 1);
+  EXPECT_EQ(combine(Operation::kDifference, cubes).volume(), 1);
+}
+
+TEST(Solids, InsideIsAPositiveWindingNumber) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {4, 4, 4});
+  add_box(mesh, {2, 0, 0}, {6, 4, 4});
+  add_box(mesh, {1, 1, 1}, {3, 2, 2}, true);
+  add_box(mesh, {8, 0, 0}, {9, 1, 1}, true);
+  EXPECT_EQ(measures_of(Solid(mesh)), std::pair(96.0 - 1, 128.0 + 6));
+  // What is inside out in one operand takes nothing from another.
+  EXPECT_EQ(combined(Operation::kUnion, mesh, Solid::box({7, 0, 0}, {10, 1, 1}).mesh()).volume(), 98);
+}
+
+TEST(Solids, PrimitivesAndTransformsHaveTheirClosedForms) {
+  const double octagon = 2 * std::sqrt(2.0);
+  EXPECT_NEAR(measures_of(Solid::cylinder(2, 3, 8)).first, octagon * 4 * 3, 1e-12);
+  EXPECT_NEAR(measures_of(Solid::sphere(3, 4)).first, 36, 1e-12);
+  EXPECT_NEAR(measures_of(Solid::sphere(1, 64)).first, 4 * std::numbers::pi / 3, 0.02);
+  const std::vector<std::vector<Vec2>> frame = {{{0, 0}, {4, 0}, {4, 4}, {0, 4}}, {{1, 1}, {1, 3}, {3, 3}, {3, 1}}};
+  EXPECT_EQ(measures_of(Solid::extrusion(frame, 2)), std::pair(24.0, 24.0 + 48));
+  const Solid brick = Solid::box({0, 0, 0}, {1, 2, 3});
+  EXPECT_EQ(brick.scaled({-2, 1, 1}).volume(), 12);
+  EXPECT_EQ(brick.rotated({0, 0, 5}, 90).bounds(), (Box{{-2, 0, 0}, {0, 1, 3}}));
+  EXPECT_THROW(static_cast<void>(brick.scaled({1, 0, 1})), Error);
+  EXPECT_THROW(Solid::sphere(-1), Error);
+}
+
+TEST(Solids, CutsStayFlushAtNumbersThatAreNotOnTheGrid) {
+  const Solid cut = Solid::box({0, 0, 0}, {1, 1, 0.3}) - Solid::cylinder(0.2, 1).translated({0.5, 0.5, 0.1});
+  for (const Vec3 position : cut.mesh().positions) EXPECT_THAT(position.z, testing::AnyOf(0, 0.1, 0.3));
+  EXPECT_EQ((cut - Solid::box({-70, -70, 0.1}, {70, 70, 0.3})).bounds().max.z, 0.1);
+}
+
+/// Each corner's texture coordinates and colour tell its position, and its normal is its face's.
+Mesh painted(const Solid& solid, const std::string& material) {
+  Mesh mesh = triangulate(solid.mesh());
+  mesh.materials = {{"unused"}, {material}};
+  mesh.face_materials.assign(mesh.face_count(), 1);
+  for (std::size_t i = 0; i < mesh.corners.size(); ++i) {
+    const auto at = [&](std::size_t corner) { return mesh.positions[mesh.face(i / 3)[corner]].as<float>(); };
+    mesh.texcoords.push_back({at(i % 3).x + at(i % 3).z, at(i % 3).y});
+    mesh.normals.push_back(normalized(cross(at(1) - at(0), at(2) - at(0))));
+  }
+  return mesh;
+}
+
+TEST(Solids, FacesKeepTheirSourcesMaterialsNormalsAndTextureCoordinates) {
+  const std::array meshes = {painted(cube_from({}), "stone"),
+                             painted(Solid::sphere(1.5, 8).rotated({1, 2, 3}, 9), "moss")};
+  for (const bool merges : {true, false}) {
+    const Solid result = combined(Operation::kDifference, meshes[0], meshes[1], {.merges_faces = merges});
+    const Mesh& mesh = result.mesh();
+    ASSERT_EQ(mesh.materials.size(), 2U);
+    for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+      const FaceSource source = result.sources()[face];
+      const Mesh& from = meshes[source.operand];
+      EXPECT_EQ(mesh.materials[mesh.face_materials[face]], from.materials[1]);
+      const Vec3f normal = from.normals[from.face_starts[source.face]];
+      for (std::size_t i = mesh.face_starts[face]; i < mesh.face_starts[face + 1]; ++i) {
+        const Vec3f at = mesh.positions[mesh.corners[i]].as<float>();
+        EXPECT_LT(length(mesh.texcoords[i] - Vec2f{at.x + at.z, at.y}), 1e-5);
+        EXPECT_LT(length(mesh.normals[i] - (source.operand == 0 ? normal : -normal)), 1e-5);
+        const auto corner = [&](std::size_t which) {
+          return from.positions[from.face(source.face)[which % 3]].as<float>();
+        };
+        EXPECT_NEAR(dot(at - corner(0), normal), 0, 1e-5);
+        for (std::size_t edge = 0; edge < 3 && !merges; ++edge)
+          EXPECT_GT(dot(cross(corner(edge + 1) - corner(edge), at - corner(edge)), normal), -1e-5);
+      }
+    }
+  }
+}
+
+TEST(Solids, CornersThatOnlyNeedWeldingAndTJunctionsAreOrdinary) {
+  std::mt19937 random(1);  // NOLINT(cert-msc51-cpp)
+  const Mesh whole = triangulate(cube_from({}).rotated({1, 2, 3}, 20).mesh());
+  Mesh loose;
+  for (std::size_t face = 0; face < whole.face_count(); ++face) {
+    const auto at = [&](std::size_t i) { return whole.positions[whole.face(face)[i]] + random_point(random, 2e-7); };
+    const Vec3 on_edge = at(1) * 0.3 + at(2) * 0.7;
+    loose.add_face({at(0), at(1), on_edge});
+    loose.add_face({at(0), on_edge, at(2)});
+  }
+  EXPECT_NEAR(measures_of(Solid(loose)).first, 8, 1e-5);
+}
+
+TEST(Solids, OpenAndInsideOutOperandsAreNamed) {
+  const Mesh cube = cube_from({}).mesh();
+  Mesh tube = cube;
+  tube.face_starts.resize(5);
+  tube.corners.resize(16);
+  const auto refusal_of = [&](const Mesh& mesh) {
+    return [&] { static_cast<void>(combine(Operation::kUnion, std::array{Operand{cube}, Operand{mesh, "b.obj"}})); };
+  };
+  EXPECT_THAT(refusal_of(tube), ThrowsMessage<Error>(AllOf(HasSubstr("b.obj: near (0, 0, 0)"), HasSubstr("2 holes"))));
+  Mesh twisted = cube;
+  std::reverse(twisted.corners.begin(), twisted.corners.begin() + 4);
+  EXPECT_THAT(refusal_of(twisted), ThrowsMessage<Error>(HasSubstr("opposite ways")));
+  const Mesh reversed = (~cube_from({})).mesh();
+  EXPECT_THAT(refusal_of(reversed), ThrowsMessage<Error>(HasSubstr("b.obj: it is inside out")));
+  tube.corners[0] = 99;
+  EXPECT_THAT([&] { combined(Operation::kUnion, cube, tube); }, ThrowsMessage<Error>(HasSubstr("operand 2, face 0")));
+}
+
+}  // namespace
+}  // namespace partita::test
