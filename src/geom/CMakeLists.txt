@@ -12,4 +12,5 @@ target_sources(
           plane_set.cpp
           polygon.cpp
           polytope.cpp
-          tally.cpp)
+          tally.cpp
+          triangulation.cpp)

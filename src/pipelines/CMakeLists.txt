@@ -26,6 +26,7 @@ target_sources(
           doom/partition_costs.cpp
           doom/piece_tree.cpp
           doom/polyobjects.cpp
+          doom/reject.cpp
           doom/tree_records.cpp
           doom/wad_inspection.cpp
           quake/assemble.cpp

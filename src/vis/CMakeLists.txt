@@ -7,6 +7,7 @@ target_sources(
           door_shapes.cpp
           face_clusters.cpp
           first_bound.cpp
+          floor_plan.cpp
           frames.cpp
           hulls.cpp
           joined_cells.cpp
@@ -16,6 +17,7 @@ target_sources(
           occluder_tree.cpp
           occluders.cpp
           openings.cpp
+          plan_sight.cpp
           statistics.cpp
           thin_cells.cpp
           tree_portals.cpp

@@ -1,1 +1,1 @@
-target_sources(partita_tests PRIVATE occluders_test.cpp sight_test.cpp tree_portals_test.cpp visibility_test.cpp worked_visibility_test.cpp)
+target_sources(partita_tests PRIVATE occluders_test.cpp plan_sight_test.cpp sight_test.cpp tree_portals_test.cpp visibility_test.cpp worked_visibility_test.cpp)

@@ -12,6 +12,7 @@
 #include "formats/doom/fields.h"
 #include "formats/doom/udmf.h"
 #include "pipelines/doom/map_warnings.h"
+#include "pipelines/doom/reject.h"
 #include "pipelines/doom/tree_records.h"
 
 namespace partita::doom {
@@ -144,7 +145,7 @@ class MapRebuild {
     const std::size_t size = (map.sectors.size() * map.sectors.size() + 7) / 8;
     if (options_.reject == RejectTable::kEmpty) return make_lump("REJECT");
     if (options_.reject == RejectTable::kSight) {
-      const std::vector<std::uint8_t> table(size);
+      const std::vector<std::uint8_t> table = build_reject(map);
       return make_lump("REJECT", {table.begin(), table.end()});
     }
     if (const std::size_t old_size = old_.bytes("REJECT").size(); options_.reject == RejectTable::kKeep) {
