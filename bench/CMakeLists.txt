@@ -6,6 +6,7 @@ add_executable(
   main.cpp
   apps/bake_bench.cpp
   apps/command_bench.cpp
+  apps/doom_bench.cpp
   apps/light_bench.cpp
   apps/mesh_light_bench.cpp
   apps/nodes_bench.cpp

@@ -44,6 +44,8 @@ constexpr auto kSections = std::to_array<Section>({{"build", bench_build},
                                                    {"vis-large", bench_vis_large},
                                                    {"sight-lines", bench_sight_lines},
                                                    {"nodes", bench_nodes},
+                                                   {"reject", bench_reject},
+                                                   {"dungeons", bench_dungeons},
                                                    {"bytes", bench_same_bytes},
                                                    {"order", bench_order}});
 

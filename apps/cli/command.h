@@ -42,5 +42,6 @@ std::unique_ptr<Command> make_vis_command();
 std::unique_ptr<Command> make_light_command();
 std::unique_ptr<Command> make_compile_command();
 std::unique_ptr<Command> make_nodes_command();
+std::unique_ptr<Command> make_dungeon_command();
 
 }  // namespace partita::cli

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "partita/doom_pictures.h"
 #include "partita/draw.h"
 #include "partita/error.h"
 #include "partita/quake_level.h"
@@ -23,12 +24,14 @@ std::vector<double> coordinates(Vec3 point) { return {point.x, point.y, point.z}
 class RenderCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
-    return {"render", "Draw a mesh or a Quake level to PNG with no depth buffer, or walls and small trees to SVG",
+    return {"render",
+            "Draw a mesh or a Quake or Doom level to PNG with no depth buffer, or maps and small trees to SVG",
             "  partita render house.obj -o house.png\n"
             "  partita render house.obj -o both.png --compare\n"
             "  partita render maps/start.bsp -o start.png --palette id1/pak0.pak\n"
             "  partita render house.pbsp -o cuts.png --eye 20,10,12 --target 0,1,0 --color fragment\n"
             "  partita render level.pbsp -o hall.png --eye 2,1.7,3 --pvs --close door_east\n"
+            "  partita render level.wad -o start.png --iwad freedoom2.wad --map MAP02\n"
             "  partita render lesson.walls -o lesson.svg --eye 1,5 --strategy first\n"
             "  partita render planks.obj -o tree.svg --diagram"};
   }
@@ -43,11 +46,19 @@ class RenderCommand final : public Command {
                    fmt::format("Draw the tree itself, if it has at most {} nodes", kMaxDiagramNodes));
     declare_camera(arguments.under("Camera, for a mesh (what is left out is chosen to suit it)", &picture_option_));
     declare_picture(arguments.under("Picture of a mesh", &picture_option_));
+    Arguments for_wad = arguments.under("For a Doom WAD", &wad_option_);
+    for_wad.option(
+        "--map", "NAME", [this](const std::string& name) { doom_.map = name; }, "Which map (the first)");
+    for_wad.option(
+        "--iwad", "FILE", [this](const std::string& text) { doom_.iwad = from_utf8(text); },
+        "The game's WAD, for its textures");
     input_.declare(arguments);
   }
 
   void run(const Context& context, Report& report) override {
     require_extension(output_, {".png", ".svg"});
+    if (input_.is_wad()) return write_doom_picture(context, report);
+    if (!wad_option_.empty()) throw UsageError(wad_option_ + " is only for a Doom WAD");
     const bool is_level = quake::is_level_file(input_.path());
     if (!is_level && !palette_.empty()) throw UsageError("--palette is only for a Quake level");
     const Source source = is_level && !diagram_ ? read_level(context, report) : input_.read(context, report);
@@ -59,6 +70,23 @@ class RenderCommand final : public Command {
   }
 
  private:
+  void write_doom_picture(const Context& context, Report& report) {
+    if (diagram_ || (!picture_option_.empty() && picture_option_ != "--target"))
+      throw UsageError((diagram_ ? "--diagram" : picture_option_) + " is not for a Doom WAD");
+    if (const std::optional<Vec3> eye = eye_.in(2)) doom_.eye = Vec2{eye->x, eye->y};
+    if (const std::optional<Vec3> target = target_.in(2)) doom_.target = Vec2{target->x, target->y};
+    if (eye_.numbers.size() == 3) doom_.eye_height = eye_.numbers[2];
+    doom_.width = options_.width;
+    doom_.height = options_.height;
+    const std::string bytes = extension_of(output_) == ".svg"
+                                  ? doom::plan_svg(input_.path(), doom_, context)
+                                  : encode_png(doom::first_person_view(input_.path(), doom_, context));
+    report.finished(Stage::kWork);
+    write_file(output_, bytes);
+    report.finished(Stage::kWrite);
+    report.say("wrote " + to_utf8(output_));
+  }
+
   Source read_level(const Context& context, Report& report) {
     quake::LevelScene scene = quake::level_scene(input_.path(), palette_, context,
                                                  options_.use_lightmaps && options_.color_by == ColorBy::kMaterial);
@@ -230,6 +258,8 @@ class RenderCommand final : public Command {
   Lightmaps lightmaps_;
   RenderOptions options_;
   MapOptions map_;
+  doom::PictureOptions doom_;
+  std::string wad_option_;
   std::vector<std::string> closed_names_;
   std::string picture_option_;
   bool compare_ = false;

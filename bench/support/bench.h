@@ -54,6 +54,8 @@ void bench_pictures();
 void bench_commands();
 void bench_interfaces();
 void bench_nodes();
+void bench_reject();
+void bench_dungeons();
 void bench_qbsp();
 void bench_bake();
 void bench_light();

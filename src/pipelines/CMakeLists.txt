@@ -18,17 +18,22 @@ target_sources(
           bake/shells.cpp
           bake/tree_axes.cpp
           doom/blockmap.cpp
+          doom/first_person.cpp
           doom/gl_tree.cpp
           doom/map_pieces.cpp
           doom/map_warnings.cpp
           doom/nodes.cpp
           doom/partition_chooser.cpp
           doom/partition_costs.cpp
+          doom/pictures.cpp
           doom/piece_tree.cpp
           doom/polyobjects.cpp
           doom/reject.cpp
           doom/tree_records.cpp
           doom/wad_inspection.cpp
+          dungeon_files.cpp
+          dungeon_layout.cpp
+          dungeon_levels.cpp
           quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp

@@ -1,0 +1,133 @@
+#include <numbers>
+
+#include "draw/svg_text.h"
+#include "partita/doom_pictures.h"
+#include "partita/draw.h"
+#include "partita/error.h"
+#include "pipelines/doom/first_person.h"
+#include "pipelines/doom/nodes.h"
+
+namespace partita::doom {
+namespace {
+
+struct ShownMap {
+  ShownMap(const std::filesystem::path& path, const PictureOptions& options, const Context& context)
+      : wad(read_wad(path)) {
+    if (std::min(options.width, options.height) < 1 || std::max(options.width, options.height) > kMaxPictureSide)
+      throw Error(fmt::format("each side of a picture must be from 1 to {} pixels", kMaxPictureSide));
+    for (const Vec2 point :
+         {options.eye.value_or(Vec2{}), options.target.value_or(Vec2{}), Vec2{options.eye_height.value_or(0), 0}}) {
+      if (!(length(point) < 1e6)) throw Error("the eye and the target must be within a million units of the origin");
+    }
+    const std::vector<MapLumps> maps = find_maps(wad);
+    const auto lumps = std::ranges::find_if(
+        maps, [&](const MapLumps& one) { return options.map.empty() || same_name(one.name(), options.map); });
+    if (lumps == maps.end())
+      throw Error(path, "",
+                  maps.empty() ? "it has no map" : "it has no map " + options.map + "; `partita info` lists them");
+    map = read_map(*lumps);
+    std::optional<NodeTree> stored = read_tree(*lumps, map, NodeKind::kPlain);
+    if (!stored) stored = read_tree(*lumps, map, NodeKind::kGl);
+    tree = stored ? std::move(*stored) : build_tree(map, NodeKind::kPlain, {}, context);
+  }
+
+  [[nodiscard]] Viewer viewer(const PictureOptions& options) const {
+    // Of several starts, the last is the player's.
+    const auto start =
+        std::find_if(map.things.rbegin(), map.things.rend(), [](const Thing& one) { return one.type == 1; });
+    if (start == map.things.rend() && !options.eye)
+      throw Error(wad.path, map.name, "it has no player start; give an eye");
+    const Thing player = start == map.things.rend() ? Thing{} : *start;
+    const double angle = player.angle * std::numbers::pi / 180;
+    Viewer result{options.eye.value_or(Vec2{player.at.x, player.at.y}), 0, {std::cos(angle), std::sin(angle)}};
+    if (options.target && *options.target != result.at)
+      result.ahead = (*options.target - result.at) * (1 / length(*options.target - result.at));
+    const Subsector under = tree.subsectors[tree.subsector_at({result.at.x, result.at.y})];
+    const auto segs = std::span(tree.segs).subspan(under.first, under.count);
+    const auto seg = std::ranges::find_if(segs, [](const Seg& one) { return one.line != kNoIndex; });
+    const double floor = seg == segs.end() ? 0 : map.sectors[map.sector_of(map.lines[seg->line], seg->side)].floor;
+    result.height = options.eye_height.value_or(floor + 41);
+    return result;
+  }
+
+  Wad wad;
+  Map map;
+  NodeTree tree;
+};
+
+/// Calls `visit(depth, from, to)` with the stretch of each partition that crosses its own convex cell.
+void for_each_partition(const NodeTree& tree, std::vector<Vec2> frame, const auto& visit) {
+  std::vector<std::tuple<std::uint32_t, int, std::vector<Vec2>>> waiting{{tree.root(), 0, std::move(frame)}};
+  while (!waiting.empty()) {
+    const auto [child, depth, cell] = std::move(waiting.back());
+    waiting.pop_back();
+    if (child >= kSubsectorBit) continue;
+    const TreeNode& node = tree.nodes[child];
+    const auto height = [&](Vec2 at) {
+      return node.along.x * (at.y - node.from.y) - node.along.y * (at.x - node.from.x);
+    };
+    std::array<std::vector<Vec2>, 2> halves;
+    std::vector<Vec2> ends;
+    for (std::size_t i = 0; i < cell.size(); ++i) {
+      const Vec2 a = cell[i];
+      const Vec2 b = cell[(i + 1) % cell.size()];
+      halves[height(a) >= 0 ? 1 : 0].push_back(a);
+      if ((height(a) >= 0) == (height(b) >= 0)) continue;
+      ends.push_back(a + (b - a) * (height(a) / (height(a) - height(b))));
+      for (std::vector<Vec2>& half : halves) half.push_back(ends.back());
+    }
+    if (ends.size() >= 2) visit(depth, ends.front(), ends.back());
+    for (const std::size_t side : {0, 1}) waiting.emplace_back(node.children[side], depth + 1, std::move(halves[side]));
+  }
+}
+
+}  // namespace
+
+Image first_person_view(const std::filesystem::path& wad, const PictureOptions& options, const Context& context) {
+  const ShownMap shown(wad, options, context);
+  const Wad iwad = options.iwad.empty() ? Wad{} : read_wad(options.iwad);
+  Art art(std::array{&iwad, &shown.wad});
+  Image image{options.width, options.height};
+  const std::set<std::string_view> missing =
+      draw_first_person(shown.map, shown.tree, art, shown.viewer(options), image);
+  if (art.palette.empty()) {
+    context.warn("the WAD has no palette, so it is drawn in greys; name the game's WAD with --iwad");
+  } else if (!missing.empty()) {
+    context.warn(located_message(wad, shown.map.name, fmt::format("missing textures: {}", fmt::join(missing, ", "))));
+  }
+  return image;
+}
+
+std::string plan_svg(const std::filesystem::path& wad, const PictureOptions& options, const Context& context) {
+  const ShownMap shown(wad, options, context);
+  Box box;
+  for (const Linedef& line : shown.map.lines) {
+    for (const std::uint32_t end : line.vertices)
+      box.add(Vec3{shown.map.vertices[end].x, shown.map.vertices[end].y, 0});
+  }
+  const Vec2 low{box.min.x - 64, box.min.y - 64};
+  const Vec2 high{box.max.x + 64, box.max.y + 64};
+  const double scale = std::min(options.width / (high.x - low.x), options.height / (high.y - low.y));
+  draw::Drawing drawing{(high - low) * scale};
+  const auto stroke = [&](auto from, auto to) {
+    return fmt::format("M{:.2f} {:.2f}L{:.2f} {:.2f}", (from.x - low.x) * scale, (high.y - from.y) * scale,
+                       (to.x - low.x) * scale, (high.y - to.y) * scale);
+  };
+  // Deep partitions, the top four levels, open lines, walls.
+  std::array<std::string, 4> paths;
+  for_each_partition(shown.tree, {low, {high.x, low.y}, high, {low.x, high.y}},
+                     [&](int depth, Vec2 from, Vec2 to) { paths[depth < 4 ? 1 : 0] += stroke(from, to); });
+  for (const Linedef& line : shown.map.lines) {
+    paths[(line.flags & Linedef::kTwoSided) != 0 ? 2 : 3] +=
+        stroke(shown.map.vertices[line.vertices[0]], shown.map.vertices[line.vertices[1]]);
+  }
+  constexpr std::array kColors{draw::kBlue, draw::kOrange, draw::kFaintInk, draw::kInk};
+  constexpr std::array kWidths{0.25, 1.0, 0.7, 1.5};
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    drawing.add(R"(<path fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" d="{}"/>)", kColors[i],
+                kWidths[i], paths[i]);
+  }
+  return drawing.document();
+}
+
+}  // namespace partita::doom
