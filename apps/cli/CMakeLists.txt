@@ -9,6 +9,7 @@ add_executable(
   command_line.cpp
   compile_command.cpp
   console.cpp
+  csg_command.cpp
   dungeon_command.cpp
   info_command.cpp
   light_command.cpp

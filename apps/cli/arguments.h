@@ -48,6 +48,8 @@ class Arguments {
   }
 
   void required_path(const std::string& names, std::filesystem::path& path, const std::string& help);
+  /// One or more. It takes all the plain words that are left, so declare it last.
+  void required_paths(const std::string& name, std::vector<std::filesystem::path>& paths, const std::string& help);
   void flag(const std::string& names, std::function<void()> set, const std::string& help);
   void flag(const std::string& names, bool& value, const std::string& help);
   /// `parse` may throw `UsageError` or `Error`; either is reported as wrong usage of this option.

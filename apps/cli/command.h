@@ -43,5 +43,6 @@ std::unique_ptr<Command> make_light_command();
 std::unique_ptr<Command> make_compile_command();
 std::unique_ptr<Command> make_nodes_command();
 std::unique_ptr<Command> make_dungeon_command();
+std::unique_ptr<Command> make_csg_command();
 
 }  // namespace partita::cli

@@ -71,6 +71,12 @@ void Arguments::required_path(const std::string& names, std::filesystem::path& p
   app_.add_option_function<std::string>(names, set, help)->type_name("FILE")->required()->group(heading_);
 }
 
+void Arguments::required_paths(const std::string& name, std::vector<std::filesystem::path>& paths,
+                               const std::string& help) {
+  const auto add = [&paths](const std::string& text) { paths.push_back(from_utf8(text)); };
+  app_.add_option(name, help)->each(add)->expected(1, -1)->allow_extra_args()->type_name("FILE")->required();
+}
+
 void Arguments::flag(const std::string& names, std::function<void()> set, const std::string& help) {
   const Parse parse = watched(names, [set = std::move(set)](const std::string& /*text*/) { set(); });
   app_.add_flag_callback(

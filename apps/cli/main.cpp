@@ -61,7 +61,8 @@ int main(int argc, char** argv) {
     const std::array commands = {make_build_command(),   make_info_command(),   make_check_command(),
                                  make_order_command(),   make_render_command(), make_query_command(),
                                  make_qbsp_command(),    make_vis_command(),    make_light_command(),
-                                 make_compile_command(), make_nodes_command(),  make_dungeon_command()};
+                                 make_compile_command(), make_nodes_command(),  make_dungeon_command(),
+                                 make_csg_command()};
     const Invocation invocation = parse_command_line(argc, argv, commands);
     if (invocation.command == nullptr) return 0;
     return invocation.command->is_watching() ? watch(invocation) : run_and_report(invocation);

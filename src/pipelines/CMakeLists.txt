@@ -64,5 +64,5 @@ target_sources(
           quake_light/lights.cpp
           quake_light/smoothing.cpp
           quake_light/surfaces.cpp quake_light/unsaid.cpp quake_light/lamp_sight.cpp
-          solid_files.cpp
+          outline_files.cpp solid_files.cpp
           source.cpp)

@@ -4,10 +4,12 @@
 
 #include <array>
 
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "formats/mesh/codecs.h"
 #include "formats/mesh/texture_paths.h"
+#include "partita/csg_files.h"
 #include "partita/error.h"
 
 namespace partita {
@@ -44,18 +46,30 @@ Job require_job(const fs::path& path, Job Format::*job, std::string_view verb) {
               fmt::format("cannot be {} as a mesh: the name must end in one of {}", verb, fmt::join(extensions, " ")));
 }
 
-}  // namespace
+// Each writer names the program in a file of no faces. Any other such file is more likely a failed export.
+bool is_own_empty_file(const fs::path& path) {
+  if (std::error_code ignored; fs::file_size(path, ignored) > 512) return false;
+  const Buffer<char> bytes = read_file(path);
+  const std::string_view text(bytes.data(), bytes.size());
+  return text.find("from partita") != std::string_view::npos || text.find(R"("partita")") != std::string_view::npos;
+}
 
-Mesh read_mesh(const fs::path& path, const Context& context) {
+Mesh read_any_format(const fs::path& path, bool takes_own_empty_file, const Context& context) {
   const auto read = require_job(path, &Format::read, "read");
   Mesh mesh = with_threads(context, [&] { return read(path, context); });
-  if (mesh.face_count() == 0) throw Error(path, "", "has no faces (points and lines do not count)");
+  if (mesh.face_count() == 0 && !(takes_own_empty_file && is_own_empty_file(path)))
+    throw Error(path, "", "has no faces (points and lines do not count)");
   if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
     throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
   }
   make_textures_relative(mesh, path, context);
   return mesh;
 }
+
+}  // namespace
+
+Mesh read_mesh(const fs::path& path, const Context& context) { return read_any_format(path, false, context); }
+Mesh read_operand(const fs::path& path, const Context& context) { return read_any_format(path, true, context); }
 
 void write_mesh(const fs::path& path, const Mesh& mesh, const Context& context) {
   const auto write = require_job(path, &Format::write, "written");

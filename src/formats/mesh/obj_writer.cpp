@@ -111,6 +111,7 @@ void write_obj(const std::filesystem::path& path, const Mesh& mesh, const Contex
     library->write(library_text(mesh.materials, materials.names));
     file.write("mtllib " + to_utf8(library_path.filename()) + '\n');
   }
+  if (mesh.face_count() == 0) file.write("# No faces, from partita\n");
   write_geometry(file, mesh, objects, materials);
   if (library) library->commit();
   file.commit();

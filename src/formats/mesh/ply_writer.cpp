@@ -43,7 +43,9 @@ void write_ply(const std::filesystem::path& path, const Mesh& mesh, const Contex
   const auto declare = [&](std::string_view type, std::initializer_list<std::string_view> names) {
     for (const std::string_view name : names) header.line(fmt::format("property {} {}", type, name));
   };
-  header.line("ply\nformat binary_little_endian 1.0\nelement vertex", vertices.values.size());
+  header.line("ply\nformat binary_little_endian 1.0");
+  if (face_count == 0) header.line("comment No faces, from partita");
+  header.line("element vertex", vertices.values.size());
   declare("double", {"x", "y", "z"});
   if (!mesh.normals.empty()) declare("float", {"nx", "ny", "nz"});
   if (!mesh.texcoords.empty()) declare("float", {"s", "t"});
