@@ -1,4 +1,4 @@
-add_library(partita_c SHARED baking.cpp boundary.cpp building.cpp collision.cpp contents.cpp views.cpp)
+add_library(partita_c SHARED baking.cpp boundary.cpp building.cpp collision.cpp contents.cpp solids.cpp views.cpp)
 add_library(partita::c ALIAS partita_c)
 target_include_directories(partita_c PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(partita_c PRIVATE partita_internal)

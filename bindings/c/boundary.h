@@ -7,6 +7,7 @@
 
 #include "partita.h"
 #include "partita/context.h"
+#include "partita/mesh.h"
 #include "partita/runtime/ray.h"
 #include "pipelines/query_trees.h"
 
@@ -56,17 +57,23 @@ PartitaStatus guarded(Work work) noexcept {
   }
 }
 
-/// Hands over a new tree, or null if `make(Tree&)` fails.
+/// Hands over a new handle, or null if `make(Value&)` fails.
+template <class Value, class Handle, class Make>
+PartitaStatus give(Handle** result, Make make) noexcept {
+  PARTITA_REQUIRE_POINTER(result);
+  *result = nullptr;
+  return guarded([&]() -> PartitaStatus {
+    Value value;
+    PARTITA_TRY(make(value));
+    *result = std::make_unique<Handle>(value).release();
+    return PARTITA_OK;
+  });
+}
+
 template <class Make>
 PartitaStatus give_tree(PartitaTree** result, Make make) noexcept {
   PARTITA_REQUIRE(result != nullptr, "the place for the new tree is null");
-  *result = nullptr;
-  return guarded([&]() -> PartitaStatus {
-    Tree tree;
-    PARTITA_TRY(make(tree));
-    *result = std::make_unique<PartitaTree>(tree).release();
-    return PARTITA_OK;
-  });
+  return give<Tree>(result, make);
 }
 
 inline Vec3 from_c(const PartitaVec3& vector) { return {vector.x, vector.y, vector.z}; }
@@ -77,6 +84,7 @@ inline PartitaText to_c(std::string_view text) { return {text.empty() ? "" : tex
 inline std::string string_of(const char* text) { return text == nullptr ? "" : text; }
 inline std::string string_of(PartitaText text) { return text.data == nullptr ? "" : std::string(text.data, text.size); }
 [[nodiscard]] Context from_c(const PartitaContext* context);
+[[nodiscard]] PartitaStatus read_arrays(const PartitaMesh* mesh, Mesh& result);
 
 inline bool is_in_range(const PartitaVec3& vector) { return is_valid_point(from_c(vector)); }
 

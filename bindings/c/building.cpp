@@ -88,7 +88,23 @@ PartitaStatus read_faces(const PartitaMesh& mesh, Mesh& result) {
   return PARTITA_OK;
 }
 
-PartitaStatus read_arrays(const PartitaMesh* mesh, Mesh& result) {
+/// `read(Source&)` gives the input.
+template <class Read>
+PartitaStatus build(const PartitaBuildOptions* options, const PartitaContext* context, PartitaTree** tree, Read read) {
+  return give_tree(tree, [&](Tree& result) -> PartitaStatus {
+    PARTITA_REQUIRE_SEAL(context);
+    BuildOptions chosen;
+    PARTITA_TRY(read_options(options, chosen));
+    Source source;
+    PARTITA_TRY(read(source));
+    result = tree_of(source, chosen, from_c(context));
+    return PARTITA_OK;
+  });
+}
+
+}  // namespace
+
+PartitaStatus partita::c::read_arrays(const PartitaMesh* mesh, Mesh& result) {
   PARTITA_REQUIRE_POINTER(mesh);
   PARTITA_REQUIRE_SEAL(mesh);
   PARTITA_REQUIRE((mesh->positions == nullptr) != (mesh->positions_as_doubles == nullptr) || mesh->vertex_count == 0,
@@ -122,22 +138,6 @@ PartitaStatus read_arrays(const PartitaMesh* mesh, Mesh& result) {
   for (const char* name : std::span(mesh->object_names, mesh->object_count)) result.objects.push_back(string_of(name));
   return PARTITA_OK;
 }
-
-/// `read(Source&)` gives the input.
-template <class Read>
-PartitaStatus build(const PartitaBuildOptions* options, const PartitaContext* context, PartitaTree** tree, Read read) {
-  return give_tree(tree, [&](Tree& result) -> PartitaStatus {
-    PARTITA_REQUIRE_SEAL(context);
-    BuildOptions chosen;
-    PARTITA_TRY(read_options(options, chosen));
-    Source source;
-    PARTITA_TRY(read(source));
-    result = tree_of(source, chosen, from_c(context));
-    return PARTITA_OK;
-  });
-}
-
-}  // namespace
 
 PartitaBuildOptions partita_default_build_options() {
   const BuildOptions defaults;

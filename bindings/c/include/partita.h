@@ -528,6 +528,83 @@ typedef struct PartitaAreaSight {
 } PartitaAreaSight;
 PARTITA_API PartitaStatus partita_sight_area(const PartitaSight* sight, uint32_t area, PartitaAreaSight* result);
 
+// Booleans (docs/csg.md). Solids and outlines never change. Each call that gives one sets it to null on failure.
+
+typedef struct PartitaSolid PartitaSolid;
+typedef struct PartitaOutlines PartitaOutlines;
+
+/// Both take null too. What was made from it stays good.
+PARTITA_API void partita_solid_destroy(PartitaSolid* solid);
+PARTITA_API void partita_outlines_destroy(PartitaOutlines* outlines);
+
+/// Closed 2D loops. One that is counter-clockwise adds, and a clockwise one makes a hole.
+typedef struct PartitaLoops {
+  const double* points;  ///< x and y for each loop's corners in turn.
+  const uint32_t* loop_sizes;
+  size_t loop_count;
+} PartitaLoops;
+
+/// Both clean the mesh. One that is open or inside out is PARTITA_BAD_INPUT.
+PARTITA_API PartitaStatus partita_solid_from_mesh(const PartitaMesh* mesh, const PartitaContext* context,
+                                                  PartitaSolid** result);
+PARTITA_API PartitaStatus partita_solid_from_file(const char* path, const PartitaContext* context,
+                                                  PartitaSolid** result);
+PARTITA_API PartitaStatus partita_solid_box(PartitaVec3 min, PartitaVec3 max, PartitaSolid** result);
+/// About the origin, with 3 to 8,192 `segments` round its equator.
+PARTITA_API PartitaStatus partita_solid_sphere(double radius, uint32_t segments, PartitaSolid** result);
+/// These two run from z = 0 up.
+PARTITA_API PartitaStatus partita_solid_cylinder(double radius, double height, uint32_t segments,
+                                                 PartitaSolid** result);
+PARTITA_API PartitaStatus partita_solid_extrusion(const PartitaLoops* loops, double height, PartitaSolid** result);
+
+/// A difference takes all the other operands from the first.
+enum { PARTITA_UNION, PARTITA_DIFFERENCE, PARTITA_INTERSECTION };
+
+typedef struct PartitaCsgOptions {
+  bool triangles;     ///< Otherwise faces are convex polygons.
+  bool merges_faces;  ///< True. If false, each face lies within the one that it came from.
+  PartitaReserved reserved;
+} PartitaCsgOptions;
+PARTITA_API PartitaCsgOptions partita_default_csg_options(void);
+
+/// One or more solids, in one pass. None of them is changed.
+PARTITA_API PartitaStatus partita_solid_combine(uint32_t operation, PartitaSolid* const* solids, size_t count,
+                                                const PartitaCsgOptions* options, const PartitaContext* context,
+                                                PartitaSolid** result);
+PARTITA_API PartitaStatus partita_solid_complement(const PartitaSolid* solid, PartitaSolid** result);
+
+/// Takes a point p to x * p.x + y * p.y + z * p.z + shift. It may mirror, but not flatten.
+typedef struct PartitaTransform {
+  PartitaVec3 x, y, z, shift;
+} PartitaTransform;
+PARTITA_API PartitaStatus partita_solid_transform(const PartitaSolid* solid, const PartitaTransform* transform,
+                                                  PartitaSolid** result);
+
+typedef struct PartitaSolidInfo {
+  bool is_bounded;
+  double volume, area;  ///< The volume is infinite if it is unbounded.
+  PartitaBox box;       ///< Round its surface; min is above max if it has none.
+  /// Two for each face: the operand and the face of it that it came from, in the last Boolean. Null if there was none.
+  const uint32_t* sources;
+  PartitaReserved reserved;
+} PartitaSolidInfo;
+/// The pointers that these two give are good until the solid is destroyed.
+PARTITA_API PartitaStatus partita_solid_info(const PartitaSolid* solid, PartitaSolidInfo* info);
+/// Its surface, with `positions_as_doubles`, `indices` and `face_sizes`. Faces share vertices unless it has normals,
+/// texture coordinates or colours.
+PARTITA_API PartitaStatus partita_solid_mesh(const PartitaSolid* solid, PartitaMesh* mesh);
+/// To .obj, .ply, .stl or .glb, still closed after rounding. An unbounded solid is PARTITA_BAD_INPUT.
+PARTITA_API PartitaStatus partita_solid_save(const PartitaSolid* solid, const char* path,
+                                             const PartitaContext* context);
+
+/// Where a plane cuts a bounded solid. The axes `x` and `y` must be at right angles, and of length 1.
+PARTITA_API PartitaStatus partita_solid_section(const PartitaSolid* solid, PartitaVec3 origin, PartitaVec3 x,
+                                                PartitaVec3 y, PartitaOutlines** result);
+PARTITA_API PartitaStatus partita_loops_combine(uint32_t operation, const PartitaLoops* operands, size_t count,
+                                                PartitaOutlines** result);
+/// They never cross, and are good until the outlines are destroyed.
+PARTITA_API PartitaStatus partita_outlines_loops(const PartitaOutlines* outlines, PartitaLoops* loops);
+
 #ifdef __cplusplus
 }
 #endif
