@@ -69,6 +69,10 @@ class CsgCommand final : public Command {
 
  private:
   void check_usage(bool has_walls) const {
+    for (const std::filesystem::path& input : inputs_) {
+      if (std::error_code ignored; std::filesystem::equivalent(input, output_, ignored))
+        throw UsageError("the output would replace an operand; give it another name");
+    }
     if (has_walls && !std::ranges::all_of(inputs_, is_walls_file))
       throw UsageError("the operands must be all meshes or all walls");
     if (has_walls && plane_) throw UsageError("--section is only for meshes");

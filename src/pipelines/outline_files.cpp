@@ -85,7 +85,7 @@ void write_outlines(const std::filesystem::path& path, const WallLoops& loops) {
     for (std::size_t i = 0; i < loop.size(); ++i) {
       const Vec2 end = loop[(i + 1) % loop.size()];
       // Far from the origin, two corners can round to one.
-      if (loop[i] != end) walls.push_back({loop[i], end});
+      if (loop[i] != end) walls.push_back({loop[i] + Vec2{}, end + Vec2{}});  // The sum turns -0 into 0.
     }
   }
   walls.empty() ? write_file(path, kNoWallsText) : write_walls(path, walls);
