@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "csg/face_cutter.h"
 #include "csg/sheets.h"
+#include "csg/trimming.h"
 
 namespace partita::csg {
 namespace {
@@ -82,12 +83,24 @@ class Evaluation {
     const Mesh& mesh = operands_[source.operand].mesh;
     const std::uint32_t start = mesh.face_starts[source.face];
     if (mesh.face(source.face).size() != end - first + 2) return false;
-    for (std::uint32_t i = 0; i < end - first; ++i) {
-      if (soup_.origins[first + i].corners != Triple{start, start + i + 1, start + i + 2}) return false;
+    std::uint32_t next = first;
+    bool is_convex = true;
+    const std::size_t place = faces.corners.size();
+    faces.corners.resize(place + mesh.face(source.face).size());
+    const bool is_halved = soup_.origins[first].corners[1] > start + 1;
+    for_each_convex_triangle(end - first + 2, is_halved, [&](const Triple& corners) {
+      for (std::size_t i = 0; i < 3; ++i) {
+        is_convex = is_convex && soup_.origins[next].corners[i] == start + corners[i];
+        // The first triangle that has a corner gives it.
+        if (next == first || i == (is_halved ? 1 : 2))
+          faces.corners[place + corners[i]] = {soup_.triangles[next][i], next};
+      }
+      ++next;
+    });
+    if (!is_convex) {
+      faces.corners.resize(place);
+      return false;
     }
-    faces.corners.insert(faces.corners.end(), {{soup_.triangles[first][0], first}, {soup_.triangles[first][1], first}});
-    for (std::uint32_t triangle = first; triangle < end; ++triangle)
-      faces.corners.push_back({soup_.triangles[triangle][2], triangle});
     end_whole_face(first, faces);
     return true;
   }
@@ -134,6 +147,19 @@ Boolean evaluate(Operation operation, std::span<const Operand> operands, const C
       refuse(operands, operand, error.place(), error.cause());
     }
   }
+  const std::vector<std::optional<Boolean>> parts = trim_huge(operation, operands, context);
+  std::vector<Operand> fitting;
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    fitting.push_back(parts[i] ? Operand{parts[i]->mesh, operands[i].file} : operands[i]);
+  Boolean result = evaluate_on_one_grid(operation, fitting, options, context);
+  for (FaceSource& source : result.sources) {
+    if (const std::optional<Boolean>& part = parts[source.operand]) source.face = part->sources[source.face].face;
+  }
+  return result;
+}
+
+Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
+                             const Context& context) {
   const bool wants_triangles = options.triangles || options.precision != Precision::kDouble;
   const Windings far_away(operation, operands);
   Soup soup = soup_of(operands);

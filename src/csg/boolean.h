@@ -13,6 +13,9 @@ struct Boolean {
 
 Boolean evaluate(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
                  const Context& context);
+/// The same, for operands that are known to be valid meshes, whatever their sizes.
+Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
+                             const Context& context);
 
 }  // namespace partita::csg
 

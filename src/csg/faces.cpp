@@ -1,6 +1,7 @@
 #include "csg/faces.h"
 
 #include "base/distinct.h"
+#include "base/floats.h"
 #include "base/groups.h"
 #include "csg/edges.h"
 
@@ -123,7 +124,7 @@ void round_faces(Precision precision, std::span<Vec3> positions, Faces& faces) {
   };
   if (precision != Precision::kDouble) {
     const Vec3 pivot = precision == Precision::kFloat ? Vec3{} : pivot_for_floats(box_of_faces());
-    for (Vec3& position : positions) position = (position - pivot).as<float>().as<double>() + pivot;
+    for (Vec3& position : positions) position = rounded_to_floats(position - pivot) + pivot;
   } else if (are_sound(faces, positions)) {
     return;
   }

@@ -97,7 +97,7 @@ Outlines combine(Operation operation, std::span<const Outlines> operands) {
         box.add(from);
       }
     }
-    const double size = length(box.size());
+    const double size = length(box_of(fences[operand]).size());
     if (area_of(operands[operand]) < -1e-12 * size * size)
       csg::refuse(standing, operand, "", "it is inside out: it runs clockwise, so reverse it");
   }

@@ -128,6 +128,20 @@ void RegionFiller::pass_corner(std::uint32_t link) {
   if (!links_[links_[link].after].is_swept) waiting_.push_back(link);
 }
 
+/// Each hole looks at all the edges that the sweep is crossing, which are fewest that way.
+void RegionFiller::turn_long_way_across() {
+  Vec2 lengths;
+  for (std::uint32_t link = 0; link < links_.size(); ++link) {
+    const Vec2 edge = as_doubles(at(links_[link].after) - at(link));
+    lengths = lengths + Vec2{std::abs(edge.x), std::abs(edge.y)};
+  }
+  const auto [left, right] = std::ranges::minmax(flat_, {}, &Point::x);
+  const auto [bottom, top] = std::ranges::minmax(flat_, {}, &Point::y);
+  if (lengths.x * static_cast<double>(top.y - bottom.y) <= 2 * lengths.y * static_cast<double>(right.x - left.x))
+    return;
+  for (Point& point : flat_) point = {point.y, -point.x};
+}
+
 void RegionFiller::sweep() {
   std::ranges::sort(order_, {},
                     [&](std::uint32_t corner) { return std::tuple(flat_[corner].x, flat_[corner].y, corner); });
@@ -216,6 +230,7 @@ void RegionFiller::fill(std::span<const Edge> edges, Vec3 normal, bool wants_tri
   outline(edges, normal);
   if (edges.size() == 3 || (!wants_triangles && is_one_convex_loop())) return;
   for (Link& link : links_) link.is_in_face = false;
+  if (edges.size() > 64) turn_long_way_across();
   sweep();
   flip_to_delaunay();
   if (!wants_triangles) merge_convex();

@@ -53,6 +53,7 @@ class RegionFiller {
 
   void link_edges(std::span<const Edge> edges);
   [[nodiscard]] bool is_one_convex_loop() const;
+  void turn_long_way_across();
   void sweep();
   std::uint32_t edge_below(std::uint32_t link);
   void pass_corner(std::uint32_t link);

@@ -2,25 +2,46 @@
 #include <fmt/format.h>
 
 #include "base/distinct.h"
+#include "base/floats.h"
 #include "base/groups.h"
 #include "base/hash.h"
 #include "csg/edges.h"
 #include "csg/soup.h"
 #include "geom/box_index.h"
+#include "geom/face_splitter.h"
 
 namespace partita::csg {
 namespace {
 
-/// In grid steps: about a millionth of the model.
-constexpr std::int32_t kCrack = 128;
+/// In grid steps: what the rounding of an operand's numbers can have done to it.
+struct Blur {
+  Blur(const Mesh& mesh, const Grid& grid) {
+    const Box box = box_of(mesh);
+    const double size = box.size()[dominant_axis(box.size())] / grid.step();
+    const double largest = std::max(length(box.min), length(box.max)) / grid.step();
+    const bool is_floats =
+        std::ranges::all_of(mesh.positions, [](Vec3 position) { return rounded_to_floats(position) == position; });
+    crack = std::clamp(0x1p-22 * largest, 0x1p-19 * size, 0x1p-10 * size) + 2;
+    skin = largest * (is_floats ? 0x1p-23 : 0x1p-36) + 0x1p-23 * size + 4;
+  }
 
-/// One operand's triangles, while they are mended.
+  /// The widest that it can have opened.
+  double crack;
+  /// The thickest that it can have turned over.
+  double skin;
+};
+
+/// One operand's triangles, with points of their own, while they are mended.
 class Shell {
  public:
   Shell(const Soup& soup, std::size_t first, std::size_t end)
-      : triangles(&soup.triangles[first], &soup.triangles[first] + (end - first)),
-        origins(&soup.origins[first], &soup.origins[first] + (end - first)),
-        points_(soup.points) {}
+      : triangles(end - first), origins(&soup.origins[first], &soup.origins[first] + (end - first)) {
+    const auto own =
+        find_distinct(3 * triangles.size(), [&](std::size_t i) { return soup.triangles[first + i / 3][i % 3]; });
+    for (std::size_t i = 0; i < own.ids.size(); ++i) triangles[i / 3][i % 3] = own.ids[i];
+    in_soup.assign(own.values.begin(), own.values.end());
+    for (const std::uint32_t point : in_soup) points_.push_back(soup.points[point].as<double>());
+  }
 
   [[nodiscard]] std::vector<Edge> open_edges() const {
     std::vector<Edge> edges;
@@ -32,15 +53,15 @@ class Shell {
     return open;
   }
 
-  void weld_ends(std::span<const Edge> open) {
+  void weld_ends(std::span<const Edge> open, double width) {
     std::vector<GridBox> boxes;
-    for (const Edge& edge : open) boxes.push_back({points_[edge.from], points_[edge.from]});
+    for (const Edge& edge : open) boxes.emplace_back().add(points_[edge.from].as<std::int32_t>());
     const BoxIndex index(boxes);
     Groups groups(points_.size());
     std::vector<std::uint32_t> near;
     for (std::size_t i = 0; i < open.size(); ++i) {
       if (groups.head_of(open[i].from) != open[i].from) continue;
-      index.find(padded(boxes[i], kCrack), near);
+      index.find(padded(boxes[i], static_cast<std::int32_t>(width)), near);
       for (const std::uint32_t other : near) groups.join(open[i].from, open[other].from);
     }
     for (Triple& triangle : triangles) {
@@ -49,9 +70,9 @@ class Shell {
   }
 
   /// With a sliver between each open edge and the points that all but lie on it.
-  void fill_slits(std::span<const Vec3> places, double width) {
+  void fill_slits(double width) {
     const std::vector<Edge> open = open_edges();
-    const std::vector<Junction> junctions = find_junctions(open, loose_edges(open), places, width);
+    const std::vector<Junction> junctions = find_junctions(open, loose_edges(open), points_, width);
     for (std::size_t i = 0; i < junctions.size(); ++i) {
       const Edge& edge = open[junctions[i].edge];
       const bool is_first = i == 0 || junctions[i - 1].edge != junctions[i].edge;
@@ -62,9 +83,10 @@ class Shell {
 
   std::vector<Triple> triangles;
   std::vector<Soup::Origin> origins;
+  std::vector<std::uint32_t> in_soup;
 
  private:
-  std::span<const GridPoint> points_;
+  std::vector<Vec3> points_;
 };
 
 /// The usual case, with no table: every edge has a partner between the same two points.
@@ -98,43 +120,68 @@ bool edges_pair_up(std::span<const Triple> triangles) {
                            holes == 1 ? "a hole here" : fmt::format("{} holes, and one is here", holes)));
 }
 
-/// Returns the operand's new end.
-std::size_t mend(std::span<const Operand> operands, std::size_t first, std::size_t end, Soup& soup) {
-  std::vector<Vec3> places(soup.points.size());
-  std::ranges::transform(soup.points, places.begin(), &GridPoint::as<double>);
+/// Appends the triangles that take the place of these.
+void mend(std::span<const Operand> operands, const Soup& soup, std::size_t first, std::size_t end, Soup& mended) {
   Shell shell(soup, first, end);
   // T-junctions first, since that moves nothing.
-  shell.fill_slits(places, 1e-3);
+  shell.fill_slits(1e-3);
   if (const std::vector<Edge> open = shell.open_edges(); !open.empty()) {
-    shell.weld_ends(open);
-    shell.fill_slits(places, kCrack);
-    if (std::vector<Edge> still_open = shell.open_edges(); !still_open.empty())
-      refuse_open(operands, soup.operand_of(first), soup, std::move(still_open));
+    const double crack = Blur(operands[soup.operand_of(first)].mesh, soup.grid).crack;
+    shell.weld_ends(open, crack);
+    shell.fill_slits(crack);
+    std::vector<Edge> still_open = shell.open_edges();
+    for (Edge& edge : still_open) edge = {shell.in_soup[edge.from], shell.in_soup[edge.to], edge.owner};
+    if (!still_open.empty()) refuse_open(operands, soup.operand_of(first), soup, std::move(still_open));
   }
 
   std::vector<std::uint32_t> kept;
   for (std::uint32_t i = 0; i < shell.triangles.size(); ++i) {
+    for (std::uint32_t& point : shell.triangles[i]) point = shell.in_soup[point];
     const auto corner = [&](std::size_t which) { return soup.points[shell.triangles[i][which]]; };
     if (triangle_normal(corner(0), corner(1), corner(2)) != GridVector{}) kept.push_back(i);
   }
   std::ranges::stable_sort(kept, {}, [&](std::uint32_t i) { return shell.origins[i].source.face; });
-  const auto replace = [&](auto& all, const auto& own) {
-    const auto at =
-        all.erase(all.begin() + static_cast<std::ptrdiff_t>(first), all.begin() + static_cast<std::ptrdiff_t>(end));
-    std::ranges::transform(kept, all.insert(at, kept.size(), {}), [&](std::uint32_t i) { return own[i]; });
+  for (const std::uint32_t i : kept) {
+    mended.triangles.push_back(shell.triangles[i]);
+    mended.origins.push_back(shell.origins[i]);
+  }
+}
+
+/// Calls `visit(first, end)` for the triangles of each operand that has any.
+template <class Visit>
+void for_each_operand(const Soup& soup, Visit visit) {
+  for (std::size_t first = 0, end = 0; first < soup.triangles.size(); first = end) {
+    while (end < soup.triangles.size() && soup.operand_of(end) == soup.operand_of(first)) ++end;
+    visit(first, end);
+  }
+}
+
+void close_cracks(std::span<const Operand> operands, Soup& soup) {
+  Soup mended{soup.grid};
+  std::size_t done = 0;
+  const auto copy_up_to = [&](std::size_t end) {
+    for (; done < end; ++done) {
+      mended.triangles.push_back(soup.triangles[done]);
+      mended.origins.push_back(soup.origins[done]);
+    }
   };
-  replace(soup.triangles, shell.triangles);
-  replace(soup.origins, shell.origins);
-  return first + kept.size();
+  for_each_operand(soup, [&](std::size_t first, std::size_t end) {
+    if (edges_pair_up(std::span(soup.triangles).subspan(first, end - first))) return;
+    copy_up_to(first);
+    mend(operands, soup, first, end, mended);
+    done = end;
+  });
+  if (done == 0) return;
+  copy_up_to(soup.triangles.size());
+  soup.triangles = std::move(mended.triangles);
+  soup.origins = std::move(mended.origins);
 }
 
 }  // namespace
 
 void seal(std::span<const Operand> operands, Soup& soup) {
-  for (std::size_t first = 0, end = 0; first < soup.triangles.size(); first = end) {
-    const std::uint32_t operand = soup.operand_of(first);
-    while (end < soup.triangles.size() && soup.operand_of(end) == operand) ++end;
-    if (!edges_pair_up(std::span(soup.triangles).subspan(first, end - first))) end = mend(operands, first, end, soup);
+  close_cracks(operands, soup);
+  for_each_operand(soup, [&](std::size_t first, std::size_t end) {
     double volume = 0;
     double area = 0;
     for (std::size_t triangle = first; triangle < end; ++triangle) {
@@ -142,10 +189,10 @@ void seal(std::span<const Operand> operands, Soup& soup) {
       volume += dot(normal, soup.points[soup.triangles[triangle][0]].as<double>()) / 6;
       area += dot(absolute(normal), Vec3{1, 1, 1}) / 2;
     }
-    // Rounding can turn over what is only a few steps thick.
-    if (volume < -4 * area && !operands[operand].is_unbounded)
-      refuse(operands, operand, "", "it is inside out: its faces point inwards, so turn them over");
-  }
+    const Operand& operand = operands[soup.operand_of(first)];
+    if (volume < 0 && !operand.is_unbounded && volume < -Blur(operand.mesh, soup.grid).skin * area)
+      refuse(operands, soup.operand_of(first), "", "it is inside out: its faces point inwards, so turn them over");
+  });
 }
 
 }  // namespace partita::csg

@@ -4,11 +4,33 @@
 #include <unordered_map>
 
 #include "base/distinct.h"
+#include "csg/flats.h"
 #include "csg/spots.h"
 #include "geom/face_splitter.h"
 #include "partita/error.h"
 
 namespace partita::csg {
+namespace {
+
+/// Whether a face is flat and convex, and has so many corners that its fan would be a bundle of slivers.
+bool is_worth_halving(const Mesh& mesh, const Grid& grid, std::span<const std::uint32_t> face) {
+  if (face.size() <= 16) return false;
+  const auto at = [&](std::uint32_t corner) { return grid.snap(mesh.positions[face[corner]]); };
+  const auto size = static_cast<std::uint32_t>(face.size());
+  const Vec3 normal = triangle_normal(at(0), at(size / 3), at(2 * size / 3)).as<double>();
+  if (normal == Vec3{}) return false;
+  const Plane plane = Plane::through(at(0).as<double>(), normalized(normal));
+  bool fits = true;
+  for (const bool is_halved : {false, true}) {
+    for_each_convex_triangle(size, is_halved, [&](const Triple& corners) {
+      fits = fits && std::abs(plane.distance(at(corners[1]).as<double>())) <= kSnappedBend &&
+             dot(triangle_normal(at(corners[0]), at(corners[1]), at(corners[2])).as<double>(), normal) > 0;
+    });
+  }
+  return fits;
+}
+
+}  // namespace
 
 void refuse(std::span<const Operand> operands, std::size_t operand, std::string place, std::string cause) {
   if (operands[operand].file.empty() && operands.size() > 1)
@@ -81,6 +103,10 @@ Soup soup_of(std::span<const Operand> operands) {
       };
       if (const std::uint32_t first = mesh.face_starts[face]; mesh.face_starts[face + 1] == first + 3) {
         add({first, first + 1, first + 2});
+      } else if (is_worth_halving(mesh, soup.grid, mesh.face(face))) {
+        for_each_convex_triangle(mesh.face_starts[face + 1] - first, true, [&](const Triple& corners) {
+          add({first + corners[0], first + corners[1], first + corners[2]});
+        });
       } else {
         splitter.split(face, [&](const FacePiece& piece) {
           add({piece.corners[0], piece.corners[1], piece.corners[2]});

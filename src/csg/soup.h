@@ -36,6 +36,27 @@ struct Soup {
   [[nodiscard]] std::uint32_t operand_of(std::size_t triangle) const { return origins[triangle].source.operand; }
 };
 
+/// The triangles of a convex polygon: its fan; or halves, and halves of those, of which a line crosses only a few. A
+/// polygon that is turned over, and keeps its first corner, gets the same ones.
+template <class Visit>
+void for_each_convex_triangle(std::uint32_t corners, bool is_halved, Visit visit) {
+  if (!is_halved) {
+    for (std::uint32_t i = 2; i < corners; ++i) visit(Triple{0, i - 1, i});
+    return;
+  }
+  const std::uint32_t half = (corners - 1) / 2;
+  visit(Triple{0, half, corners - half});
+  std::vector<std::array<std::uint32_t, 2>> chords = {{0, half}, {half, corners - half}, {corners - half, corners}};
+  while (!chords.empty()) {
+    const auto [from, to] = chords.back();
+    chords.pop_back();
+    if (to - from < 2) continue;
+    const std::uint32_t middle = (from + to + (from < half ? 0 : 1)) / 2;
+    visit(Triple{from, middle, to % corners});
+    chords.insert(chords.end(), {{from, middle}, {middle, to}});
+  }
+}
+
 /// The meshes must be valid, but need not be closed. No point is on the edge of the grid.
 Soup soup_of(std::span<const Operand> operands);
 

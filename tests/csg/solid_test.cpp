@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/floats.h"
 #include "partita/error.h"
 #include "support/files.h"
 #include "support/solids.h"
@@ -84,7 +85,7 @@ TEST(Solids, CutsStayFlushAtNumbersThatAreNotOnTheGrid) {
   EXPECT_EQ((cut - Solid::box({-70, -70, 0.1}, {70, 70, 0.3})).bounds().max.z, 0.1);
 }
 
-/// Each corner's texture coordinates and colour tell its position, and its normal is its face's.
+/// Each corner's texture coordinates tell its position, and its normal is its face's.
 Mesh painted(const Solid& solid, const std::string& material) {
   Mesh mesh = triangulate(solid.mesh());
   mesh.materials = {{"unused"}, {material}};
@@ -135,6 +136,72 @@ TEST(Solids, CornersThatOnlyNeedWeldingAndTJunctionsAreOrdinary) {
     loose.add_face({at(0), on_edge, at(2)});
   }
   EXPECT_NEAR(measures_of(Solid(loose)).first, 8, 1e-5);
+}
+
+TEST(Solids, AHugeCutterCostsNoPrecisionAndHidesNoHole) {
+  const Solid ball = Solid::sphere(1, 16);
+  Mesh cup = cube_from({}).mesh();
+  cup.face_starts.pop_back();
+  cup.corners.resize(20);
+  for (const double far : {1e3, 1e6, 1e9, 1e14}) {
+    const Solid upper = Solid::box({-far, -far, 0}, {far, far, far});
+    for (const Solid& half : {ball & upper, upper & ball, ball - upper, ball & ~upper})
+      EXPECT_NEAR(measures_of(half).first, ball.volume() / 2, 1e-7) << far;
+    const Solid half = ball - upper;
+    const auto flat = std::ranges::find(half.sources(), 1U, &FaceSource::operand);
+    ASSERT_NE(flat, half.sources().end());
+    for (const std::uint32_t corner : upper.mesh().face(flat->face)) EXPECT_EQ(upper.mesh().positions[corner].z, 0);
+    EXPECT_THAT([&] { combined(Operation::kDifference, cup, upper.mesh()); },
+                ThrowsMessage<Error>(AllOf(HasSubstr("operand 1"), HasSubstr("a hole"))));
+  }
+  EXPECT_THROW(combined(Operation::kUnion, cup, Solid::box({5, 5, 5}, {1e6, 1e6, 1e6}).mesh()), Error);
+  for (Vec3& position : cup.positions) position = position * 1e6;
+  EXPECT_THAT([&] { combined(Operation::kDifference, ball.mesh(), cup); },
+              ThrowsMessage<Error>(testing::StartsWith("operand 2, near")));
+}
+
+TEST(Solids, FloatsFarFromTheOriginAreOrdinary) {
+  std::mt19937 random(3);
+  for (int round = 0; round < 60; ++round) {
+    const Vec3 far = Vec3{1, 1, 1} * (300 << round % 3);
+    const auto in_floats = [](Operation operation, const Solid& a, const Solid& b) {
+      return combine(operation, std::array{a, b}, {.precision = Precision::kFloat});
+    };
+    const Solid a = cube_from({-1, -1, -1}).rotated(random_point(random, 1), 40).translated(far);
+    const Solid b = Solid::cylinder(0.8, 2, 9).rotated(random_point(random, 1), 70).translated(far);
+    const Solid skin = in_floats(Operation::kIntersection, in_floats(Operation::kDifference, a, b), b);
+    for (const Vec3 position : skin.mesh().positions) ASSERT_EQ(position, rounded_to_floats(position));
+    EXPECT_NEAR(measures_of(in_floats(Operation::kUnion, skin, skin)).first, 0, 0.01);
+
+    const Mesh whole = triangulate(a.mesh());
+    Mesh cracked;
+    for (std::size_t face = 0; face < whole.face_count(); ++face) {
+      const auto at = [&](std::size_t i) { return whole.positions[whole.face(face)[i]]; };
+      cracked.add_face({at(0), at(1), at(1) * 0.3 + at(2) * 0.7});
+      cracked.add_face({at(0), at(1) * 0.3 + at(2) * 0.7, at(2)});
+    }
+    for (Vec3& position : cracked.positions) position = rounded_to_floats(position);
+    EXPECT_NEAR(Solid(cracked).volume(), 8, 0.01);
+  }
+}
+
+TEST(Solids, CapsOfManyCornersAreCutAndKeptWhole) {
+  for (const std::uint32_t sides : {17U, 18U, 101U, 256U}) {
+    const Solid rod = Solid::cylinder(2, 3, sides).rotated({1, 2, 3}, sides % 2 * 30.0);
+    const Solid bore = Solid::cylinder(1, 5, sides).translated({0, 0, -1}).rotated({1, 2, 3}, sides % 2 * 30.0);
+    EXPECT_NEAR(measures_of(rod - bore).first, rod.volume() * 0.75, 1e-5);
+    EXPECT_EQ((rod | rod.translated({9, 0, 0})).mesh().face_count(), 2 * (sides + 2));
+    EXPECT_TRUE((rod & ~rod).empty());
+  }
+}
+
+TEST(Solids, AColumnOfHolesIsFilledRound) {
+  std::vector<std::vector<Vec2>> loops = {{{0, 0}, {3, 0}, {3, 201}, {0, 201}}};
+  for (int i = 0; i < 100; ++i) {
+    const double y = 2 * i + 1;
+    loops.push_back({{1, y}, {1, y + 1}, {2, y + 1}, {2, y}});
+  }
+  EXPECT_EQ(measures_of(Solid::extrusion(loops, 1)), std::pair(503.0, 2 * 503.0 + 408 + 400));
 }
 
 TEST(Solids, OpenAndInsideOutOperandsAreNamed) {

@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "base/floats.h"
 #include "formats/mesh/binary.h"
 #include "formats/mesh/codecs.h"
 #include "formats/mesh/faces.h"
@@ -114,7 +115,7 @@ void check_fits_floats(const std::filesystem::path& path, const Mesh& mesh, cons
   for (const std::uint32_t corner : mesh.corners) {
     const Vec3& position = mesh.positions[corner];
     box.add(position);
-    rounding = std::max(rounding, length(position - position.as<float>().as<double>()));
+    rounding = std::max(rounding, length(position - rounded_to_floats(position)));
   }
   if (!std::isfinite(rounding)) throw Error(path, "", "a coordinate is too large for STL; write .obj or .ply");
   if (rounding > 1e-6 * length(box.size())) {
