@@ -1,5 +1,7 @@
 // Separating axes for pairs of triangles, a pair to a lane. Any vector will do for an axis, so only the rounding of the
 // projections has to be bounded.
+#include <bit>
+
 #include "csg/contacts.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -54,7 +56,7 @@ HWY_INLINE auto are_apart_along(const Vectors& way, const std::array<Vectors, 6>
 }
 
 /// A bit for each pair that is apart.
-std::uint32_t find_apart(const std::array<Vectors, 6>& corners) {
+std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t count) {
   Vectors reach;
   std::array<Vectors, 6> edges;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -69,6 +71,7 @@ std::uint32_t find_apart(const std::array<Vectors, 6>& corners) {
   set_cross(edges[0], edges[1], normals[0]);
   set_cross(edges[3], edges[4], normals[1]);
   auto apart = hn::Or(are_apart_along(normals[0], corners, reach), are_apart_along(normals[1], corners, reach));
+  apart = hn::Or(apart, hn::Not(hn::FirstN(Tag(), count)));
   // Across each edge within its plane, and then across each two edges.
   for (std::size_t i = 0; i < 15 && !hn::AllTrue(Tag(), apart); ++i) {
     Vectors way;
@@ -80,30 +83,69 @@ std::uint32_t find_apart(const std::array<Vectors, 6>& corners) {
   return static_cast<std::uint32_t>(bits[0] | bits[1] << 8);
 }
 
+/// One triangle of each pair in a batch.
+struct alignas(64) TriangleLanes {
+  void set(const Soup& soup, std::size_t lane, std::uint32_t triangle) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const GridPoint& point = soup.points[soup.triangles[triangle][i]];
+      points[i][0][lane] = point.x;
+      points[i][1][lane] = point.y;
+      points[i][2][lane] = point.z;
+    }
+    held[lane] = ~triangle;
+  }
+
+  void set_all(const Soup& soup, std::uint32_t triangle) {
+    for (std::size_t i = 0; i < 3; ++i) {
+      const GridPoint& point = soup.points[soup.triangles[triangle][i]];
+      points[i][0].fill(point.x);
+      points[i][1].fill(point.y);
+      points[i][2].fill(point.z);
+    }
+  }
+
+  std::array<std::array<std::array<std::int32_t, kBatch>, 3>, 3> points{};
+  /// The complement of the last that was set in each lane.
+  std::array<std::uint32_t, kBatch> held{};
+};
+
+/// Returns how many it took. A long triangle comes with a whole group of small ones, and so does the next.
+std::size_t load_batch(const Soup& soup, std::span<const BoxIndex::Pair> pairs, std::array<TriangleLanes, 2>& sides) {
+  const std::size_t most = std::min(kBatch, pairs.size());
+  std::size_t count = 0;
+  while (count < most && pairs[count][1] == pairs[0][1]) ++count;
+  if (count >= kBatch / 2) {
+    sides[1].set_all(soup, pairs[0][1]);
+    for (std::size_t lane = 0; lane < count; ++lane) {
+      if (sides[0].held[lane] != ~pairs[lane][0]) sides[0].set(soup, lane, pairs[lane][0]);
+    }
+    return count;
+  }
+  for (std::size_t lane = 0; lane < most; ++lane) {
+    sides[0].set(soup, lane, pairs[lane][0]);
+    sides[1].set(soup, lane, pairs[lane][1]);
+  }
+  return most;
+}
+
 void drop_pairs_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
-  alignas(64) std::array<std::array<std::array<std::int32_t, kBatch>, 3>, 6> points{};
+  const hn::RebindToSigned<Tag> ints;
+  std::array<TriangleLanes, 2> sides;
   std::array<Vectors, 6> corners{};
   std::size_t kept = 0;
-  for (std::size_t first = 0; first < pairs.size(); first += hn::Lanes(Tag())) {
-    const std::size_t count = std::min(hn::Lanes(Tag()), pairs.size() - first);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      for (std::size_t i = 0; i < 6; ++i) {
-        const GridPoint& point = soup.points[soup.triangles[pairs[first + lane][i / 3]][i % 3]];
-        points[i][0][lane] = point.x;
-        points[i][1][lane] = point.y;
-        points[i][2][lane] = point.z;
+  for (std::size_t first = 0, count = 0; first < pairs.size(); first += count) {
+    count = load_batch(soup, std::span(pairs).subspan(first), sides);
+    std::uint32_t apart = 0;
+    for (std::size_t lane = 0; lane < count; lane += hn::Lanes(Tag())) {
+      for (std::size_t i = 3; i < 18; ++i) {
+        const auto offset = hn::Load(ints, &sides[i / 9].points[i / 3 % 3][i % 3][lane]) -
+                            hn::Load(ints, &sides[0].points[0][i % 3][lane]);
+        corners[i / 3].set(i % 3, hn::ConvertTo(Tag(), offset));
       }
+      apart |= find_apart(corners, count - lane) << lane;
     }
-    const hn::RebindToSigned<Tag> ints;
-    for (std::size_t i = 3; i < 18; ++i) {
-      const auto offset = hn::Load(ints, points[i / 3][i % 3].data()) - hn::Load(ints, points[0][i % 3].data());
-      corners[i / 3].set(i % 3, hn::ConvertTo(Tag(), offset));
-    }
-    const std::uint32_t apart = find_apart(corners);
-    for (std::size_t lane = 0; lane < count; ++lane) {
-      pairs[kept] = pairs[first + lane];
-      kept += ~apart >> lane & 1;
-    }
+    for (std::uint32_t near = ~apart & ((1U << count) - 1); near != 0; near &= near - 1)
+      pairs[kept++] = pairs[first + static_cast<std::size_t>(std::countr_zero(near))];
   }
   pairs.resize(kept);
 }

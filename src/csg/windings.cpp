@@ -35,12 +35,14 @@ std::span<const Change> WindingFinder::at_start_of(std::uint32_t triangle) {
   GridBox ray{own[0], own[0]};
   (way > 0 ? ray.max : ray.min)[axis] = way * kGridLimit;
   contacts_.boxes().find(ray, near_);
-  std::erase_if(near_, [&](std::uint32_t other) {
-    std::array<Vector2<std::int64_t>, 3> flat;
-    for (std::size_t i = 0; i < 3; ++i) {
-      const GridPoint& corner = soup_.points[soup_.triangles[other][i]];
-      flat[i] = {corner[right] - own[0][right], corner[up] - own[0][up]};
-    }
+  const auto on_right = std::array{&GridPoint::x, &GridPoint::y, &GridPoint::z}[static_cast<std::size_t>(right)];
+  const auto on_up = std::array{&GridPoint::x, &GridPoint::y, &GridPoint::z}[static_cast<std::size_t>(up)];
+  std::erase_if(near_, [=, start = own[0], points = soup_.points.data(),
+                        triangles = soup_.triangles.data()](std::uint32_t other) {
+    const auto flat_at = [&](std::uint32_t point) {
+      return Vector2<std::int64_t>{points[point].*on_right - start.*on_right, points[point].*on_up - start.*on_up};
+    };
+    const std::array flat = {flat_at(triangles[other][0]), flat_at(triangles[other][1]), flat_at(triangles[other][2])};
     const std::array turns = {cross(flat[0], flat[1]), cross(flat[1], flat[2]), cross(flat[2], flat[0])};
     return ((turns[0] | turns[1] | turns[2]) & (-turns[0] | -turns[1] | -turns[2])) < 0;
   });
