@@ -12,6 +12,7 @@ add_executable(
   csg_command.cpp
   dungeon_command.cpp
   info_command.cpp
+  light_arguments.cpp
   light_command.cpp
   main.cpp
   nodes_command.cpp

@@ -56,25 +56,27 @@ std::vector<std::string> without_classic_flags(std::span<const std::string> word
       continue;
     }
     const ClassicFlag& flag = flag_called(word, flags);
+    if (flag.kind == ClassicFlag::kRefused) throw UsageError(word + " is a flag of ericw-tools that partita lacks");
     if (flag.kind == ClassicFlag::kValue || flag.kind == ClassicFlag::kUnusedValue) {
       if (next == words.end()) throw UsageError(word + " needs a value after it");
       if (flag.kind == ClassicFlag::kValue) result.insert(result.end(), {std::string(flag.ours), *next});
       ++next;
       continue;
     }
-    if (flag.kind == ClassicFlag::kKey || flag.kind == ClassicFlag::kOptionalNumbers) {
+    const bool is_key = flag.kind == ClassicFlag::kKey || flag.kind == ClassicFlag::kKeyWithNumbers;
+    if (is_key || flag.kind == ClassicFlag::kOptionalNumbers) {
       const auto end = std::find_if_not(next, words.end(), is_numbers);
+      if (end == next && flag.kind == ClassicFlag::kKeyWithNumbers) throw UsageError(word + " needs a number after it");
       const std::string numbers = fmt::format("{}", fmt::join(std::exchange(next, end), end, " "));
-      result.push_back(flag.kind == ClassicFlag::kKey
-                           ? fmt::format("--key={}={}", flag.name, numbers.empty() ? "1" : numbers)
-                           : fmt::format("{}{}", flag.ours, numbers.empty() ? "auto" : numbers));
+      result.push_back(is_key ? fmt::format("--key={}={}", flag.name, numbers.empty() ? "1" : numbers)
+                              : fmt::format("{}{}", flag.ours, numbers.empty() ? "auto" : numbers));
       continue;
     }
     const bool has_value = next != words.end() && (*next == "1" || *next == "0" || *next == "-1");
     const bool is_on = !has_value || *next++ == "1";
     if (flag.kind == ClassicFlag::kSets || flag.kind == ClassicFlag::kClears) {
       result.push_back(fmt::format("{}={}", flag.ours, is_on == (flag.kind == ClassicFlag::kSets)));
-    } else if (!is_on) {
+    } else if (!is_on && flag.kind != ClassicFlag::kIdle) {
       throw UsageError(word + " cannot be switched off");
     } else if (flag.kind == ClassicFlag::kFixed) {
       result.emplace_back(flag.ours);
@@ -90,6 +92,7 @@ std::string classic_flag_list(std::span<const ClassicFlag> flags) {
   std::string line = " ";
   for (const std::span<const ClassicFlag> list : {flags, std::span<const ClassicFlag>(kSharedFlags)}) {
     for (const ClassicFlag& flag : list) {
+      if (flag.kind == ClassicFlag::kRefused) continue;
       if (line.size() + flag.name.size() > kWidth) {
         lines += line + '\n';
         line = " ";

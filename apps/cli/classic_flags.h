@@ -20,12 +20,18 @@ struct ClassicFlag {
     kOptionalNumbers,
     /// Sets the worldspawn key of its name to the numbers that follow, or else to 1.
     kKey,
+    /// The same, but the numbers must be there.
+    kKeyWithNumbers,
     /// Takes a value, which this tool has no use for.
     kUnusedValue,
     /// Stands for `ours`, value and all.
     kFixed,
     /// Asks for what the program always does.
     kAlways,
+    /// Changes nothing, whether it is on or off.
+    kIdle,
+    /// Asks for what it cannot do, and to go on without it would do harm.
+    kRefused,
   };
 
   /// In lower case, with no dash.

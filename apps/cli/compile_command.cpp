@@ -40,10 +40,7 @@ class CompileCommand final : public Command {
       options_.units_per_metre = parse_numbers(text, 1, 1)[0];
       if (options_.units_per_metre < 1e-6 || options_.units_per_metre > 1e6) throw UsageError("use 1e-6 to 1e6");
     };
-    const auto set_up = [this](const std::string& text) {
-      if (text != "y" && text != "z") throw UsageError("use y or z");
-      options_.z_is_up = text == "z";
-    };
+    const auto set_up = [this](const std::string& text) { options_.z_is_up = is_z_up(text); };
     baked.option("--units-per-metre", "N", set_units, "The input's scale; 32 for a map and 1 for a mesh by default");
     baked.option("--up", "y|z", set_up, "The input's axis that becomes y; z for a map and y for a mesh by default");
     baked.flag("--light", is_lit_, "Bake lightmaps too");
@@ -75,7 +72,10 @@ class CompileCommand final : public Command {
         "--palette", "FILE", [this](const std::string& text) { options_.palette = from_utf8(text); },
         "palette.lmp, or the .pak that holds it (sought above the map)");
     lightmaps_.declare(arguments.under("With --light, in the output's axes and units", &lightmap_option_));
-    light_.declare(arguments.under("A .bsp", &light_option_));
+    Arguments level = arguments.under("A .bsp", &light_option_);
+    level.flag("--bsp2", qbsp_.bsp2, "Write BSP2, even if the level fits BSP29");
+    level.flag("--stop-at-leak", qbsp_.stop_at_leak, "At a leak, write no level and exit with 1");
+    light_.declare(level);
   }
 
   void run(const Context& context, Report& report) override {
@@ -121,7 +121,9 @@ class CompileCommand final : public Command {
   void compile_level(const Context& context, Report& report) const {
     if (!bake_option_.empty()) throw UsageError(bake_option_ + " is not for a .bsp");
     if (extension_of(input_) != ".map") throw UsageError("only a .map can become a .bsp");
-    quake::CompileOptions options{.qbsp = {.wad_folders = options_.wad_folders}, .light = light_.options()};
+    quake::CompileOptions options{.qbsp = qbsp_, .light = light_.options(is_draft_, context)};
+    options.qbsp.wad_folders = options_.wad_folders;
+    options.light.palette = options_.palette;
     if (is_draft_) options.make_draft();
     if (fast_ || tight_) options.vis.visibility.mode = fast_ ? VisMode::kFast : VisMode::kTight;
     options.vis.visibility.max_cells = max_cells_;
@@ -130,6 +132,7 @@ class CompileCommand final : public Command {
     report.move_work_to(Stage::kRead, result.qbsp.read_seconds);
     report.move_work_to(Stage::kWrite, result.qbsp.write_seconds);
     tell_qbsp(input_, output_, result.qbsp, report);
+    if (!result.qbsp.wrote_level) return;
     if (result.vis) {
       report.set("average_visible", result.vis->average_visible);
       report.say(fmt::format("a leaf sees {:.1f} of {} on average", result.vis->average_visible,
@@ -174,6 +177,7 @@ class CompileCommand final : public Command {
   std::filesystem::path input_;
   std::filesystem::path output_;
   BakeOptions options_;
+  quake::QbspOptions qbsp_;
   LightArguments light_;
   LightmapArguments lightmaps_;
   std::string lightmap_option_;

@@ -12,7 +12,7 @@ namespace partita::cli {
 class LightArguments {
  public:
   void declare(Arguments arguments);
-  [[nodiscard]] quake::LightOptions options() const;
+  [[nodiscard]] quake::LightOptions options(bool is_draft, const Context& context) const;
 
  private:
   quake::LightOptions options_;

@@ -1,4 +1,4 @@
-// Draws the textures of cistern.map. Usage: partita_example_textures OUT.wad
+// Draws the textures of cistern.map, and a palette for them. Usage: partita_example_textures OUT.wad OUT.lmp
 //
 // Quake's palette is rows of shades, so a texture picks a row and a brightness, and needs no copy of the palette. All
 // the arithmetic is on whole numbers, so the file is the same everywhere.
@@ -139,15 +139,29 @@ std::vector<Miptex> all_textures() {
   return textures;
 }
 
+/// For pictures made without the game. Each ramp runs from black to a colour of about the hue that it has there.
+std::string stand_in_palette() {
+  const std::initializer_list<std::pair<Ramp, std::array<int, 3>>> ramps = {
+      {kGrey, {232, 232, 232}}, {kBrown, {150, 112, 48}}, {kDusk, {136, 140, 204}},      {kRust, {224, 128, 60}},
+      {kClay, {216, 172, 140}}, {kSand, {220, 200, 176}}, {kVerdigris, {108, 136, 120}}, {kFire, {255, 212, 128}}};
+  std::string palette(768, '\0');
+  for (const auto& [ramp, brightest] : ramps) {
+    for (int i = 0; i < 16 * 3; ++i)
+      palette[3 * ramp(i / 3) + i % 3] = static_cast<char>(brightest[i % 3] * (i / 3 + 1) / 16);
+  }
+  return palette;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 2) {
-    std::cerr << "usage: partita_example_textures OUT.wad\n";
+  if (argc != 3) {
+    std::cerr << "usage: partita_example_textures OUT.wad OUT.lmp\n";
     return 2;
   }
   try {
     partita::write_file(argv[1], partita::quake::format_wad(all_textures()));
+    partita::write_file(argv[2], stand_in_palette());
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -4,13 +4,28 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "partita/context.h"
 
 namespace partita::quake {
+
+/// A key of worldspawn that `LightOptions::world_keys` may hold.
+struct WorldKey {
+  enum Kind : std::uint8_t { kNumbers, kSwitch, kUnhonoured };
+
+  /// In lower case, with no leading underscore.
+  std::string_view name;
+  Kind kind = kNumbers;
+};
+
+[[nodiscard]] std::span<const WorldKey> world_keys();
+/// By any spelling that light takes. Null if there is none.
+[[nodiscard]] const WorldKey* world_key_called(std::string_view name);
 
 struct LightOptions {
   /// A quick look: fewer rays, and rougher shadows.
@@ -27,6 +42,10 @@ struct LightOptions {
   bool use_light_entities = true;
   /// Worldspawn keys and their values, which take the place of the level's own.
   std::vector<std::pair<std::string, std::string>> world_keys{};
+  /// A palette.lmp, or the .pak that holds it, for the colours of textures. If empty, it is sought in and above each
+  /// of `game_folders`, and then above the level.
+  std::filesystem::path palette{};
+  std::vector<std::filesystem::path> game_folders{};
 
   /// Write colours to a .lit beside the level, even if all light is white.
   bool always_lit = false;
@@ -45,6 +64,8 @@ struct LightResult {
   /// Of the lighting lump.
   std::uint64_t bytes = 0;
   bool wrote_lit = false;
+  /// It had been lit before, and has kept no keys of groups or detail: any that its map had are lost.
+  bool lacks_face_keys = false;
   double read_seconds = 0;
   double write_seconds = 0;
 };

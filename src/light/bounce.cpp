@@ -24,9 +24,14 @@ std::vector<Vec3f> gathering_directions(std::uint32_t count) {
 }
 
 /// The live luxel nearest to the middle of each square of a coarse lattice. On its edges they would stand in corners,
-/// and make all the surface too dark.
-std::vector<std::uint32_t> choose_lookouts(const LuxelGrid& grid, std::uint32_t stride,
+/// and make all the surface too dark; so one that has come back to an edge counts as farther.
+std::vector<std::uint32_t> choose_lookouts(const Surface& surface, std::uint32_t stride,
                                            std::span<const Sample> samples) {
+  const LuxelGrid& grid = surface.grid;
+  const auto has_come_back = [&](std::uint32_t column, std::uint32_t row) {
+    const Vec3 moved = samples[row * grid.width + column].position.as<double>() - grid.at(column, row);
+    return surface.samples == nullptr && length(cross(moved, surface.normal)) > grid.spacing() / 100;
+  };
   const auto places_along = [&](std::uint32_t size) {
     const std::uint32_t count = std::max((size + stride - 2) / stride, 1U);
     std::vector<double> places;
@@ -41,7 +46,9 @@ std::vector<std::uint32_t> choose_lookouts(const LuxelGrid& grid, std::uint32_t 
       for (std::uint32_t row = from(y); row < grid.height && row <= y + stride; ++row) {
         for (std::uint32_t column = from(x); column < grid.width && column <= x + stride; ++column) {
           const std::uint32_t luxel = row * grid.width + column;
-          if (samples[luxel].is_live) best = std::min(best, {std::hypot(column - x, row - y), luxel});
+          const double distance = length(Vec2{column - x, row - y});
+          if (samples[luxel].is_live && distance <= best.first)
+            best = std::min(best, {distance + (has_come_back(column, row) ? 1 : 0), luxel});
         }
       }
       if (best.second != kNone) chosen.push_back(best.second);
@@ -73,10 +80,9 @@ void for_each_luxel_near(const LuxelGrid& grid, Vec3 point, double reach, Visit 
 }  // namespace
 
 Outlook::Outlook(const Scene& scene, const Quality& quality, const Tracer& tracer, const Surface& surface,
-                 std::span<const Sample> samples)
-    : reach_(static_cast<float>(quality.bounce_stride *
-                                    std::max(length(surface.grid.across), length(surface.grid.down)) * 1.5 +
-                                scene.lift)) {
+                 std::span<const Sample> samples) {
+  const std::uint32_t stride = quality.stride_on(surface.grid, quality.bounce_stride);
+  reach_ = static_cast<float>(stride * surface.grid.spacing() * 1.5 + scene.lift);
   for (const Sample& sample : samples) {
     const bool is_level =
         sample.neighbor != kNone && dot(scene.surfaces[sample.neighbor].normal, surface.normal) > 0.999;
@@ -90,10 +96,10 @@ Outlook::Outlook(const Scene& scene, const Quality& quality, const Tracer& trace
   thread_local std::vector<std::uint32_t> places;
   places.resize(scene.surfaces.size());
   const auto nearest = static_cast<float>(scene.nearest_bounce);
-  // A probe turns no slant to any of it.
-  const float weight = (surface.is_probe() ? 2.0F : 1.0F) / static_cast<float>(directions.size());
+  // What is lit from both sides turns no slant to any of it.
+  const float weight = (surface.is_two_sided ? 2.0F : 1.0F) / static_cast<float>(directions.size());
   std::vector<LightRay> rays;
-  for (const std::uint32_t luxel : choose_lookouts(surface.grid, quality.bounce_stride, samples)) {
+  for (const std::uint32_t luxel : choose_lookouts(surface, stride, samples)) {
     const Sample& sample = samples[luxel];
     const Vec3f right = about_normal({1, 0, 0}, sample.normal);
     const Vec3f up = cross(sample.normal, right);

@@ -28,7 +28,7 @@ struct CoarseLine {
 }  // namespace
 
 LuxelGrid coarsened(const LuxelGrid& grid, std::uint32_t coarseness) {
-  if (grid.size() <= 1) return grid;
+  if (grid.size() <= 1 || coarseness == 1) return grid;
   const auto line_of = [&](std::uint32_t size) {
     return CoarseLine(std::max((size + coarseness - 2) / coarseness, 1U), size);
   };
@@ -39,6 +39,7 @@ LuxelGrid coarsened(const LuxelGrid& grid, std::uint32_t coarseness) {
 }
 
 std::vector<Rgb> enlarged(std::span<const Rgb> luxels, const LuxelGrid& coarse, const LuxelGrid& fine) {
+  if (coarse.size() == fine.size()) return {luxels.begin(), luxels.end()};
   std::vector<Rgb> result;
   result.reserve(fine.size());
   const auto mixed = [](Rgb a, Rgb b, float share) { return a + (b - a) * share; };

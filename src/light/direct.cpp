@@ -9,9 +9,9 @@ namespace {
 /// Lights this many times the least that counts have shadows that can be seen.
 constexpr float kDim = 256;
 
-float faded(const Lamp& lamp, float distance) {
+inline float faded(const Lamp& lamp, float distance, float range) {
   if (distance > lamp.cutoff) return 0;
-  const float far = std::max(distance / lamp.range, 1e-3F);
+  const float far = std::max(distance / range, 1e-3F);
   switch (lamp.falloff) {
     case Lamp::kLinear:
       return std::max(1 - far, 0.0F);
@@ -35,7 +35,9 @@ float in_beam(const Lamp& lamp, float cosine) {
     return cosine <= lamp.outer_cone ? 0 : (cosine - lamp.outer_cone) / (lamp.inner_cone - lamp.outer_cone);
   }
   if (lamp.beam == Lamp::kAllRound) return 1;
-  return cosine <= 0 ? 0 : lamp.beam == Lamp::kCosine ? cosine : (1 + cosine) / 2;
+  if (lamp.beam == Lamp::kCosine) return std::max(cosine, 0.0F);
+  constexpr float kLevel = -0.01F;  // It lights its own plane too.
+  return cosine < kLevel ? 0 : (1 + cosine) / 2;
 }
 
 }  // namespace
@@ -48,12 +50,12 @@ Stage stage_of(const Source& source, bool is_minimum) {
 DirectLighter::DirectLighter(const Scene& scene, const Quality& quality, const Tracer& tracer, std::size_t surface,
                              std::span<const Sample> samples, std::span<const float> dirt)
     : scene_(scene),
-      quality_(quality),
       surface_(scene.surfaces[surface]),
       samples_(samples),
       dirt_(dirt),
-      sampler_(scene, tracer, surface_),
-      shadows_(scene, tracer, surface_, sampler_, samples, quality.oversampling) {
+      soft_stride_(quality.stride_on(surface_.grid, quality.soft_stride)),
+      dim_stride_(quality.stride_on(surface_.grid, 2 * quality.soft_stride)),
+      shadows_(scene, tracer, surface_, samples, quality.oversampling) {
   for (const Sample& sample : samples) {
     if (sample.is_live) box_.add(sample.position);
   }
@@ -67,7 +69,7 @@ bool DirectLighter::may_reach(const Lamp& lamp) const {
     return false;
   const Vec3f gap = absolute(lamp.position.as<float>() - box_.center()) - box_.size() * 0.5F;
   const float distance = length(Vec3f{std::max(gap.x, 0.0F), std::max(gap.y, 0.0F), std::max(gap.z, 0.0F)});
-  return faded(lamp, distance) * brightest(absolute(lamp.color)) > scene_.least_light;
+  return faded(lamp, distance, lamp.range) * brightest(absolute(lamp.color)) > scene_.least_light;
 }
 
 float DirectLighter::slant_factor(const Source& source, Vec3f towards, Vec3f normal) const {
@@ -76,20 +78,32 @@ float DirectLighter::slant_factor(const Source& source, Vec3f towards, Vec3f nor
          source.slant_share * (surface_.is_two_sided ? std::abs(cosine) : std::max(cosine, 0.0F));
 }
 
+inline float DirectLighter::strength_at(const Lamp& lamp, Vec3f position, const Sample& sample, float range) const {
+  const Vec3f offset = position - sample.position;
+  const float distance = std::max(length(offset), 1e-20F);
+  const Vec3f towards = offset * (1 / distance);
+  if (!sample.is_live || !(dot(towards, sample.normal) >= 0 || surface_.is_two_sided || lamp.is_minimum)) return 0;
+  return faded(lamp, distance, range) * in_beam(lamp, -dot(towards, lamp.aim.as<float>())) *
+         slant_factor(lamp, towards, sample.normal);
+}
+
 float DirectLighter::add_strengths(const Lamp& lamp) {
   const Vec3f position = lamp.position.as<float>();
-  const Vec3f aim = lamp.aim.as<float>();
+  const auto parts = static_cast<float>(lamp.parts);
+  const float near_squared = 64 * dot(lamp.half_length, lamp.half_length);
   const float least = scene_.least_light / brightest(absolute(lamp.color));
   float most = 0;
   for (const Sample& sample : samples_) {
-    const Vec3f offset = position - sample.position;
-    const float distance = std::max(length(offset), 1e-20F);
-    const Vec3f towards = offset * (1 / distance);
-    const bool is_faced =
-        sample.is_live && (dot(towards, sample.normal) >= 0 || surface_.is_two_sided || lamp.is_minimum);
-    const float strength =
-        faded(lamp, distance) * in_beam(lamp, -dot(towards, aim)) * slant_factor(lamp, towards, sample.normal);
-    most = std::max(most, strengths_.emplace_back(is_faced && strength > least ? strength : 0));
+    float strength = 0;
+    if (lamp.parts > 1 && dot(position - sample.position, position - sample.position) < near_squared) {
+      for (std::uint32_t part = 0; part < lamp.parts; ++part) {
+        const Vec3f place = position + lamp.half_length * (static_cast<float>(2 * part + 1) / parts - 1);
+        strength += strength_at(lamp, place, sample, lamp.range / std::sqrt(parts));
+      }
+    } else {
+      strength = strength_at(lamp, position, sample, lamp.range);
+    }
+    most = std::max(most, strengths_.emplace_back(strength > least ? strength : 0));
   }
   if (most == 0) strengths_.resize(strengths_.size() - samples_.size());
   return most * brightest(absolute(lamp.color));
@@ -103,7 +117,7 @@ void DirectLighter::apply(Stage stage, Lightmap& lightmap) {
     const float most = add_strengths(lamp);
     if (most == 0) return;
     const bool is_dim = most < kDim * scene_.least_light;
-    const std::uint32_t stride = is_dim ? 2 * quality_.soft_stride : lamp.is_soft ? quality_.soft_stride : 1;
+    const std::uint32_t stride = is_dim ? dim_stride_ : lamp.is_soft ? soft_stride_ : 1;
     queue(lamp, {lamp.position.as<float>(), false, lamp.shadow_channels, stride, !is_dim && !lamp.is_soft}, stage,
           lightmap);
   };
@@ -116,8 +130,7 @@ void DirectLighter::apply(Stage stage, Lightmap& lightmap) {
     if (stage_of(sun) != stage || (is_flat && dot(sun.direction, surface_.normal) < -0.01)) continue;
     for (const Sample& sample : samples_)
       strengths_.push_back(slant_factor(sun, sun.direction.as<float>(), sample.normal));
-    queue(sun, {sun.direction.as<float>(), true, 1, sun.is_soft ? quality_.soft_stride : 1, !sun.is_soft}, stage,
-          lightmap);
+    queue(sun, {sun.direction.as<float>(), true, 1, sun.is_soft ? soft_stride_ : 1, !sun.is_soft}, stage, lightmap);
   }
   flush(stage, lightmap);
 }
@@ -138,11 +151,15 @@ void DirectLighter::flush(Stage stage, Lightmap& lightmap) {
     const Source& source = *sources_[i];
     for (std::size_t luxel = 0; luxel < size; ++luxel) {
       const Exposure& exposure = exposures[i * size + luxel];
-      if (exposure.share == 0) continue;
-      const float left = dirt_.empty() ? 1 : left_by(dirt_[luxel], source.dirt);
-      const Rgb light = source.color * (strengths_[i * size + luxel] * exposure.share * left);
-      Rgb& sum = lightmap.luxels_of(source.style != 0 ? source.style : exposure.style, size)[luxel];
-      sum = stage == Stage::kRaising ? brighter_of(sum, light) : sum + light;
+      const auto add = [&](Style style, float share) {
+        const float left = dirt_.empty() ? 1 : left_by(dirt_[luxel], source.dirt);
+        const Rgb light = source.color * (strengths_[i * size + luxel] * share * left);
+        Rgb& sum = lightmap.luxels_of(style, size)[luxel];
+        sum = stage == Stage::kRaising ? brighter_of(sum, light) : sum + light;
+      };
+      const float own = exposure.share + (source.style != 0 ? exposure.switched : 0);
+      if (own != 0) add(source.style, own);
+      if (source.style == 0 && exposure.switched != 0) add(exposure.style, exposure.switched);
     }
   }
   sources_.clear();

@@ -23,18 +23,19 @@ class DirectLighter {
   [[nodiscard]] bool may_reach(const Lamp& lamp) const;
   /// Appends what it would give each sample. Returns the most of that, or 0 after appending nothing.
   float add_strengths(const Lamp& lamp);
+  [[nodiscard]] float strength_at(const Lamp& lamp, Vec3f position, const Sample& sample, float range) const;
   [[nodiscard]] float slant_factor(const Source& source, Vec3f towards, Vec3f normal) const;
   void queue(const Source& source, Target target, Stage stage, Lightmap& lightmap);
   void flush(Stage stage, Lightmap& lightmap);
 
   const Scene& scene_;
-  const Quality& quality_;
   const Surface& surface_;
   std::span<const Sample> samples_;
   std::span<const float> dirt_;
   Boxf box_;
   SurfaceSight sight_;
-  Sampler sampler_;
+  std::uint32_t soft_stride_;
+  std::uint32_t dim_stride_;
   ShadowFinder shadows_;
 
   std::vector<const Source*> sources_;

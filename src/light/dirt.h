@@ -13,10 +13,4 @@ inline float left_by(float dirt, DirtResponse response) {
   return 1 - std::min(1.0F, response.scale * (response.gain == 1 ? dirt : std::pow(dirt, response.gain)));
 }
 
-/// `local` has its z along the normal.
-inline Vec3f about_normal(Vec3f local, Vec3f normal) {
-  const Vec3f right = perpendicular_to(normal.as<double>()).as<float>();
-  return right * local.x + cross(normal, right) * local.y + normal * local.z;
-}
-
 }  // namespace partita::lighting

@@ -173,7 +173,8 @@ std::vector<Lightmap> light_scene(const Scene& scene, const Quality& quality, co
   return with_threads(context, [&] {
     if (quality.coarseness == 1) return SceneLighter(scene, quality, context).run();
     Scene coarse = scene;
-    for (Surface& surface : coarse.surfaces) surface.grid = coarsened(surface.grid, quality.coarseness);
+    for (Surface& surface : coarse.surfaces)
+      surface.grid = coarsened(surface.grid, quality.stride_on(surface.grid, quality.coarseness));
     std::vector<Lightmap> lightmaps = SceneLighter(coarse, quality, context).run();
     parallel_each(lightmaps.size(), 256, [&](std::size_t index) {
       for (Layer& layer : lightmaps[index].layers)

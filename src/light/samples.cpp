@@ -1,6 +1,6 @@
 #include "light/samples.h"
 
-#include <numeric>
+#include "light/outlines.h"
 
 namespace partita::lighting {
 
@@ -14,8 +14,7 @@ Sampler::Sampler(const Scene& scene, const Tracer& tracer, const Surface& surfac
   for (const Plane& edge : inner_edges_) keep_in_front(inner_, edge);
   if (!inner_.empty()) return;
   // A sliver is sampled along its middle.
-  const Vec3 middle = std::accumulate(surface.corners.begin(), surface.corners.end(), Vec3{}) *
-                      (1.0 / static_cast<double>(surface.corners.size()));
+  const Vec3 middle = mean_of(surface.corners);
   const Vec3 along =
       normalized(std::ranges::max(surface.corners, {}, [&](Vec3 at) { return length(at - middle); }) - middle);
   for (const Vec3 corner : surface.corners) inner_.push_back(middle + along * (0.9 * dot(corner - middle, along)));

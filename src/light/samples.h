@@ -17,6 +17,12 @@ struct Sample {
   std::uint32_t neighbor = kNone;
 };
 
+/// `local` has its z along the normal.
+inline Vec3f about_normal(Vec3f local, Vec3f normal) {
+  const Vec3f right = perpendicular_to(normal.as<double>()).as<float>();
+  return right * local.x + cross(normal, right) * local.y + normal * local.z;
+}
+
 /// A lightmap reaches past its surface. Where another goes on in the same plane, a sample stays where it is, so that
 /// both get the same light and no seam shows. Elsewhere it comes back to the edge, so that none leaks round a wall.
 class Sampler {

@@ -17,6 +17,13 @@ inline float brightest(Rgb color) { return std::max({color.x, color.y, color.z})
 inline Rgb filtered(Rgb color, Rgb by) { return {color.x * by.x, color.y * by.y, color.z * by.z}; }
 inline Rgb brighter_of(Rgb a, Rgb b) { return {std::max(a.x, b.x), std::max(a.y, b.y), std::max(a.z, b.z)}; }
 
+/// Too bright a colour keeps its hue.
+template <class Number>
+Vector3<Number> held_under(Vector3<Number> color, Number limit) {
+  const Number most = std::max({color.x, color.y, color.z});
+  return most > limit ? color * (limit / most) : color;
+}
+
 /// Lights of one style are switched together, and share a lightmap. Style 0 is always on.
 using Style = std::uint8_t;
 
@@ -51,6 +58,12 @@ struct LuxelGrid {
 
   [[nodiscard]] std::size_t size() const { return std::size_t{width} * height; }
   [[nodiscard]] Vec3 at(double x, double y) const { return first + across * x + down * y; }
+  /// The inverse of `at`.
+  [[nodiscard]] Vec2 place_of(Vec3 point) const {
+    const Vec3 area = cross(across, down);
+    return Vec2{dot(point - first, cross(down, area)), dot(point - first, cross(area, across))} * (1 / dot(area, area));
+  }
+  [[nodiscard]] double spacing() const { return std::max(length(across), length(down)); }
 };
 
 struct Sample;
@@ -121,6 +134,9 @@ struct Lamp : Source {
   std::uint32_t shadow_channels = 1;
   /// It lights nothing that is farther away.
   float cutoff = 1e30F;
+  /// From nearby, a long lamp is a row of this many, which ends `half_length` from `position`.
+  std::uint32_t parts = 1;
+  Vec3f half_length{};
 };
 
 struct Sun : Source {
@@ -179,9 +195,16 @@ struct Quality {
   std::uint32_t soft_stride = 2;
   /// Rays at each place where dirt is found, a multiple of 3; and where bounces are gathered.
   std::uint32_t dirt_rays = 48;
-  std::uint32_t bounce_rays = 192;
+  std::uint32_t bounce_rays = 128;
   /// Luxels between those places, for bounces.
-  std::uint32_t bounce_stride = 3;
+  std::uint32_t bounce_stride = 2;
+  /// The coarseness and the strides are for luxels up to this far apart. Wider ones get less.
+  double widest_luxel = Box::kFar;
+
+  [[nodiscard]] std::uint32_t stride_on(const LuxelGrid& grid, std::uint32_t stride) const {
+    if (grid.spacing() <= widest_luxel) return stride;
+    return std::max(static_cast<std::uint32_t>(stride * widest_luxel / grid.spacing()), 1U);
+  }
 };
 
 }  // namespace partita::lighting

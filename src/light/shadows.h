@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "light/samples.h"
 
@@ -20,17 +21,20 @@ struct Target {
 };
 
 struct Exposure {
-  /// The share of the luxel that is not in shadow.
+  /// The share of the luxel that is in no shadow.
   float share = 0;
-  /// Of a switchable shadow that it lies in.
+  /// The share that is only in a switchable one, of `style`.
+  float switched = 0;
   Style style = 0;
   bool is_known = false;
+
+  bool operator==(const Exposure&) const = default;
 };
 
 class ShadowFinder {
  public:
-  ShadowFinder(const Scene& scene, const Tracer& tracer, const Surface& surface, const Sampler& sampler,
-               std::span<const Sample> samples, std::uint32_t oversampling);
+  ShadowFinder(const Scene& scene, const Tracer& tracer, const Surface& surface, std::span<const Sample> samples,
+               std::uint32_t oversampling);
 
   /// A row of luxels for each target. It lasts until the next call.
   std::span<const Exposure> find(std::span<const Target> targets);
@@ -39,7 +43,8 @@ class ShadowFinder {
   void trace_strided(std::span<const Target> targets);
   void trace_between(std::span<const Target> targets);
   void oversample(std::span<const Target> targets);
-  [[nodiscard]] bool is_on_an_edge(std::span<const Exposure> row, std::uint32_t luxel) const;
+  std::vector<std::size_t> find_edges(std::span<const Target> targets);
+  [[nodiscard]] Vec2 place_within(std::uint32_t luxel, std::uint32_t column, std::uint32_t row) const;
   std::span<const Sample> samples_within(std::uint32_t luxel);
   const std::vector<Surround>& surrounds(std::uint32_t stride);
 
@@ -50,10 +55,13 @@ class ShadowFinder {
   const Scene& scene_;
   const Tracer& tracer_;
   const Surface& surface_;
-  const Sampler& sampler_;
+  /// Only for oversampling.
+  std::optional<Sampler> sampler_;
   std::span<const Sample> samples_;
   std::uint32_t oversampling_;
   std::vector<std::vector<Sample>> finer_;
+  /// One of the finer samples of each luxel.
+  std::vector<Sample> scouts_;
   std::map<std::uint32_t, std::vector<Surround>> surrounds_;
 
   std::vector<Exposure> exposures_;

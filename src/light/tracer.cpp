@@ -48,25 +48,40 @@ struct TraceContext : RTCIntersectContext {
   const Scene* scene;
   const Triangles* choosy;
   Looker looker;
+  /// Those of one packet.
   LightRay* rays;
+  /// How far along each its style was found. Embree offers hits in any order, even from beyond the nearest.
+  std::array<float, kPacket> style_reaches;
 };
 
+/// Embree aborts on any other.
+bool can_trace(const LightRay& ray) {
+  const Vec3f sum = absolute(ray.from) + absolute(ray.direction);
+  return sum.x + sum.y + sum.z < 1e18F && ray.reach >= 0;
+}
+
 void let_some_pass(const RTCFilterFunctionNArguments* arguments) {
-  const auto& context = *static_cast<const TraceContext*>(arguments->context);
+  auto& context = *static_cast<TraceContext*>(arguments->context);
   const unsigned lanes = arguments->N;
   for (unsigned lane = 0; lane < lanes; ++lane) {
     if (arguments->valid[lane] == 0) continue;
     const Surface& surface =
         context.scene->surfaces[context.choosy->surfaces[RTCHitN_primID(arguments->hit, lanes, lane)]];
-    LightRay& ray = context.rays[RTCRayN_id(arguments->ray, lanes, lane)];
-    const Vec3f point = ray.from + ray.direction * RTCRayN_tfar(arguments->ray, lanes, lane);
+    const unsigned index = RTCRayN_id(arguments->ray, lanes, lane);
+    const float reach = RTCRayN_tfar(arguments->ray, lanes, lane);
+    LightRay& ray = context.rays[index];
+    const Vec3f point = ray.from + ray.direction * reach;
     const bool is_own = surface.group == context.looker.group;
     const bool passes = (surface.channels & context.looker.channels) == 0 ||
                         (surface.shadow.kind == Shadow::kOnOwnGroup && !is_own) ||
                         (surface.shadow.kind == Shadow::kOnGroupZero && context.looker.group != 0) ||
                         is_hole(surface.shadow.cutout, point.as<double>());
     const bool switches = !passes && surface.shadow.style != 0 && !is_own;
-    if (switches) ray.style = std::max(ray.style, surface.shadow.style);
+    float& style_reach = context.style_reaches[index];
+    if (switches && (ray.style == 0 || std::pair(reach, surface.shadow.style) < std::pair(style_reach, ray.style))) {
+      ray.style = surface.shadow.style;
+      style_reach = reach;
+    }
     if (passes || switches) arguments->valid[lane] = 0;
   }
 }
@@ -108,16 +123,19 @@ struct Tracer::Embree {
   }
 
   void trace(std::span<LightRay> rays, Looker looker, bool wants_nearest) const {
-    TraceContext context{{}, &scene, &triangles[1], looker, rays.data()};
+    TraceContext context{{}, &scene, &triangles[1], looker, nullptr, {}};
     rtcInitIntersectContext(&context);
     context.flags = RTC_INTERSECT_CONTEXT_FLAG_COHERENT;
     RTCScene casters = scenes[(looker.channels & 1) != 0 ? 0 : 1].get();
     for (std::size_t first = 0; first < rays.size(); first += kPacket) {
       const std::span<LightRay> some = rays.subspan(first, std::min(kPacket, rays.size() - first));
+      context.rays = some.data();
       alignas(64) std::array<int, kPacket> valid{};
       RTCRayHit16 packet{};
       for (std::size_t lane = 0; lane < some.size(); ++lane) {
         const LightRay& ray = some[lane];
+        packet.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+        if (!can_trace(ray)) continue;
         valid[lane] = -1;
         packet.ray.org_x[lane] = ray.from.x;
         packet.ray.org_y[lane] = ray.from.y;
@@ -127,8 +145,7 @@ struct Tracer::Embree {
         packet.ray.dir_z[lane] = ray.direction.z;
         packet.ray.tfar[lane] = ray.reach;
         packet.ray.mask[lane] = ~0U;
-        packet.ray.id[lane] = static_cast<unsigned>(first + lane);
-        packet.hit.geomID[lane] = RTC_INVALID_GEOMETRY_ID;
+        packet.ray.id[lane] = static_cast<unsigned>(lane);
       }
       if (wants_nearest) {
         rtcIntersect16(valid.data(), casters, &context, &packet);
@@ -139,6 +156,7 @@ struct Tracer::Embree {
         if (packet.ray.tfar[lane] < 0) some[lane].hit = 0;
         if (packet.hit.geomID[lane] == RTC_INVALID_GEOMETRY_ID) continue;
         some[lane].reach = packet.ray.tfar[lane];
+        if (context.style_reaches[lane] > some[lane].reach) some[lane].style = 0;
         some[lane].hit = triangles[packet.hit.geomID[lane]].surfaces[packet.hit.primID[lane]];
       }
     }

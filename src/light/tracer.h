@@ -15,7 +15,7 @@ struct LightRay {
   float reach = 1;
   /// The surface of that hit, or kNone. `find_any` gives 0 for any.
   std::uint32_t hit = kNone;
-  /// Of a switchable shadow that it passed.
+  /// Of the nearest switchable shadow that it passed.
   Style style = 0;
 };
 
@@ -25,7 +25,8 @@ struct Looker {
   std::uint32_t channels = 1;
 };
 
-/// Safe on many threads. Rays that are near in the list should be near in space.
+/// Safe on many threads. Rays that are near in the list should be near in space. One with a number that is not
+/// finite, or is over 1e18, meets nothing.
 class Tracer {
  public:
   /// `scene` must outlive it.

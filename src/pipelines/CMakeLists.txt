@@ -4,6 +4,7 @@ target_sources(
           bake/convex_parts.cpp
           bake/exposed.cpp
           bake/hard_surface.cpp
+          bake/lit_atlas.cpp
           bake/lit_surfaces.cpp
           bake/map_entities.cpp
           bake/map_faces.cpp
@@ -14,6 +15,7 @@ target_sources(
           bake/mesh_images.cpp
           bake/mesh_level.cpp
           bake/mesh_light.cpp
+          bake/mesh_sources.cpp
           bake/scene_nodes.cpp
           bake/shells.cpp
           bake/tree_axes.cpp
@@ -57,12 +59,17 @@ target_sources(
           quake/wad_search.cpp
           quake/world_tree.cpp
           quake_light/compile.cpp
+          quake_light/known_keys.cpp
+          quake_light/lamp_places.cpp
+          quake_light/lamp_sight.cpp
           quake_light/level_light.cpp
           quake_light/level_space.cpp
           quake_light/light_keys.cpp
           quake_light/lighting_lump.cpp
           quake_light/lights.cpp
           quake_light/smoothing.cpp
-          quake_light/surfaces.cpp quake_light/unsaid.cpp quake_light/lamp_sight.cpp
-          outline_files.cpp solid_files.cpp
+          quake_light/surfaces.cpp
+          quake_light/unsaid.cpp
+          outline_files.cpp
+          solid_files.cpp
           source.cpp)

@@ -63,6 +63,20 @@ TEST(MeshLight, OfTheSkyIsItsOptionOnOpenGround) {
   EXPECT_NEAR(light_at(lit_by(lit_floor(), options).lightmaps, 0, {}).z, 1, 0.01);
 }
 
+TEST(MeshLight, OfAGlowingStripIsEvenAlongIt) {
+  Mesh mesh = lit_floor();
+  mesh.add_face({{-4, 0.02, 0}, {4, 0.02, 0}, {4, 0.06, 0}, {-4, 0.06, 0}});
+  mesh.materials = {{.emissive = {8, 8, 8}}};
+  mesh.face_materials = {kNone, 0};
+  LightmapOptions options = kPlainLight;
+  options.luxel_size = 0.1;
+  const Tree tree = lit_by(mesh, options);
+  const double middle = light_on_floor(tree, 0, 0.1);
+  EXPECT_GT(middle, 0.1);
+  for (int step = 1; step < 20; ++step)
+    EXPECT_NEAR(light_on_floor(tree, step * 0.05, 0.1), middle, middle * 0.1) << step;
+}
+
 TEST(MeshLight, OfAGlowingSquareIsItsViewFactor) {
   Mesh mesh = lit_floor();
   add_level_square(mesh, 1, 3, false);

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include <numbers>
+#include <random>
 
 #include "light/lightmaps.h"
+#include "light/seams.h"
 #include "light/skies.h"
 #include "support/shapes.h"
 
@@ -54,6 +56,74 @@ TEST(Physics, AShadowEndsWhereSimilarTrianglesSay) {
     EXPECT_EQ(red_at(scene, strided, x, 7), x > 8 ? 1 : 0) << x;
     EXPECT_EQ(red_at(scene, fine, x, 7), x > 8 ? 1 : x == 8 ? 0.25 : 0) << x;
   }
+}
+
+TEST(Physics, OversamplingFindsBarsThatFallBetweenLuxels) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 12; ++round) {
+    Scene scene = floor_scene();
+    scene.suns.push_back({{}, {0, 0, 1}});
+    // Each covers one of the four columns, or rows, of rays in a luxel.
+    std::array<float, 21> expected{};
+    expected.fill(1);
+    const int axis = round % 2;
+    for (std::size_t luxel = 1; luxel < 20; luxel += 1 + random() % 6) {
+      Vec3 corner{-5, -5, 1};
+      Vec3 size{30, 30, 0};
+      corner[axis] = static_cast<double>(luxel) - 0.45 + 0.25 * static_cast<double>(random() % 4);
+      size[axis] = 0.15;
+      scene.surfaces.emplace_back(rectangle_at(corner, {size.x, 0, 0}, {0, size.y, 0})).grid = {};
+      expected[luxel] = 0.75F;
+    }
+    const Lightmap floor = light_scene(scene, {.oversampling = 4}, {})[0];
+    for (std::uint32_t i = 0; i < 21 * 21; ++i)
+      ASSERT_EQ(red_at(scene, floor, i % 21, i / 21), expected[axis == 0 ? i % 21 : i / 21]) << round << ", " << i;
+  }
+}
+
+TEST(Physics, AFenceShadesByItsHolesAndASwitchBeyondTheSkyChangesNothing) {
+  Scene scene = floor_scene();
+  scene.is_in_the_open = false;
+  scene.suns.push_back({{}, {0, 0, 1}});
+  const Cutout stripes{"x.", 2, 1, '.', {Plane{{1, 0, 0}, 0.5}, Plane{{0, 1, 0}, 0}}};
+  for (const Shadow& shadow :
+       {Shadow{Shadow::kOpaque, 0, stripes}, {Shadow::kSky, 0, {"x", 1, 1, '.'}}, {Shadow::kOpaque, 7}}) {
+    const Surface sheet = rectangle_at({-5, -5, static_cast<double>(scene.surfaces.size())}, {30, 0, 0}, {0, 30, 0});
+    scene.surfaces.push_back({.corners = sheet.corners, .normal = sheet.normal, .shadow = shadow, .group = 1});
+  }
+  const Lightmap floor = light_scene(scene, {}, {})[0];
+  ASSERT_EQ(floor.layers.size(), 1);
+  EXPECT_EQ(floor.layers[0].style, 0);
+  for (std::uint32_t x = 0; x <= 20; ++x) EXPECT_EQ(red_at(scene, floor, x, 3), x % 2) << x;
+}
+
+TEST(Physics, ALampTooFarToTraceDoesNoHarm) {
+  Scene scene = floor_scene();
+  scene.lamps.push_back({{.slant_share = 0}, {5e18, 0, 100}, Lamp::kEven});
+  EXPECT_EQ(red_at(scene, light_scene(scene, {}, {})[0], 3, 3), 1);
+}
+
+TEST(Physics, DirtIsAsDeepUnderALidAsItsRingsOfRaysSayAndReachesNoFarther) {
+  Scene scene = floor_scene();
+  scene.surfaces[0].minimum = {1, 1, 1};
+  scene.minimum_dirt.scale = 1;
+  scene.dirt_depth = 1;
+  // Over every second luxel each way, so those between are clean.
+  for (int i = 0; i < 11 * 11; ++i) {
+    const Vec3 corner{2.0 * (i % 11) - 0.1, 2.0 * std::floor(i / 11.0) - 0.1, 0.011};
+    scene.surfaces.emplace_back(rectangle_at(corner, {0.2, 0, 0}, {0, 0.2, 0})).grid = {};
+  }
+  const Lightmap floor = light_scene(scene, {}, {})[0];
+  EXPECT_NEAR(red_at(scene, floor, 8, 8), 0.01 * (1 / std::cos(0.25) + 1 / std::cos(0.75) + 1 / std::cos(1.25)) / 3,
+              1e-4);
+  EXPECT_EQ(red_at(scene, floor, 9, 9), 1);
+}
+
+TEST(Physics, NoStrideStepsOverAWideLuxel) {
+  Scene scene = floor_scene();
+  scene.surfaces.emplace_back(rectangle_at({8.9, 8.9, 1}, {0.2, 0, 0}, {0, 0.2, 0})).grid = {};
+  scene.suns.push_back({{.is_soft = true}, {0, 0, 1}});
+  EXPECT_EQ(red_at(scene, light_scene(scene, {.coarseness = 2, .widest_luxel = 0.25}, {})[0], 9, 9), 0);
 }
 
 TEST(Physics, ACoarseGridKeepsAnEvenFalloffRightToTheEdges) {
@@ -121,6 +191,34 @@ TEST(Lightmaps, ShowNoSeamAlongACut) {
     for (std::uint32_t y = 0; y <= 12; ++y) {
       const float own = red_at(scene, lightmaps[left], 6, y, left);
       EXPECT_NEAR(red_at(scene, lightmaps[left + 1], 0, y, left + 1), own, own * 0.005) << left << ", " << y;
+    }
+  }
+}
+
+TEST(Lightmaps, AreStitchedAcrossAnEdgeWhateverTheirGrids) {
+  std::mt19937 random(2);
+  for (int round = 0; round < 20; ++round) {
+    // The edge is at x = 4.5, and each has a column of luxels beyond it.
+    const double shift = 0.1 + 0.04 * round;
+    Scene scene{
+        .surfaces = {rectangle_at({0, 0, 0}, {4.5, 0, 0}, {0, 8, 0}), rectangle_at({4.5, 0, 0}, {4, 0, 0}, {0, 8, 0})},
+        .lamps = {},
+        .suns = {},
+        .lift = 0.01};
+    scene.surfaces[0].grid.width = scene.surfaces[1].grid.width = 6;
+    scene.surfaces[1].grid.first.x -= shift;
+    std::vector<Lightmap> lightmaps(2);
+    for (Lightmap& lightmap : lightmaps) {
+      for (Rgb& luxel : lightmap.luxels_of(0, 54))
+        luxel.x = static_cast<float>(random() % 4 + (&lightmap == lightmaps.data() ? 0 : 100));
+    }
+    const float far = red_at(scene, lightmaps[0], 3, 4);
+    stitch_seams(scene, 0.5F, 4, lightmaps);
+    EXPECT_EQ(red_at(scene, lightmaps[0], 3, 4), far);
+    for (std::uint32_t y = 1; y < 8; ++y) {
+      EXPECT_NEAR(std::lerp(red_at(scene, lightmaps[0], 4, y), red_at(scene, lightmaps[0], 5, y), 0.5),
+                  std::lerp(red_at(scene, lightmaps[1], 0, y, 1), red_at(scene, lightmaps[1], 1, y, 1), shift), 8)
+          << round << ", " << y;
     }
   }
 }

@@ -72,12 +72,17 @@ std::size_t set_index_size(std::size_t sets) {
 
 }  // namespace
 
+std::string light_key_name(std::string_view key) {
+  return texture_key(key.substr(std::min(key.find_first_not_of('_'), key.size())));
+}
+
 std::vector<KeyValue> lighting_keys(const Entity& entity) {
-  std::map<std::string_view, std::string> values;
+  std::map<std::string, std::string> values;
   for (const KeyValue& pair : entity.pairs) {
-    const auto* rule = std::ranges::find_if(kLightingKeys, [&](const auto& key) { return key.matches(pair.key); });
+    const std::string name = fmt::format("_{}", light_key_name(pair.key));
+    const auto* rule = std::ranges::find_if(kLightingKeys, [&](const auto& key) { return key.matches(name); });
     if (rule == kLightingKeys.end()) continue;
-    std::string& value = values[pair.key];
+    std::string& value = values[name];
     value = rule->kind == KeyKind::kName ? pair.value : respelled_numbers(pair.value);
     if (rule->kind == KeyKind::kNumbersOrNothingAtZero && value == "0") value.clear();
   }
@@ -86,7 +91,7 @@ std::vector<KeyValue> lighting_keys(const Entity& entity) {
   }
   std::vector<KeyValue> keys;
   for (auto& [key, value] : values) {
-    if (!value.empty()) keys.push_back({std::string(key), std::move(value)});
+    if (!value.empty()) keys.push_back({key, std::move(value)});
   }
   return keys;
 }

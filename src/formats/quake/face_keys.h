@@ -3,12 +3,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "formats/quake/bsp.h"
 #include "formats/quake/map.h"
 
 namespace partita::quake {
+
+/// To light, letter case and leading underscores make no difference. This has neither capitals nor those.
+[[nodiscard]] std::string light_key_name(std::string_view key);
 
 /// The keys of a `func_group` or `func_detail*` that matter to light. They are sorted, numbers have one spelling, and a
 /// value that changes nothing is left out, so entities that are lit alike give equal lists.

@@ -10,12 +10,11 @@ namespace {
 
 /// Empty if the light is grey.
 std::vector<std::uint8_t> colors_of_light(const std::filesystem::path& path, const Bsp& bsp, const Context& context) {
-  constexpr std::string_view kHeader("QLIT\1\0\0\0", 8);
   const std::filesystem::path lit = std::filesystem::path(path).replace_extension(".lit");
   if (std::error_code error; !path.empty() && std::filesystem::is_regular_file(lit, error)) {
     const Buffer<char> bytes = read_file(lit);
-    if (bytes.size() == kHeader.size() + 3 * bsp.lighting.size() && std::string_view(bytes.data(), 8) == kHeader)
-      return {bytes.begin() + kHeader.size(), bytes.end()};
+    if (bytes.size() == kLitHeader.size() + 3 * bsp.lighting.size() && std::string_view(bytes.data(), 8) == kLitHeader)
+      return {bytes.begin() + kLitHeader.size(), bytes.end()};
     context.warn(located_message(lit, "", "it does not fit the level, so it is passed over; light the level again"));
   }
   const auto lump = bsp.extensions.find("RGBLIGHTING");

@@ -3,6 +3,7 @@
 
 #include <charconv>
 #include <cstdlib>
+#include <span>
 
 #include "formats/quake/bsp.h"
 #include "formats/quake/map.h"
@@ -41,5 +42,18 @@ inline std::size_t brush_model_of(const Bsp& bsp, const Entity& entity) {
   if (name.starts_with('*')) std::from_chars(name.data() + 1, name.data() + name.size(), number);
   return number < bsp.models.size() ? number : 0;
 }
+
+/// For each model, the first entity that shows it. The world has none.
+inline std::vector<const Entity*> entities_of_models(const Bsp& bsp, std::span<const Entity> entities) {
+  std::vector<const Entity*> users(bsp.models.size());
+  for (const Entity& entity : entities) {
+    const std::size_t model = brush_model_of(bsp, entity);
+    if (model != 0 && users[model] == nullptr) users[model] = &entity;
+  }
+  return users;
+}
+
+/// What a .lit starts with. Three bytes follow for each one of the lighting lump.
+inline constexpr std::string_view kLitHeader("QLIT\1\0\0\0", 8);
 
 }  // namespace partita::quake

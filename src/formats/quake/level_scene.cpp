@@ -77,11 +77,7 @@ Camera player_camera(const std::vector<Entity>& entities) {
 
 Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen,
                    std::vector<PlacedFace>& placed) {
-  std::vector<const Entity*> users(bsp.models.size());
-  for (const Entity& entity : entities) {
-    const std::size_t model = brush_model_of(bsp, entity);
-    if (model != 0 && users[model] == nullptr) users[model] = &entity;
-  }
+  const std::vector<const Entity*> users = entities_of_models(bsp, entities);
   Mesh mesh;
   for (const std::optional<Miptex>& texture : bsp.textures) {
     mesh.materials.push_back(

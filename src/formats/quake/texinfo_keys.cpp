@@ -13,14 +13,14 @@ namespace {
 
 /// Any other name is that of its key, less the underscore.
 std::vector<KeyValue> keys_from_flags(const nlohmann::json& flags) {
-  static const std::map<std::string, KeyValue> kRenamed = {{"no_dirt", {"_dirt", "-1"}},
-                                                           {"no_shadow", {"_shadow", "-1"}},
-                                                           {"no_bounce", {"_bounce", "-1"}},
-                                                           {"no_minlight", {"_minlight", "-1"}},
-                                                           {"light_ignore", {"_lightignore", "1"}}};
+  static const std::map<std::string, KeyValue> other_names = {{"no_dirt", {"_dirt", "-1"}},
+                                                              {"no_shadow", {"_shadow", "-1"}},
+                                                              {"no_bounce", {"_bounce", "-1"}},
+                                                              {"no_minlight", {"_minlight", "-1"}},
+                                                              {"light_ignore", {"_lightignore", "1"}}};
   std::map<std::string, std::string> values;
   for (const auto& [name, value] : flags.get_ref<const nlohmann::json::object_t&>()) {
-    if (const auto renamed = kRenamed.find(name); renamed != kRenamed.end()) {
+    if (const auto renamed = other_names.find(name); renamed != other_names.end()) {
       if (value.get<bool>()) values[renamed->second.key] = renamed->second.value;
     } else if (value.is_array()) {
       values["_" + name] = fmt::to_string(fmt::join(value.get<std::vector<double>>(), " "));

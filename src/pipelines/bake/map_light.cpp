@@ -29,11 +29,13 @@ LitMap lit_map(const Job& job, bool is_draft) {
     options.draft = is_draft;
     options.oversampling = is_draft ? 1 : 2;
     options.bspx_lit = true;
+    options.palette = job.options.palette;
     quake::add_light(job.input, bsp, quake::load_face_keys(job.input, bsp), options, job.context);
     const std::vector<quake::Entity> entities = quake::parse_entities(job.input, bsp.entities);
     std::vector<quake::PlacedFace> placed;
     map.faces = quake::mesh_of_level(bsp, entities, true, placed);
     map.lightmaps = quake::level_lightmaps({}, bsp, entities, placed, job.context);
+    return std::nullopt;
   };
   quake::QbspOptions options{.wad_folders = job.options.wad_folders};
   options.fill = !job.options.keep_hidden;

@@ -15,6 +15,10 @@ Lightmaps mesh_lightmaps(const PiecesToLight& pieces, std::span<const Light> lig
 Lightmaps map_lightmaps(const PiecesToLight& pieces, const LightmapOptions& options, const Job& job);
 Tree holding(const Tree& tree, Lightmaps lightmaps);
 
+/// Its lamps, glowing faces and daylight. `scene` has the surfaces of `lit`.
+void add_sources(const LitSurfaces& lit, std::span<const Light> lights, const LightmapOptions& options,
+                 double luxel_size, lighting::Scene& scene);
+
 /// With luxels of the `given` size; or if that is 0, of the `usual` one unless the atlas would be very large.
 lighting::Charting charts_for(const PiecesToLight& pieces, const LitSurfaces& lit, double given, double usual);
 

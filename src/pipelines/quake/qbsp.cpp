@@ -68,6 +68,7 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
   result.leaks = std::move(sealing.leaks);
   std::optional<std::string> portals;
   Stopwatch writing;
+  LevelFiles files(level);
   if (result.leaks.empty() || !options.stop_at_leak) {
     const std::vector<CompiledModel> models = compile_models(scene, sealing.interior.get(), options, context);
     std::vector<std::string> texture_names;
@@ -77,13 +78,14 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     bsp.format = format_for(level, bsp, options, context);
     const DrawnHull& world = models[0].drawn;
     if (sealing.interior) portals = format_portals(world.portals);
-    if (finish) finish(bsp, portals);
+    const std::optional<std::string> lit = finish ? finish(bsp, portals) : std::nullopt;
     if (level.empty()) return result;
 
     writing = {};
-    write_bsp(level, bsp);
+    files.keep_level(bsp);
+    files.keep_colors(lit);
     // ericw-tools' light would apply these to our texinfos and leaves, which are numbered differently.
-    for (const char* stale : {".texinfo.json", ".content.json"}) keep_beside(level, stale, std::nullopt);
+    for (const char* stale : {".texinfo.json", ".content.json"}) files.keep_beside(stale, std::nullopt);
     const auto count = [](const auto& lump) { return static_cast<std::uint32_t>(lump.size()); };
     result.wrote_level = true;
     result.wrote_portals = portals.has_value();
@@ -97,9 +99,10 @@ QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::
     result.portals = count(world.portals.portals);
     result.sealed_cracks = world.cracks;
   }
-  keep_beside(level, ".prt", portals);
-  keep_beside(level, ".pts",
-              result.leaks.empty() ? std::nullopt : std::optional(format_leak_trail(dotted(result.leaks[0].trail))));
+  files.keep_beside(".prt", portals);
+  files.keep_beside(
+      ".pts", result.leaks.empty() ? std::nullopt : std::optional(format_leak_trail(dotted(result.leaks[0].trail))));
+  files.commit();
   result.write_seconds = writing.seconds();
   return result;
 }

@@ -9,8 +9,8 @@
 
 namespace partita::quake {
 
-/// Gets the level, and the text of its portal file if it has one.
-using FinishLevel = std::function<void(Bsp& bsp, const std::optional<std::string>& portals)>;
+/// Gets the level, and the text of its portal file if it has one. Returns its .lit, if it needs one.
+using FinishLevel = std::function<std::optional<std::string>(Bsp& bsp, const std::optional<std::string>& portals)>;
 
 /// Call it inside `with_threads`. If `level` is empty, nothing is written.
 QbspResult compile_map(const std::filesystem::path& map, const std::filesystem::path& level, const QbspOptions& options,

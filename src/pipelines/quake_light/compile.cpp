@@ -25,7 +25,6 @@ PortalFile portals_from(const std::filesystem::path& level, const Bsp& bsp, cons
 CompileResult compile(const std::filesystem::path& map, const std::filesystem::path& level,
                       const CompileOptions& options, const Context& context) {
   CompileResult result;
-  AddedLight added;
   const Stopwatch building;
   const auto finish = [&](Bsp& bsp, const std::optional<std::string>& portals) {
     bsp = parse_bsp(level, format_bsp(level, bsp));
@@ -34,12 +33,12 @@ CompileResult compile(const std::filesystem::path& map, const std::filesystem::p
     if (portals) result.vis = add_visibility(bsp, portals_from(level, bsp, *portals), options.vis, context);
     result.vis_seconds = seeing.seconds();
     const Stopwatch lighting;
-    added = add_light(level, bsp, load_face_keys(level, bsp), options.light, context);
+    AddedLight added = add_light(level, bsp, load_face_keys(level, bsp), options.light, context);
     result.light_seconds = lighting.seconds();
+    result.light = added.result;
+    return std::move(added.lit);
   };
   result.qbsp = with_threads(context, [&] { return compile_map(map, level, options.qbsp, context, finish); });
-  if (result.qbsp.wrote_level) write_colors(level, added);
-  result.light = added.result;
   return result;
 }
 

@@ -7,6 +7,8 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/stopwatch.h"
+#include "formats/quake/level_parts.h"
+#include "formats/quake/palette.h"
 #include "light/lightmaps.h"
 #include "partita/error.h"
 #include "pipelines/quake/beside.h"
@@ -37,7 +39,7 @@ void number_switches(std::span<Entity> entities, const LightKeys& world, Complai
   };
   for (Entity& entity : entities) {
     if (class_starts_with(entity, "light") && !entity.value_of("targetname").empty()) give_style(entity, "style");
-    if (number_of(entity, "_switchableshadow") == 1) give_style(entity, "switchshadstyle");
+    if (LightKeys(entity, complaints).is_on({"switchableshadow"})) give_style(entity, "switchshadstyle");
   }
 }
 
@@ -55,8 +57,9 @@ lighting::Scene empty_scene(const LightKeys& world) {
 }
 
 lighting::Quality quality_for(const LightOptions& options) {
-  if (options.draft) return {.coarseness = 2, .dirt_rays = 9, .bounce_rays = 32, .bounce_stride = 4};
-  return {.oversampling = options.oversampling};
+  if (options.draft)
+    return {.coarseness = 2, .dirt_rays = 9, .bounce_rays = 32, .bounce_stride = 4, .widest_luxel = 64};
+  return {.oversampling = options.oversampling, .widest_luxel = 24};
 }
 
 bool is_grey(std::span<const std::uint8_t> colors) {
@@ -75,7 +78,10 @@ AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys
     throw Error("an option of light is out of range");
   std::vector<Entity> entities = parse_entities(path, bsp.entities);
   Entity world = entities.empty() ? Entity{} : entities[0];
-  for (const auto& [key, value] : options.world_keys) world.pairs.push_back({key, value});
+  for (const auto& [key, value] : options.world_keys) {
+    if (world_key_called(key) == nullptr) throw Error(fmt::format(R"(light reads no key "{}" of worldspawn)", key));
+    world.pairs.push_back({key, value});
+  }
   Complaints complaints(path, context);
   complaints.about_unknown_keys(world);
   number_switches(entities, {world, complaints}, complaints);
@@ -84,6 +90,7 @@ AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys
 
   LitLevel level{path, bsp, entities, options, context, complaints, {world, complaints}, LevelSpace(bsp)};
   lighting::Scene& scene = level.scene = empty_scene(level.world);
+  if (!options.palette.empty()) level.palette = read_palette(options.palette);
   add_surfaces(level, keys);
   add_lights(level);
   const LampSight lamp_sight(bsp, level.space, scene.lamps);
@@ -104,13 +111,8 @@ AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys
   for (const char* lump : kLumpsOfOldLight) bsp.extensions.erase(lump);
   if (options.bspx_lit && !colors.empty()) bsp.extensions["RGBLIGHTING"] = colors;
   added.result.wrote_lit = options.always_lit || (!options.bspx_lit && !is_grey(colors));
-  if (added.result.wrote_lit) added.lit = std::string("QLIT\1\0\0\0", 8).append(colors.begin(), colors.end());
+  if (added.result.wrote_lit) added.lit = std::string(kLitHeader).append(colors.begin(), colors.end());
   return added;
-}
-
-void write_colors(const std::filesystem::path& level, const AddedLight& light) {
-  keep_beside(level, ".lit", light.lit);
-  keep_beside(level, ".lux", std::nullopt);
 }
 
 LightResult light(const std::filesystem::path& level, const LightOptions& options, const Context& context) {
@@ -119,12 +121,16 @@ LightResult light(const std::filesystem::path& level, const LightOptions& option
   FaceKeys keys = load_face_keys(level, bsp);
   const std::filesystem::path beside = std::filesystem::path(level).replace_extension(".texinfo.json");
   if (keys.sets.size() == 1 && exists(beside)) keys = read_texinfo_keys(beside, bsp);
+  const bool lacks_face_keys = keys.sets.size() == 1 && !exists(beside) && !bsp.lighting.empty();
   const double read_seconds = reading.seconds();
   AddedLight added = with_threads(context, [&] { return add_light(level, bsp, keys, options, context); });
   Progress(context, "writing the level").advance(0);
   const Stopwatch writing;
-  write_bsp(level, bsp);
-  if (!options.only_entities) write_colors(level, added);
+  LevelFiles files(level);
+  files.keep_level(bsp);
+  if (!options.only_entities) files.keep_colors(added.lit);
+  files.commit();
+  added.result.lacks_face_keys = lacks_face_keys;
   added.result.read_seconds = read_seconds;
   added.result.write_seconds = writing.seconds();
   return added.result;

@@ -16,7 +16,4 @@ struct AddedLight {
 AddedLight add_light(const std::filesystem::path& path, Bsp& bsp, const FaceKeys& keys, const LightOptions& options,
                      const Context& context);
 
-/// After the level itself. Removes files beside it that are for its old lightmaps.
-void write_colors(const std::filesystem::path& level, const AddedLight& light);
-
 }  // namespace partita::quake

@@ -1,6 +1,20 @@
 #include "pipelines/quake_light/level_space.h"
 
 namespace partita::quake {
+
+GridBox whole_box_round(const Box& box) {
+  const auto whole = [](double at) {
+    constexpr double kFarthest = 1 << 28;
+    return static_cast<std::int32_t>(at > -kFarthest ? std::min(at, kFarthest) : -kFarthest);
+  };
+  GridBox round;
+  for (int axis = 0; axis < 3; ++axis) {
+    round.min[axis] = whole(box.min[axis]) - 1;
+    round.max[axis] = whole(box.max[axis]) + 1;
+  }
+  return round;
+}
+
 std::string_view texture_name_of(const Bsp& bsp, const BspFace& face) {
   const std::uint32_t texture = bsp.texinfos[face.texinfo].texture;
   return texture < bsp.textures.size() && bsp.textures[texture] ? bsp.textures[texture]->name() : "";
@@ -8,11 +22,11 @@ std::string_view texture_name_of(const Bsp& bsp, const BspFace& face) {
 
 std::uint32_t LevelSpace::leaf_at(Vec3 point, std::size_t model) const {
   std::uint32_t found = 0;
-  any_leaf_near({&point, 1}, 0, model, [&](std::uint32_t leaf) {
+  const auto keep = [&](std::uint32_t leaf) {
     found = leaf;
     return true;
-  });
-  return found;
+  };
+  return any_leaf_near({&point, 1}, 0, model, keep) ? found : 0;
 }
 
 bool LevelSpace::is_solid(Vec3 point, std::size_t model) const {

@@ -3,6 +3,7 @@
 
 #include "formats/quake/bsp.h"
 #include "geom/corners.h"
+#include "geom/grid.h"
 
 namespace partita::quake {
 
@@ -18,10 +19,12 @@ class LevelSpace {
   /// By 2 units, if it is in one. Returns false if it is too deep for that.
   bool move_off_wall(Vec3& position) const;
 
-  /// Calls `visit(leaf)` for each within `margin` of the hull of the points, until it returns true.
+  /// Calls `visit(leaf)` for each within `margin` of the hull of the points, until it returns true. It must not
+  /// search a tree itself.
   template <class Visit>
-  bool any_leaf_near(std::span<const Vec3> points, double margin, std::size_t model, Visit visit) const {
-    std::vector<std::int32_t> waiting;
+  [[nodiscard]] bool any_leaf_near(std::span<const Vec3> points, double margin, std::size_t model, Visit visit) const {
+    thread_local std::vector<std::int32_t> waiting;
+    waiting.clear();
     for (std::int32_t slot = bsp_.models[model].roots[0];; waiting.pop_back()) {
       while (slot >= 0) {
         const BspNode& node = bsp_.nodes[static_cast<std::size_t>(slot)];
@@ -45,6 +48,9 @@ class LevelSpace {
  private:
   const Bsp& bsp_;
 };
+
+/// Rounded outwards, for a `BoxIndex`.
+GridBox whole_box_round(const Box& box);
 
 /// Empty if the level has none for it.
 std::string_view texture_name_of(const Bsp& bsp, const BspFace& face);

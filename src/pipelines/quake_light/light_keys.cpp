@@ -4,35 +4,15 @@
 
 #include <charconv>
 
-#include "formats/text/scanner.h"
+#include "formats/quake/face_keys.h"
 #include "partita/error.h"
 #include "pipelines/quake/entities.h"
+#include "pipelines/quake_light/known_keys.h"
 
 namespace partita::quake {
 namespace {
 
-constexpr auto kUnhonouredKeys = std::to_array<std::string_view>({"autominlight",
-                                                                  "autominlight_target",
-                                                                  "bleed",
-                                                                  "dirt_off_radius",
-                                                                  "dirt_on_radius",
-                                                                  "dirtmode",
-                                                                  "light_alpha",
-                                                                  "lightcolorscale",
-                                                                  "lightmap_scale",
-                                                                  "minlight_mottle",
-                                                                  "project_texture",
-                                                                  "sky_surface",
-                                                                  "suntexture",
-                                                                  "surflight_atten",
-                                                                  "surflight_color",
-                                                                  "surflight_rescale",
-                                                                  "surflight_style",
-                                                                  "surflight_targetname",
-                                                                  "switchableshadow_target",
-                                                                  "world_units_per_luxel"});
-
-std::string_view bare_key(std::string_view key) { return key.substr(std::min(key.find_first_not_of('_'), key.size())); }
+constexpr double kLargestValue = 1e9;
 
 }  // namespace
 
@@ -45,30 +25,32 @@ void Complaints::about(const Entity& entity, std::string_view cause) {
     context_.warn(message);
 }
 
+void Complaints::once_about(const Entity& entity, const std::string& topic, std::string_view cause) {
+  if (said_.insert(topic).second) about(entity, cause);
+}
+
 void Complaints::about_place(Vec3 place, std::string_view cause) {
   context_.warn(located_message(level_, fmt::format("near ({:.0f} {:.0f} {:.0f})", place.x, place.y, place.z), cause));
 }
 
 void Complaints::about_unknown_keys(const Entity& entity) {
+  const bool is_light = class_starts_with(entity, "light");
   for (const KeyValue& pair : entity.pairs) {
-    const std::string key = texture_key(bare_key(pair.key));
-    if (std::ranges::find(kUnhonouredKeys, key) == kUnhonouredKeys.end() || pair.value.empty() || pair.value == "0")
-      continue;
-    if (said_.insert(key).second) about(entity, fmt::format("\"{}\" is not honoured, here or elsewhere", pair.key));
+    if (is_unhonoured(pair, is_light))
+      once_about(entity, light_key_name(pair.key), fmt::format(R"("{}" is not honoured, here or elsewhere)", pair.key));
   }
 }
 
 const KeyValue* LightKeys::find(Names names) const {
   for (auto pair = entity_.pairs.rbegin(); pair != entity_.pairs.rend(); ++pair) {
-    const auto is_it = [&](std::string_view name) { return is_keyword(bare_key(pair->key), name); };
-    if (!pair->value.empty() && std::ranges::any_of(names, is_it)) return &*pair;
+    if (!pair->value.empty() && std::ranges::find(names, light_key_name(pair->key)) != names.end()) return &*pair;
   }
   return nullptr;
 }
 
 void LightKeys::complain_of(Names names, std::string_view wanted) const {
   if (const KeyValue* pair = find(names))
-    complain(fmt::format("\"{}\" is \"{}\", which is not {}, so it is passed over", pair->key, pair->value, wanted));
+    complain(fmt::format(R"("{}" is "{}", which is not {}, so it is passed over)", pair->key, pair->value, wanted));
 }
 
 std::string_view LightKeys::text(Names names) const {
@@ -77,14 +59,13 @@ std::string_view LightKeys::text(Names names) const {
 }
 
 std::vector<double> LightKeys::numbers(Names names) const {
-  constexpr double kLargest = 1e9;
   std::vector<double> all;
   const std::string_view value = text(names);
   for (std::size_t at = 0; (at = value.find_first_not_of(" \t+", at)) != std::string_view::npos;) {
     const auto [end, error] = std::from_chars(value.data() + at, value.data() + value.size(), all.emplace_back());
     at = static_cast<std::size_t>(end - value.data());
     const bool ends_well = at == value.size() || value[at] == ' ' || value[at] == '\t';
-    if (error != std::errc() || !ends_well || !(std::abs(all.back()) <= kLargest)) return {};
+    if (error != std::errc() || !ends_well || !(std::abs(all.back()) <= kLargestValue)) return {};
   }
   return all;
 }
@@ -92,6 +73,17 @@ std::vector<double> LightKeys::numbers(Names names) const {
 std::optional<double> LightKeys::number(Names names) const {
   if (const std::vector<double> all = numbers(names); !all.empty()) return all[0];
   complain_of(names, "a number");
+  return std::nullopt;
+}
+
+std::uint32_t LightKeys::mask(Names names, std::uint32_t usual) const {
+  return static_cast<std::uint32_t>(static_cast<std::int64_t>(number(names, usual)));
+}
+
+std::optional<Vec3> LightKeys::origin() const {
+  const Vec3 at = vector_of(entity_, "origin");
+  if (std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) <= kLargestValue) return at;
+  complain("it is over 1e9 units away, so it is passed over");
   return std::nullopt;
 }
 

@@ -17,6 +17,8 @@ class Complaints {
   Complaints(const std::filesystem::path& level, const Context& context) : level_(level), context_(context) {}
 
   void about(const Entity& entity, std::string_view cause);
+  /// Only for the first that has this `topic`.
+  void once_about(const Entity& entity, const std::string& topic, std::string_view cause);
   void about_place(Vec3 place, std::string_view cause);
   /// Once for each key that ericw-tools knows and this does not honour.
   void about_unknown_keys(const Entity& entity);
@@ -41,6 +43,9 @@ class LightKeys {
   [[nodiscard]] double number(Names names, double usual) const { return number(names).value_or(usual); }
   /// On for a positive number, and off for 0 or -1.
   [[nodiscard]] bool is_on(Names names, bool usual = false) const { return number(names, usual ? 1 : 0) > 0; }
+  [[nodiscard]] std::uint32_t mask(Names names, std::uint32_t usual = 1) const;
+  /// As the game reads it. Nothing, after a warning, if it is absurdly far.
+  [[nodiscard]] std::optional<Vec3> origin() const;
   /// From 0 to 1, whether it was written so or from 0 to 255.
   [[nodiscard]] std::optional<lighting::Rgb> color(Names names) const;
   /// From a yaw and a pitch in degrees.

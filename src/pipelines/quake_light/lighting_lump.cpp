@@ -5,16 +5,20 @@
 #include <numeric>
 
 #include "base/parallel.h"
+#include "light/seams.h"
 #include "partita/error.h"
 
 namespace partita::quake {
 namespace {
 
+using lighting::held_under;
 using lighting::Layer;
 using lighting::Lightmap;
 using lighting::Rgb;
 
 constexpr std::size_t kMostStyles = 4;
+/// Out of 255.
+constexpr float kUnseenStep = 1.5F;
 
 Rgb sum_of(const Layer& layer) { return std::accumulate(layer.luxels.begin(), layer.luxels.end(), Rgb{}); }
 
@@ -43,11 +47,6 @@ void blur(std::vector<Rgb>& luxels, const lighting::LuxelGrid& grid, int radius,
   }
 }
 
-/// Too bright a colour keeps its hue.
-Rgb held_under(Rgb color, float limit) {
-  return lighting::brightest(color) > limit ? color * (limit / lighting::brightest(color)) : color;
-}
-
 /// Makes each luxel a colour from 0 to 255. The brightest layer comes first, and dark ones go.
 void develop(const LitLevel& level, std::size_t face, float range, float gamma, Lightmap& lightmap) {
   const float maximum = level.faces[face].maximum;
@@ -60,7 +59,7 @@ void develop(const LitLevel& level, std::size_t face, float range, float gamma, 
     if (level.options.blur > 0)
       blur(layer.luxels, level.scene.surfaces[face].grid, static_cast<int>(level.options.blur),
            static_cast<int>(level.options.oversampling));
-    for (Rgb& luxel : layer.luxels) luxel = is_finite(luxel) ? held_under(luxel, 255) : Rgb{255, 255, 255};
+    for (Rgb& luxel : layer.luxels) luxel = is_finite(luxel) ? held_under(luxel, 255.0F) : Rgb{255, 255, 255};
   }
   std::erase_if(lightmap.layers, [](const Layer& layer) {
     return std::ranges::all_of(layer.luxels, [](Rgb luxel) { return lighting::brightest(luxel) < 1; });
@@ -95,6 +94,7 @@ std::vector<std::uint8_t> store_lightmaps(const LitLevel& level, std::vector<Lig
   const auto gamma = static_cast<float>(std::clamp(level.world.number({"gamma"}, 1), 0.01, 100.0));
   parallel_each(lightmaps.size(), 512, [&](std::size_t face) { develop(level, face, range, gamma, lightmaps[face]); });
   warn_of_styles(level, lightmaps);
+  if (!level.options.draft) lighting::stitch_seams(level.scene, kUnseenStep, kMostStyles, lightmaps);
 
   std::vector<std::uint8_t> colors;
   bsp.lighting.clear();

@@ -14,6 +14,8 @@ struct FaceLighting {
   /// In the units of the `light` key; 0 for no limit.
   float maximum = 0;
   double surface_light_group = 0;
+  /// If it glows, its own light is at least this many times the glow.
+  std::optional<double> glow_floor{};
 };
 
 struct LitLevel {

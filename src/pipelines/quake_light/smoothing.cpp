@@ -1,7 +1,8 @@
 #include "pipelines/quake_light/smoothing.h"
 
 #include <map>
-#include <numeric>
+
+#include "light/outlines.h"
 
 namespace partita::quake {
 namespace {
@@ -11,11 +12,6 @@ struct Meeting {
   /// Its area, times the angle of its corner there.
   double weight;
 };
-
-Vec3 middle_of_surface(const lighting::Surface& surface) {
-  return std::accumulate(surface.corners.begin(), surface.corners.end(), Vec3{}) *
-         (1.0 / static_cast<double>(surface.corners.size()));
-}
 
 }  // namespace
 
@@ -41,7 +37,7 @@ void smooth_normals(std::span<lighting::Surface> surfaces, std::span<const Smoot
       for (const Meeting& meeting : meetings_at(own, corner)) {
         const lighting::Surface& other = surfaces[meeting.surface];
         const auto limit =
-            dot(middle_of_surface(other) - corner, own.normal) > 0.1 ? &Smoothing::valley : &Smoothing::ridge;
+            dot(lighting::mean_of(other.corners) - corner, own.normal) > 0.1 ? &Smoothing::valley : &Smoothing::ridge;
         const double angle = std::min(smoothings[index].*limit, smoothings[meeting.surface].*limit);
         if (smoothings[index].group == smoothings[meeting.surface].group &&
             dot(own.normal, other.normal) >= std::cos(angle))

@@ -4,7 +4,7 @@
 
 #include "formats/quake/level_parts.h"
 #include "formats/quake/palette.h"
-#include "pipelines/quake/entities.h"
+#include "geom/box_index.h"
 #include "pipelines/quake_light/lit_level.h"
 #include "pipelines/quake_light/smoothing.h"
 #include "pipelines/quake_light/unsaid.h"
@@ -30,8 +30,8 @@ lighting::Shadow shadow_by(const LightKeys& keys, bool is_world) {
   if (is_world) return {};
   if (keys.is_on({"switchableshadow"}))
     return {Shadow::kOpaque, static_cast<lighting::Style>(std::clamp(keys.number({"switchshadstyle"}, 0), 0.0, 254.0))};
-  // Glass would tint the light, which is nearer to letting it by than to stopping it.
-  if (const double alpha = keys.number({"alpha"}, 1); alpha > 0 && alpha < 1) return {Shadow::kNoShadow};
+  // Glass would dim and tint the light. This does whichever is nearer to that.
+  if (const double alpha = keys.number({"alpha"}, 1); alpha > 0 && alpha < 0.5) return {Shadow::kNoShadow};
   if (keys.is_on({"shadow"}) || keys.number({"object_channel_mask"}, 1) != 1) return {};
   if (keys.is_on({"shadowself", "selfshadow"})) return {Shadow::kOnOwnGroup};
   return {keys.is_on({"shadowworldonly"}) ? Shadow::kOnGroupZero : Shadow::kNoShadow};
@@ -55,14 +55,13 @@ FaceRules rules_by(const LightKeys& keys, const LightKeys& world, std::uint32_t 
                   .normal = {},
                   .shadow = shadow_by(keys, model == 0),
                   .group = model,
-                  .channels =
-                      static_cast<std::uint32_t>(static_cast<std::int32_t>(keys.number({"object_channel_mask"}, 1))),
+                  .channels = keys.mask({"object_channel_mask"}),
                   .is_two_sided = alpha > 0 && alpha < 1,
                   .takes_dirt = keys.number({"dirt"}) != -1,
                   .takes_light = !keys.is_on({"lightignore"}),
                   .minimum = tint * static_cast<float>(minimum == -1 ? 0 : std::max({minimum, world_minimum, 0.0}))},
       .lighting = {static_cast<float>(maximum > 0 ? maximum : world.number({"maxlight"}, 0)),
-                   keys.number({"surflight_group"}, 0)},
+                   keys.number({"surflight_group"}, 0), keys.number({"surflight_minlight_scale"})},
       .smoothing = {ridge * kDegree, (valley > 0 ? valley : ridge) * kDegree, keys.number({"phong_group"}, 0)},
       .two_sided = keys.number({"light_twosided"}),
       .bounces = keys.number({"bounce"}) != -1,
@@ -114,17 +113,23 @@ class SurfaceMaker {
 
   void add_models(FaceKeys groups) {
     if (groups.sets.size() == 1) groups = guess_face_keys(bsp_, level_.space);
-    std::vector<const Entity*> owners(bsp_.models.size());
-    for (const Entity& entity : level_.entities) owners[brush_model_of(bsp_, entity)] = &entity;
+    const std::vector<const Entity*> owners = entities_of_models(bsp_, level_.entities);
     std::vector<Vec3> origins(owners.size());
     std::vector<std::uint32_t> casters;
     for (std::uint32_t model = 0; model < owners.size(); ++model) {
-      const Entity owner = model == 0 || owners[model] == nullptr ? Entity{} : *owners[model];
-      origins[model] = vector_of(owner, "origin");
-      const lighting::Surface whole = rules_by({owner, level_.complaints}, level_.world, model).surface;
-      if (whole.shadow.kind == lighting::Shadow::kOpaque && whole.shadow.style == 0 && whole.channels == 1)
+      const Entity owner = owners[model] == nullptr ? Entity{} : *owners[model];
+      const LightKeys keys(owner, level_.complaints);
+      const std::optional<Vec3> origin = keys.origin();
+      if (!origin) continue;
+      origins[model] = *origin;
+      if (const double alpha = keys.number({"alpha"}, 1); alpha > 0 && alpha < 1 && keys.is_on({"shadow"}))
+        level_.complaints.once_about(owner, "alpha",
+                                     "here and elsewhere, a shadow is full from an alpha of 0.5, and absent below it");
+      const lighting::Surface whole = rules_by(keys, level_.world, model).surface;
+      if (model != 0 && whole.shadow.kind == lighting::Shadow::kOpaque && whole.shadow.style == 0 &&
+          whole.channels == 1)
         casters.push_back(model);
-      const std::uint32_t probe = model == 0 ? kNone : add_probe(model, origins[model]);
+      const std::uint32_t probe = model == 0 ? kNone : add_probe(whole, origins[model]);
       std::map<std::uint32_t, FaceRules> rules;
       const BspRange faces = bsp_.models[model].faces;
       if (faces.count == 0 && whole.shadow.kind != lighting::Shadow::kNoShadow)
@@ -138,28 +143,46 @@ class SurfaceMaker {
           rules.emplace(set, rules_by({merged, level_.complaints}, level_.world, model));
         }
         add_face(face, rules.at(set), origins[model]);
-        level_.scene.surfaces[face].probe = probe;
+        lighting::Surface& surface = level_.scene.surfaces[face];
+        if (surface.takes_light && surface.channels == whole.channels) surface.probe = probe;
       }
     }
     smooth_normals(std::span(level_.scene.surfaces).first(smoothings_.size()), smoothings_);
-    level_.scene.is_buried = [&space = level_.space, origins, casters](const lighting::Surface& surface, Vec3 point) {
-      const auto holds = [&](std::uint32_t model) { return space.is_solid(point - origins[model], model); };
-      return (surface.channels == 1 && std::ranges::any_of(casters, holds)) ||
-             (surface.group != 0 && holds(surface.group));
-    };
+    set_burial_test(origins, casters);
   }
 
  private:
+  /// A point is buried in the world, in its own model, or in one of the `casters`.
+  void set_burial_test(const std::vector<Vec3>& origins, const std::vector<std::uint32_t>& casters) {
+    std::vector<GridBox> boxes;
+    for (const std::uint32_t model : casters) {
+      const BspBounds& bounds = bsp_.models[model].bounds;
+      boxes.push_back(whole_box_round(
+          Box{bounds.min.as<double>() + origins[model], bounds.max.as<double>() + origins[model]}.grown(2)));
+    }
+    level_.scene.is_buried = [&space = level_.space, origins, casters, index = BoxIndex(boxes)](
+                                 const lighting::Surface& surface, Vec3 point) {
+      const auto holds = [&](std::uint32_t model) { return space.is_solid(point - origins[model], model); };
+      if (surface.group != 0 && holds(surface.group)) return true;
+      if (surface.channels != 1) return false;
+      thread_local std::vector<std::uint32_t> near;
+      near.clear();
+      if (!casters.empty()) index.find(whole_box_round({point, point}), near);
+      return holds(0) || std::ranges::any_of(near, [&](std::uint32_t caster) { return holds(casters[caster]); });
+    };
+  }
+
   /// In the middle of the model, unless that is in a wall.
-  std::uint32_t add_probe(std::uint32_t model, Vec3 origin) {
-    const BspBounds& bounds = bsp_.models[model].bounds;
+  std::uint32_t add_probe(const lighting::Surface& whole, Vec3 origin) {
+    const BspBounds& bounds = bsp_.models[whole.group].bounds;
     Vec3 middle = (bounds.min + bounds.max).as<double>() * 0.5 + origin;
     if (!is_finite(middle) || !level_.space.move_off_wall(middle)) return kNone;
     level_.scene.surfaces.push_back({.corners = {middle},
                                      .normal = {},
                                      .grid = {middle, {}, {}, 1, 1},
                                      .shadow = {lighting::Shadow::kNoShadow},
-                                     .group = model,
+                                     .group = whole.group,
+                                     .channels = whole.channels,
                                      .is_two_sided = true,
                                      .takes_dirt = false});
     return static_cast<std::uint32_t>(level_.scene.surfaces.size() - 1);
@@ -222,6 +245,15 @@ class SurfaceMaker {
   std::map<std::uint32_t, lighting::Rgb> albedos_;
 };
 
+std::string palette_for(const LitLevel& level) {
+  for (const std::filesystem::path& folder : level.options.game_folders) {
+    bool is_there = true;
+    std::string palette = find_palette(folder / "maps", {.on_warning = [&](std::string_view) { is_there = false; }});
+    if (is_there) return palette;
+  }
+  return find_palette(level.path, level.context);
+}
+
 }  // namespace
 
 lighting::Rgb LitLevel::mean_color_of(std::uint32_t texture) {
@@ -229,7 +261,7 @@ lighting::Rgb LitLevel::mean_color_of(std::uint32_t texture) {
   double count = 0;
   if (texture < bsp.textures.size() && bsp.textures[texture]) {
     for (const char pixel : bsp.textures[texture]->pixels()) {
-      if (palette.empty()) palette = find_palette(path, context);
+      if (palette.empty()) palette = palette_for(*this);
       if (pixel == kHolePixel) continue;
       for (int channel = 0; channel < 3; ++channel)
         sum[channel] += static_cast<std::uint8_t>(palette[3 * static_cast<std::uint8_t>(pixel) + channel]);

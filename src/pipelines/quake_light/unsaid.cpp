@@ -1,42 +1,45 @@
 #include "pipelines/quake_light/unsaid.h"
 
-#include <map>
-
 #include "formats/quake/level_parts.h"
+#include "geom/box_index.h"
+#include "light/outlines.h"
 
 namespace partita::quake {
 
 FaceKeys guess_face_keys(const Bsp& bsp, const LevelSpace& space) {
   struct Illusion {
     std::uint32_t face;
-    Vec3 middle{};
-    Box box{};
+    Vec3 middle;
+    Box box;
   };
-  std::map<std::uint32_t, std::array<std::vector<Illusion>, 2>> by_plane;
+  std::vector<Illusion> illusions;
+  std::vector<GridBox> boxes;
+  Corners corners;
   const BspRange faces = bsp.models[0].faces;
   for (std::uint32_t index = faces.first; index < faces.first + faces.count; ++index) {
     const BspFace& face = bsp.faces[index];
-    Illusion own{index};
-    for (std::uint32_t i = 0; i < face.surfedges.count; ++i) {
-      own.middle = own.middle + corner_of(bsp, face, i) * (1.0 / face.surfedges.count);
-      own.box.add(corner_of(bsp, face, i));
-    }
+    corners.clear();
+    for (std::uint32_t i = 0; i < face.surfedges.count; ++i) corners.push_back(corner_of(bsp, face, i));
+    if (corners.empty()) continue;
+    const Vec3 middle = lighting::mean_of(corners);
     const auto contents_at = [&](double height) {
-      return bsp.leaves[space.leaf_at(own.middle + bsp.planes[face.plane].normal.as<double>() * height)].contents;
+      return bsp.leaves[space.leaf_at(middle + bsp.planes[face.plane].normal.as<double>() * height)].contents;
     };
-    if (const auto front = contents_at(0.25); front != kSolid && front != kSky && front == contents_at(-0.25))
-      by_plane[face.plane][face.side == 0 ? 0 : 1].push_back(own);
+    if (const auto front = contents_at(0.25); front == kSolid || front == kSky || front != contents_at(-0.25)) continue;
+    illusions.push_back({index, middle, lighting::box_round(corners).grown(0.1)});
+    boxes.push_back(whole_box_round(illusions.back().box));
   }
   FaceKeys keys{{{}, {{"_shadow", "-1"}}}, std::vector<std::uint32_t>(bsp.faces.size())};
-  for (const auto& [plane, sides] : by_plane) {
-    for (std::size_t side = 0; side < 2; ++side) {
-      for (const Illusion& own : sides[side]) {
-        const auto backs_it = [&](const Illusion& other) {
-          return other.box.grown(0.1).holds({own.middle, own.middle});
-        };
-        keys.set_of_face[own.face] = std::ranges::any_of(sides[1 - side], backs_it) ? 0 : 1;
-      }
-    }
+  const BoxIndex index(boxes);
+  std::vector<std::uint32_t> near;
+  for (const Illusion& own : illusions) {
+    const auto backs_it = [&](std::uint32_t other) {
+      const BspFace& back = bsp.faces[illusions[other].face];
+      return back.plane == bsp.faces[own.face].plane && (back.side == 0) != (bsp.faces[own.face].side == 0) &&
+             illusions[other].box.holds({own.middle, own.middle});
+    };
+    index.find(whole_box_round({own.middle, own.middle}), near);
+    keys.set_of_face[own.face] = std::ranges::any_of(near, backs_it) ? 0 : 1;
   }
   return keys;
 }
@@ -50,7 +53,7 @@ std::vector<ConvexShape::Face> sides_of_solid_leaves(const Bsp& bsp, std::uint32
     auto [slot, shape] = std::move(waiting.back());
     waiting.pop_back();
     if (slot < 0 || shape.faces().empty()) {
-      if (slot < 0 && bsp.leaves[static_cast<std::size_t>(~slot)].contents == kSolid)
+      if (slot < 0 && bsp.leaves[static_cast<std::uint32_t>(~slot)].contents == kSolid)
         sides.insert(sides.end(), shape.faces().begin(), shape.faces().end());
       continue;
     }

@@ -1,0 +1,46 @@
+// Small things to do with the outline of a surface.
+#pragma once
+
+#include <numeric>
+#include <optional>
+
+#include "geom/corners.h"
+
+namespace partita::lighting {
+
+inline Vec3 mean_of(const Corners& corners) {
+  return std::accumulate(corners.begin(), corners.end(), Vec3{}) * (1.0 / static_cast<double>(corners.size()));
+}
+
+inline Box box_round(const Corners& corners) {
+  Box box;
+  for (const Vec3 corner : corners) box.add(corner);
+  return box;
+}
+
+struct AxialCut {
+  int axis;
+  double at;
+};
+
+/// Cuts each piece where `choose(box)` says, until that gives nothing.
+template <class Choose>
+std::vector<Corners> diced(const Corners& whole, Choose choose) {
+  std::vector<Corners> pieces;
+  for (std::vector<Corners> waiting = {whole}; !waiting.empty();) {
+    Corners piece = std::move(waiting.back());
+    waiting.pop_back();
+    if (piece.size() < 3) continue;
+    if (const std::optional<AxialCut> cut = choose(box_round(piece))) {
+      Plane plane{{}, -cut->at};
+      plane.normal[cut->axis] = 1;
+      BothSides<Corners> halves = cut_corners(std::move(piece), plane, 0);
+      waiting.insert(waiting.end(), {std::move(halves.front), std::move(halves.back)});
+    } else if (normal_by_area(piece) != Vec3{}) {
+      pieces.push_back(std::move(piece));
+    }
+  }
+  return pieces;
+}
+
+}  // namespace partita::lighting
