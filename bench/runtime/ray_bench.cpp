@@ -63,7 +63,7 @@ std::vector<Ray> random_rays(const RayScene& scene, bool from_open_space) {
 
 template <class Query>
 double nanoseconds_each(std::span<const Ray> rays, Query query) {
-  volatile double sink = 0;
+  [[maybe_unused]] volatile double sink = 0;
   const double time = milliseconds_for([&] {
     double sum = 0;
     for (const Ray& ray : rays) sum += static_cast<double>(query(ray));

@@ -81,7 +81,7 @@ std::vector<Ray> random_paths(const test::CollisionLevel& level, double distance
 
 template <class Query>
 double microseconds_each(std::span<const Ray> paths, Query query) {
-  volatile double sink = 0;
+  [[maybe_unused]] volatile double sink = 0;
   return 1e3 / static_cast<double>(paths.size()) * milliseconds_for([&] {
            for (const Ray& path : paths) sink = query(path);
          });

@@ -11,10 +11,10 @@
 namespace partita {
 namespace {
 
-using Outline = std::vector<std::uint32_t>;
+using CornerRing = std::vector<std::uint32_t>;
 
 /// The corner with the shortest diagonal, of those whose diagonal stays clear of it and of the corners beside.
-std::size_t best_ear(const Outline& outline, std::span<const Vec3> points, Vec3 normal, double tolerance) {
+std::size_t best_ear(const CornerRing& outline, std::span<const Vec3> points, Vec3 normal, double tolerance) {
   const std::size_t size = outline.size();
   const auto at = [&](std::size_t corner) { return points[outline[corner % size]]; };
   std::size_t best = 0;
@@ -33,7 +33,7 @@ std::size_t best_ear(const Outline& outline, std::span<const Vec3> points, Vec3 
   return best;
 }
 
-void cut_ear(Outline& outline, std::size_t ear, std::uint32_t source, std::vector<SurfaceTriangle>& triangles) {
+void cut_ear(CornerRing& outline, std::size_t ear, std::uint32_t source, std::vector<SurfaceTriangle>& triangles) {
   const std::size_t size = outline.size();
   triangles.push_back({{outline[(ear + size - 1) % size], outline[ear], outline[(ear + 1) % size]}, source});
   outline.erase(outline.begin() + static_cast<std::ptrdiff_t>(ear));
@@ -91,7 +91,7 @@ std::multimap<std::uint32_t, std::uint32_t> missing_edges(std::span<const Surfac
 }
 
 /// Takes the thinnest corner each time, which zips a slit however it bends.
-bool zip(Outline hole, std::span<const Vec3> points, double width, std::vector<SurfaceTriangle>& triangles) {
+bool zip(CornerRing hole, std::span<const Vec3> points, double width, std::vector<SurfaceTriangle>& triangles) {
   constexpr std::size_t kLongestSlit = 512;
   const std::size_t before = triangles.size();
   while (hole.size() >= 3 && hole.size() <= kLongestSlit) {
@@ -115,7 +115,7 @@ std::vector<SurfaceTriangle> triangles_of(const Surface& surface, std::int32_t t
   std::vector<std::vector<SurfaceTriangle>> blocks(block_count(surface.faces.size(), kFacesAtOnce));
   parallel_blocks(surface.faces.size(), kFacesAtOnce, [&](std::size_t begin, std::size_t end) {
     std::vector<SurfaceTriangle>& triangles = blocks[begin / kFacesAtOnce];
-    Outline outline;
+    CornerRing outline;
     Corners corners;
     for (const Surface::Face& face : std::span(surface.faces).subspan(begin, end - begin)) {
       outline.assign(surface.corners_of(face).begin(), surface.corners_of(face).end());
@@ -136,7 +136,7 @@ bool close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> 
   std::multimap<std::uint32_t, std::uint32_t> missing = missing_edges(triangles);
   // As many edges leave each point as reach it, so a walk can always go on. It leaves a hole behind at each return.
   bool is_closed = true;
-  Outline walk;
+  CornerRing walk;
   std::set<std::uint32_t> visited;
   while (!missing.empty()) {
     if (walk.size() <= 1) {
@@ -149,7 +149,7 @@ bool close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> 
       continue;
     }
     const auto start = std::find(walk.rbegin(), walk.rend(), next).base() - 1;
-    is_closed = zip(Outline(start, walk.end()), points, width, triangles) && is_closed;
+    is_closed = zip(CornerRing(start, walk.end()), points, width, triangles) && is_closed;
     std::for_each(start + 1, walk.end(), [&](std::uint32_t point) { visited.erase(point); });
     walk.erase(start + 1, walk.end());
   }

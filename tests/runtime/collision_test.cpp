@@ -51,7 +51,7 @@ CollisionScene collision_scene(int number) {
 }
 
 class AgainstBruteForce : public testing::TestWithParam<int> {
- protected:
+ public:
   /// Every kind that the scene allows, each with and without an index.
   [[nodiscard]] std::vector<Tree> trees() const {
     std::vector<Tree> all;
@@ -156,7 +156,7 @@ TEST(Trace, FollowsTheMovesThroughTheLShapedRoom) {
   }
 }
 
-Tree unit_cube(BuildOptions options = {.kind = TreeKind::kSolidLeaf}) {
+Tree unit_cube(const BuildOptions& options = {.kind = TreeKind::kSolidLeaf}) {
   Mesh mesh;
   test::add_box(mesh, {0, 0, 0}, {1, 1, 1});
   return with_query_index(build_tree(mesh, options));

@@ -16,7 +16,7 @@ void add_ramp(Mesh& mesh, double from, double to, double low, double high) {
 }
 
 class Walking : public testing::TestWithParam<Body> {
- protected:
+ public:
   Walking() { add_ramp(mesh, -20, 40, 0, 0); }
 
   /// From x = 0 and on the floor, at 60 frames a second.

@@ -111,20 +111,20 @@ class SceneReader {
       for (const std::size_t vertex : vertices) out[corner++] = convert(accessor.at(vertex));
     };
 
-    using Element = GltfAccessor::Element;
     const GltfTransform for_normals = instance.transform.for_normals();
-    add_attribute("POSITION", 3, points_,
-                  [&](const Element& value) { return check_finite(instance.transform.point(as_vector(value))); });
-    add_attribute("NORMAL", 3, mesh_.normals, [&](const Element& value) {
+    add_attribute("POSITION", 3, points_, [&](const GltfAccessor::Element& value) {
+      return check_finite(instance.transform.point(as_vector(value)));
+    });
+    add_attribute("NORMAL", 3, mesh_.normals, [&](const GltfAccessor::Element& value) {
       return check_finite(normalized(for_normals.direction(as_vector(value)))).as<float>();
     });
-    add_attribute(surface.texcoord_attribute, 2, mesh_.texcoords, [&](const Element& value) {
+    add_attribute(surface.texcoord_attribute, 2, mesh_.texcoords, [&](const GltfAccessor::Element& value) {
       const Vec2 moved = surface.u_axis * value[0] + surface.v_axis * value[1] + surface.offset;
       const Vec2f upwards{static_cast<float>(moved.x), static_cast<float>(1 - moved.y)};
       check_finite({upwards.x, upwards.y, 0});
       return upwards;
     });
-    add_attribute("COLOR_0", 3, mesh_.colors, [&](const Element& value) {
+    add_attribute("COLOR_0", 3, mesh_.colors, [&](const GltfAccessor::Element& value) {
       const auto channel = [&](std::size_t i) { return static_cast<float>(std::clamp(value[i], 0.0, 1.0)); };
       return Color{channel(0), channel(1), channel(2), surface.blends ? channel(3) : 1};
     });

@@ -12,7 +12,7 @@
 namespace partita {
 namespace {
 
-using Bytes = std::span<const std::byte>;
+using ByteSpan = std::span<const std::byte>;
 
 bool is_known(const PbspSection& section) {
   const auto is_named = [&](std::string_view name) {
@@ -29,10 +29,10 @@ bool is_known(const PbspSection& section) {
 template <class Write>
 void write_pbsp(const TreeView& tree, Write write) {
   std::vector<PbspSection> table;
-  std::vector<Bytes> contents;
+  std::vector<ByteSpan> contents;
   const auto add = [&](std::string_view name, auto records) {
     if (records.empty()) return;
-    const Bytes content = contents.emplace_back(std::as_bytes(records));
+    const ByteSpan content = contents.emplace_back(std::as_bytes(records));
     table.push_back({.size = content.size(), .checksum = pbsp_checksum(content)});
     std::ranges::copy(name, table.back().name.begin());
   };
@@ -57,13 +57,13 @@ void write_pbsp(const TreeView& tree, Write write) {
   constexpr std::array<std::byte, kPbspAlignment> kZeros{};
   write(std::as_bytes(std::span(&header, 1)));
   write(std::as_bytes(std::span(table)));
-  for (const Bytes content : contents) {
+  for (const ByteSpan content : contents) {
     write(content);
-    write(Bytes(kZeros).first(padding_after(content.size())));
+    write(ByteSpan(kZeros).first(padding_after(content.size())));
   }
 }
 
-TreeView open_or_throw(Bytes bytes, const std::filesystem::path& path, std::string_view place_prefix) {
+TreeView open_or_throw(ByteSpan bytes, const std::filesystem::path& path, std::string_view place_prefix) {
   TreeView view;
   const PbspFault fault = open_pbsp(bytes, view);
   if (!fault) return view;
@@ -78,7 +78,7 @@ TreeView open_or_throw(Bytes bytes, const std::filesystem::path& path, std::stri
 
 constexpr std::string_view kInCollisionTree = "collision tree, ";
 
-TreeView open_both_trees(Bytes bytes, const std::filesystem::path& path) {
+TreeView open_both_trees(ByteSpan bytes, const std::filesystem::path& path) {
   const TreeView view = open_or_throw(bytes, path, "");
   if (!view.collision.empty()) open_or_throw(view.collision, path, kInCollisionTree);
   return view;
@@ -91,19 +91,19 @@ Tree read_tree(const std::filesystem::path& path) {
   return {open_both_trees(std::as_bytes(std::span(*bytes)), path), bytes};
 }
 
-Tree open_tree(Bytes bytes, std::shared_ptr<const void> owner) {
+Tree open_tree(ByteSpan bytes, std::shared_ptr<const void> owner) {
   return {open_both_trees(bytes, {}), std::move(owner)};
 }
 
 void write_tree(const std::filesystem::path& path, const TreeView& tree) {
   OutputFile file(path);
-  write_pbsp(tree, [&](Bytes bytes) { file.write(bytes); });
+  write_pbsp(tree, [&](ByteSpan bytes) { file.write(bytes); });
   file.commit();
 }
 
 std::vector<std::byte> pbsp_bytes(const TreeView& tree) {
   std::vector<std::byte> file;
-  write_pbsp(tree, [&](Bytes bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); });
+  write_pbsp(tree, [&](ByteSpan bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); });
   return file;
 }
 
