@@ -20,12 +20,12 @@ using nlohmann::json;
 
 constexpr int kMaxNesting = 256;
 
-struct Chunks {
+struct GlbChunks {
   std::string_view text;
   std::string_view binary;
 };
 
-Chunks split_glb(const fs::path& path, std::string_view bytes) {
+GlbChunks split_glb(const fs::path& path, std::string_view bytes) {
   const auto fail = [&](std::size_t at, const std::string& cause) {
     throw Error(path, fmt::format("byte {}", at), cause);
   };
@@ -33,7 +33,7 @@ Chunks split_glb(const fs::path& path, std::string_view bytes) {
   if (load<std::uint32_t>(&bytes[4]) != 2) fail(4, "only version 2 of GLB is read");
   bytes = bytes.substr(0, load<std::uint32_t>(&bytes[8]));
 
-  Chunks chunks;
+  GlbChunks chunks;
   for (std::size_t at = 12; at + 8 <= bytes.size();) {
     const std::size_t size = load<std::uint32_t>(&bytes[at]);
     if (size > bytes.size() - at - 8) fail(at, "a chunk is longer than the file");
@@ -177,8 +177,8 @@ GltfDocument load_gltf(const fs::path& path) {
   Buffer<char> bytes = read_file(path);
   const std::string_view view(bytes.data(), bytes.size());
   std::optional<TextFile> text;
-  const Chunks chunks =
-      view.starts_with("glTF") ? split_glb(path, view) : Chunks{text.emplace(path, std::move(bytes)).text(), {}};
+  const GlbChunks chunks =
+      view.starts_with("glTF") ? split_glb(path, view) : GlbChunks{text.emplace(path, std::move(bytes)).text(), {}};
 
   GltfDocument document{path};
   try {

@@ -133,7 +133,7 @@ inline std::vector<std::pair<Vec3, Vec3>> open_edges(const Mesh& triangles) {
   return edges;
 }
 
-inline std::size_t t_junctions(const Mesh& triangles) {
+inline std::size_t t_junctions_in_mesh(const Mesh& triangles) {
   std::size_t count = 0;
   for (const std::pair<Vec3, Vec3>& edge : open_edges(triangles)) {
     const Vec3 along = normalized(edge.second - edge.first);

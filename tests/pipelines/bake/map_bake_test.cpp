@@ -49,7 +49,7 @@ TEST(BakedMap, HasTheSurfaceAndTheSolidOfItsBrushes) {
   const Baked baked = baked_map(draft);
   const Mesh& drawn = baked.drawn.at("worldspawn");
   const Mesh& collision = baked.collision.at("worldspawn");
-  EXPECT_EQ(t_junctions(drawn), 0U);
+  EXPECT_EQ(t_junctions_in_mesh(drawn), 0U);
   EXPECT_THAT(open_edges(collision), testing::IsEmpty());
   EXPECT_FALSE(baked.result.has_collision_tree);
 
@@ -112,7 +112,7 @@ TEST(BakedMap, ShowsWhatIsBehindWaterAndFencesAndCollidesWithClip) {
   EXPECT_EQ(material_at({50, 170, 20}, {0, 0, -1})["name"], "floor");
   EXPECT_EQ(material_at({100, 50, 75}, {0, -1, 0})["alphaMode"], "MASK");
   EXPECT_NEAR(total_area(drawn), 6 * 7 * 7 + 2 * (7 * 3 + 7) + 2, 1e-6);
-  EXPECT_EQ(t_junctions(drawn), 0U);
+  EXPECT_EQ(t_junctions_in_mesh(drawn), 0U);
   EXPECT_TRUE(is_in_any(baked.volumes.at("worldspawn"), in_metres({50, 170, 20})));
 
   const Vec3 over_water = in_metres({50, 170, 96});
@@ -230,7 +230,7 @@ int expect_tree_to_agree_with_scene(const Baked& baked) {
 
 TEST(BakedMap, HasATreeOfTheSameFacesThatCullsNoClusterInSight) {
   const Baked baked(source_path("examples/quake/cistern.map"), {.max_clusters = 24});
-  EXPECT_EQ(t_junctions(baked.drawn.at("worldspawn")), 0U);
+  EXPECT_EQ(t_junctions_in_mesh(baked.drawn.at("worldspawn")), 0U);
   EXPECT_EQ(cluster_count(baked.tree), 24U);
   EXPECT_GT(expect_tree_to_agree_with_scene(baked), 0);
 }

@@ -163,8 +163,8 @@ TEST(BakedMesh, ClosesTJunctionsAndKeepsWhatCornersCarry) {
   }
   const Baked baked = baked_mesh(mesh);
   const Mesh& drawn = baked.drawn.at("world");
-  EXPECT_GT(t_junctions(triangulate(mesh)), 0U);
-  EXPECT_EQ(t_junctions(drawn), 0U);
+  EXPECT_GT(t_junctions_in_mesh(triangulate(mesh)), 0U);
+  EXPECT_EQ(t_junctions_in_mesh(drawn), 0U);
   EXPECT_NEAR(total_area(drawn), total_area(mesh) - 0.25, 1e-6);
   for (std::size_t corner = 0; corner < drawn.corners.size(); ++corner) {
     const Vec3f point = corner_of(drawn, corner).as<float>();
