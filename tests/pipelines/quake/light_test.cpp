@@ -202,8 +202,9 @@ TEST_F(LitRoom, SpotsAimAtTheirTargetsAndCloudsSoftenShadows) {
 }
 
 TEST_F(LitRoom, SurfaceLightsCoverTheirTextureUpToALimit) {
-  compile_with(lamp(R"("_surface" "glow")") + shade("func_detail", "", "glow"));
-  EXPECT_NEAR(floor_light(256, 256), (300 - 45) / 2.0, 1) << "only the lamp of its lower face is in sight";
+  compile_with(lamp(R"("_surface" "glow" "light" "100" "_anglescale" "0")") + shade("func_detail", "", "glow"));
+  EXPECT_NEAR(floor_light(256, 256), 4 * (100 - length(Vec3{16, 16, 45})) / 2, 1)
+      << "only the four lamps of its lower face are in sight";
   const auto too_many = [&] {
     compile_with(lamp(R"("_surface" "floor" "_deviance" "8" "_samples" "1024")"), {.surface_spacing = 16});
   };
@@ -241,9 +242,9 @@ TEST_F(LitRoom, PhongTurnsNormalsTowardsTheNeighbours) {
 TEST_F(LitRoom, KeysOfGroupsAndSwitchesMayHaveAnySpelling) {
   compile_with(lamp("") + shade("func_detail_illusionary", R"("Shadow" "1")"));
   EXPECT_EQ(floor_light(256, 256), 0);
-  compile_with(lamp("") + shade("func_wall", R"("_SwitchableShadow" "1")"), {.oversampling = 4});
+  compile_with(lamp("", "256 256 111") + shade("func_wall", R"("_SwitchableShadow" "1")"), {.oversampling = 4});
   EXPECT_EQ(floor_light(256, 256, 0), 0);
-  EXPECT_EQ(floor_light(256, 256, 32), 100);
+  EXPECT_EQ(floor_light(256, 256, 32), 95);
   EXPECT_GT(std::min(floor_light(320, 256, 0), floor_light(320, 256, 32)), 10) << "the shadow's edge crosses it";
 }
 
