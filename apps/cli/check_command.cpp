@@ -17,14 +17,15 @@ class CheckCommand final : public Command {
     return {"check", "Prove a tree, a Quake level or a Doom WAD sound, or list its faults and exit 1",
             "  partita check house.pbsp\n"
             "  partita check maps/start.bsp\n"
+            "  partita check level.wad\n"
             "  partita check part.stl --tree solid-node"};
   }
 
-  void declare(Arguments& arguments) override { input_.declare(arguments); }
+  void declare(Arguments& arguments) override { input_.declare_with_wads(arguments); }
 
   void run(const Context& context, Report& report) override {
     if (input_.is_level_as_built() && input_.is_wad()) {
-      return conclude(doom::wad_faults(input_.path(), kMaxFaults, context), "", report);
+      return conclude(doom::wad_faults(input_.path(), context), "", report);
     }
     if (input_.is_level_as_built()) return conclude(quake::level_faults(input_.path(), kMaxFaults), "", report);
     const Tree tree = input_.load(context, report);

@@ -27,6 +27,16 @@ void declare_general(Arguments general, Invocation& invocation) {
   general.flag("--json", invocation.json, "Print counts and times as one JSON object");
 }
 
+/// CLI11 would take ZDBSP's flag -5 for a number, alone or among other letters.
+void spell_out_gl_v5(std::vector<std::string>& words) {
+  for (auto word = words.begin(); word != words.end(); ++word) {
+    const std::size_t at = word->find_first_not_of("bcEeGgNPqRrtwXxZz", 1);
+    if (!word->starts_with('-') || at == std::string::npos || (*word)[at] != '5') continue;
+    if (word->erase(at, 1) == "-") word = words.erase(word);
+    word = words.insert(word, "--gl-v5");
+  }
+}
+
 /// The words after the program's name, as the parser wants them: the command first, and only our own options.
 std::vector<std::string> words_to_parse(std::span<char*> arguments, std::span<const std::unique_ptr<Command>> commands,
                                         const CLI::App& app) {
@@ -45,8 +55,7 @@ std::vector<std::string> words_to_parse(std::span<char*> arguments, std::span<co
     command = command_called(words[0]);
   }
   if (command == commands.end()) return words;
-  // CLI11 would take this flag of ZDBSP's for a number.
-  if ((*command)->description().alias == "zdbsp") std::ranges::replace(words, std::string("-5"), "--gl-v5");
+  if ((*command)->description().alias == "zdbsp") spell_out_gl_v5(words);
   if ((*command)->classic_flags().empty()) return words;
   const CLI::App* parser = app.get_subcommand((*command)->description().name);
   return without_classic_flags(words, (*command)->classic_flags(),

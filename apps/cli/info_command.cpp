@@ -66,7 +66,7 @@ class InfoCommand final : public Command {
             "  partita info lesson.walls --strategy fewest --json"};
   }
 
-  void declare(Arguments& arguments) override { input_.declare(arguments); }
+  void declare(Arguments& arguments) override { input_.declare_with_wads(arguments); }
 
   void run(const Context& context, Report& report) override {
     if (input_.is_level_as_built() && input_.is_wad()) return report_wad(doom::wad_info(input_.path()), report);

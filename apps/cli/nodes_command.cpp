@@ -6,6 +6,7 @@
 #include "base/paths.h"
 #include "command.h"
 #include "formats/text/scanner.h"
+#include "partita/error.h"
 #include "wad_report.h"
 
 namespace partita::cli {
@@ -61,19 +62,24 @@ class NodesCommand final : public Command {
     arguments.flag("-g,--gl", wants_gl_, "Add GL nodes, from the same tree");
     arguments.option(
         "--reject", "KIND",
-        [&](const std::string& name) { options_.reject = value_named<RejectTable>(kRejectNames, name, "table"); },
+        [&](const std::string& name) {
+          options_.reject = value_named<RejectTable>(kRejectNames, name, "table");
+          names_table_ = options_.reject == RejectTable::kSight || options_.reject == RejectTable::kZero;
+        },
         "sight (the default), zero, keep or empty");
     arguments.option(
         "--strategy", "NAME",
         [&](const std::string& name) {
           options_.strategy = value_named<doom::NodeStrategy>(kNodeStrategyNames, name, "strategy");
         },
-        "fast (the default), or best for fewer segs");
+        "fast (the default), or best for fewer segs and more patience with REJECT");
     declare_zdbsp_flags(arguments.under("Flags of ZDBSP"));
   }
 
   void run(const Context& context, Report& report) override {
-    if (is_extended_ || options_.compress_plain) options_.plain = options_.plain == PlainNodes::kNone ? PlainNodes::kNone : PlainNodes::kXnod;
+    require_one_format();
+    if (is_extended_ || options_.compress_plain)
+      options_.plain = options_.plain == PlainNodes::kNone ? PlainNodes::kNone : PlainNodes::kXnod;
     if (is_gl_only_) options_.plain = PlainNodes::kNone;
     if (options_.gl == GlNodes::kNone && (wants_gl_ || wants_v5_ || is_gl_only_)) {
       const bool as_lumps = !is_extended_ && (wants_v5_ || is_gl_only_ || keeps_gl_lumps_);
@@ -81,6 +87,7 @@ class NodesCommand final : public Command {
     }
     const doom::NodesResult result = doom::nodes(input_, output_, options_, context);
     report.finished(Stage::kWork);
+    warn_of_unused_options(result, context);
     report.move_work_to(Stage::kRead, result.read_seconds);
     report.move_work_to(Stage::kWrite, result.write_seconds);
     report.set("output", to_utf8(output_));
@@ -93,9 +100,28 @@ class NodesCommand final : public Command {
   }
 
  private:
+  void require_one_format() const {
+    const bool is_named = format_.name != "auto";
+    if (is_named && has_format_flag_) throw UsageError("give either --format or the flags -x, -X, -z, -Z and -5");
+    if (options_.keep_nodes && (is_named || has_format_flag_ || wants_gl_))
+      throw UsageError("-N keeps the old nodes, so it cannot go with an option for new ones");
+  }
+
+  /// Editors pass ZDBSP's flags whatever the map, so only options given by name count.
+  void warn_of_unused_options(const doom::NodesResult& result, const Context& context) const {
+    for (const doom::MapCounts& map : result.maps) {
+      if (map.map_format != "UDMF") continue;
+      const auto warn = [&](const std::string& text) { context.warn(located_message(input_, map.name, text)); };
+      if (format_.name != "auto" && format_.plain != PlainNodes::kNone)
+        warn(fmt::format("a UDMF map gets XGL nodes, so --format {} does not apply", format_.name));
+      if (names_table_) warn("a UDMF map gets no REJECT, so --reject does not apply");
+    }
+  }
+
   void choose_format(const std::string& name) {
     const auto format = std::ranges::find_if(kNodeFormats, [&](auto& known) { return is_keyword(name, known.name); });
     if (format == kNodeFormats.end()) throw UsageError("there is no such format");
+    format_ = *format;
     options_.plain = format->plain;
     options_.gl = format->gl;
     options_.compress_plain = options_.compress_gl = format->name[0] == 'z';
@@ -103,26 +129,28 @@ class NodesCommand final : public Command {
 
   void declare_zdbsp_flags(Arguments arguments) {
     const auto reject = [&](RejectTable table) { return [this, table] { options_.reject = table; }; };
+    const auto for_format = [&](auto&... flags) {
+      return [this, &flags...] { has_format_flag_ = ((flags = true) && ...); };
+    };
     arguments.flag("-G,--gl-matching", wants_gl_, "As --gl");
-    arguments.flag("-x,--gl-only", is_gl_only_, "GL nodes and no others");
-    arguments.flag("--gl-v5", wants_v5_, "Or -5: GL nodes of version 5, unless they are extended");
-    arguments.flag("-X,--extended", is_extended_, "XNOD, and XGL for GL nodes");
-    arguments.flag(
-        "-z,--compress", [&] { is_extended_ = options_.compress_plain = options_.compress_gl = true; },
-        "ZNOD, and ZGL for GL nodes");
-    arguments.flag(
-        "-Z,--compress-normal", [&] { options_.compress_plain = keeps_gl_lumps_ = true; },
-        "ZNOD, and GL nodes in their own lumps");
+    arguments.flag("-x,--gl-only", for_format(is_gl_only_), "GL nodes and no others");
+    arguments.flag("--gl-v5", for_format(wants_v5_), "Or -5: GL nodes of version 5, unless they are extended");
+    arguments.flag("-X,--extended", for_format(is_extended_), "XNOD, and XGL for GL nodes");
+    arguments.flag("-z,--compress", for_format(is_extended_, options_.compress_plain, options_.compress_gl),
+                   "ZNOD, and ZGL for GL nodes");
+    arguments.flag("-Z,--compress-normal", for_format(options_.compress_plain, keeps_gl_lumps_),
+                   "ZNOD, and GL nodes in their own lumps");
     arguments.flag("-N,--no-nodes", options_.keep_nodes, "Keep the old nodes");
     arguments.flag("-b,--empty-blockmap", options_.empty_blockmap, "Leave the blockmap for the port to build");
     arguments.flag("-r,--empty-reject", reject(RejectTable::kEmpty), "As --reject empty");
     arguments.flag("-R,--zero-reject", reject(RejectTable::kZero), "As --reject zero");
+    arguments.flag("-e,--full-reject", reject(RejectTable::kSight), "As --reject sight");
     arguments.flag("-E,--no-reject", reject(RejectTable::kKeep), "As --reject keep");
     arguments.flag("-c,--comments", options_.index_comments, "Number the blocks of a UDMF map, in comments");
     arguments.flag(
         "-P,--no-polyobjs", [&] { options_.protect_polyobjects = false; }, "Cut the rooms of polyobjects freely");
     arguments.flag(
-        "-q,--no-prune,-w,--warn,-t,--no-timing", [] {}, "Always so");
+        "-q,--no-prune,-w,--warn,-t,--no-timing,--no-sse,--no-sse2", [] {}, "Accepted, with no effect");
     for (const char* names : {"-p,--partition", "-s,--split-cost", "-d,--diagonal-cost"}) {
       arguments.number(names, unused_number_, 0, 1 << 30, "Accepted, with no effect");
     }
@@ -131,6 +159,9 @@ class NodesCommand final : public Command {
   std::filesystem::path input_;
   std::filesystem::path output_;
   doom::NodesOptions options_;
+  NamedNodeFormat format_ = kNodeFormats[0];
+  bool has_format_flag_ = false;
+  bool names_table_ = false;
   bool wants_gl_ = false;
   bool wants_v5_ = false;
   bool is_gl_only_ = false;

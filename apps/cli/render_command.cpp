@@ -52,7 +52,7 @@ class RenderCommand final : public Command {
     for_wad.option(
         "--iwad", "FILE", [this](const std::string& text) { doom_.iwad = from_utf8(text); },
         "The game's WAD, for its textures");
-    input_.declare(arguments);
+    input_.declare_with_wads(arguments);
   }
 
   void run(const Context& context, Report& report) override {

@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <limits>
 
 #include "base/paths.h"
+#include "formats/doom/wad.h"
 #include "partita/error.h"
 #include "partita/quake_level.h"
 #include "partita/query_index.h"
@@ -33,7 +35,9 @@ void TreeInput::declare(Arguments& arguments, Default kind) {
   is_solid_if_closed_ = kind == Default::kSolidIfClosed;
   arguments.required_path(
       "IN", path_,
-      "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt), a tree (.pbsp) or a Quake level (.bsp)");
+      fmt::format(
+          "A mesh (.obj .stl .ply .off .gltf .glb), 2D walls (.walls .txt), a tree (.pbsp){} or a Quake level (.bsp)",
+          takes_wads_ ? ", a Doom WAD" : ""));
   Arguments building = arguments.under("Building", &building_option_);
   const auto set_kind = [this](const std::string& text) {
     options_.kind = tree_kind_named(text);
@@ -81,6 +85,14 @@ void TreeInput::declare_variants(Arguments& arguments) {
   arguments.repeated_option(
       "--passable", "OBJECT", [this](const std::string& name) { options_.passable_objects.push_back(name); },
       "Solid leaf trees: an object that is drawn but is not solid, such as a window");
+}
+
+bool TreeInput::is_wad() const {
+  std::string start(4, '\0');
+  // A look into a pipe would use up its bytes.
+  if (std::error_code ignored; std::filesystem::is_regular_file(path_, ignored))
+    std::ifstream(path_, std::ios::binary).read(start.data(), std::ssize(start));
+  return extension_of(path_) == ".wad" || doom::is_wad(start);
 }
 
 bool TreeInput::is_level_as_built() const {

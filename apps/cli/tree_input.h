@@ -13,10 +13,16 @@ class TreeInput {
   enum class Default { kNode, kSolidIfClosed };
 
   void declare(Arguments& arguments, Default kind = Default::kNode);
+  /// For a command that also takes a Doom WAD.
+  void declare_with_wads(Arguments& arguments) {
+    takes_wads_ = true;
+    declare(arguments);
+  }
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
-  [[nodiscard]] bool is_wad() const { return extension_of(path_) == ".wad"; }
+  /// By its name or its first bytes, since editors leave WADs under names such as .wad.bak.
+  [[nodiscard]] bool is_wad() const;
 
   /// For a command that takes a level's own tree: whether this is a level. Throws `UsageError` for building options.
   [[nodiscard]] bool is_level_as_built() const;
@@ -36,6 +42,7 @@ class TreeInput {
 
   std::filesystem::path path_;
   BuildOptions options_;
+  bool takes_wads_ = false;
   bool is_solid_if_closed_ = false;
   bool wants_query_index_ = false;
   std::optional<Strategy> strategy_;

@@ -3,16 +3,18 @@
 #include <fmt/format.h>
 
 #include "partita/error.h"
+#include "pipelines/doom/map_counts.h"
 
 namespace partita::cli {
 
 std::string summary_of(const doom::MapCounts& map) {
-  std::string line = fmt::format("{} format, {}, {}; ", map.map_format, counted(map.lines, "line"),
-                                 counted(map.sectors, "sector"));
-  line += map.node_formats.empty() ? "no nodes"
+  std::string line =
+      fmt::format("{} format, {}, {}; ", map.map_format, counted(map.lines, "line"), counted(map.sectors, "sector"));
+  line += map.node_formats.empty() ? (map.node_fault.empty() ? "no nodes" : "unreadable nodes")
                                    : fmt::format("{} nodes, {} in {}", fmt::join(map.node_formats, " and "),
                                                  counted(map.segs, "seg"), counted(map.subsectors, "subsector"));
-  if (!map.over_limits.empty()) line += fmt::format("; needs a source port, for {}", fmt::join(map.over_limits, ", "));
+  if (!map.over_limits.empty()) line += "; " + doom::port_need(map);
+  if (!map.node_fault.empty()) line += fmt::format("; stale or damaged ({}): run \"partita nodes\"", map.node_fault);
   return located_message({}, map.name, line);
 }
 
@@ -40,6 +42,7 @@ std::string report_maps(const std::vector<doom::MapCounts>& maps, Report& report
     fields.emplace_back("blockmap_bytes", map.blockmap_bytes);
     fields.emplace_back("reject_bytes", map.reject_bytes);
     fields.emplace_back("over_limits", map.over_limits);
+    if (!map.node_fault.empty()) fields.emplace_back("node_fault", map.node_fault);
     items.push_back(std::move(fields));
   }
   report.set_list("each_map", std::move(items));

@@ -1,4 +1,6 @@
 // REJECT beside ZokumBSP, if PARTITA_ZOKUMBSP names it; and dungeons.
+#include <bit>
+
 #include "base/parallel.h"
 #include "pipelines/doom/reject.h"
 #include "support/bench.h"
@@ -7,6 +9,23 @@
 #include "support/processes.h"
 
 namespace partita::bench {
+namespace {
+
+void bench_reject_growth() {
+  const Table table("Doom REJECT in open ground, one thread", {"lines", "sectors", "ms", "exact", "rejected, %"});
+  for (const int bays : {20, 30, 40, 80, 126}) {
+    const doom::Map map = test::pillared_field(bays).map;
+    doom::Reject reject;
+    const double time = milliseconds_for([&] { with_threads(kOneThread, [&] { reject = doom::build_reject(map); }); });
+    double bits = 0;
+    for (const char byte : reject.table) bits += std::popcount(static_cast<std::uint8_t>(byte));
+    table.row({std::to_string(map.lines.size()), std::to_string(map.sectors.size()), brief(time),
+               reject.warning.empty() ? "yes" : "no",
+               fmt::format("{:.3f}", 100 * bits / std::pow(map.sectors.size(), 2))});
+  }
+}
+
+}  // namespace
 
 void bench_reject() {
   const char* peer = find_peer("PARTITA_ZOKUMBSP", "program of ZokumBSP");
@@ -37,6 +56,7 @@ void bench_reject() {
                brief(100 - 100 * test::figure(verdict, "sighted_share")),
                fmt::format("{}", test::figure(verdict, "wrongly_rejected_pairs"))});
   }
+  bench_reject_growth();
 }
 
 void bench_dungeons() {

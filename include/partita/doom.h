@@ -20,7 +20,7 @@ enum class GlNodes : std::uint8_t { kNone, kAuto, kLumps, kV5, kXgln, kXgl2, kXg
 enum class NodeStrategy : std::uint8_t { kFast, kBest };
 
 enum class RejectTable : std::uint8_t {
-  kSight,  ///< Marks the pairs of sectors that no line of sight can join.
+  kSight,  ///< Marks the pairs of sectors that no line of sight can join; in vast open ground fewer, with a warning.
   kZero,   ///< Marks no pair.
   kKeep,   ///< The old table, or zeros if there is none of the right size.
   kEmpty,  ///< A lump of no bytes, which only later ports take.
@@ -45,7 +45,7 @@ struct NodesOptions {
 
 struct MapCounts {
   std::string name;
-  std::string map_format;                  ///< "Doom", "Hexen" or "UDMF".
+  std::string map_format;                 ///< "Doom", "Hexen" or "UDMF".
   std::vector<std::string> node_formats;  ///< Such as "vanilla" and "GL v2". The counts below are the first one's.
   std::uint32_t things = 0;
   std::uint32_t lines = 0;
@@ -58,6 +58,8 @@ struct MapCounts {
   std::uint64_t reject_bytes = 0;
   /// What the original engine cannot load, such as "40000 segs".
   std::vector<std::string> over_limits;
+  /// From `wad_info`: why the stored nodes cannot be read or no longer match the map; or empty.
+  std::string node_fault{};
 };
 
 struct NodesResult {
@@ -78,9 +80,8 @@ struct WadInfo {
 
 [[nodiscard]] WadInfo wad_info(const std::filesystem::path& wad);
 
-/// Up to `most` faults of the nodes, blockmaps and reject tables, each as "map, lump: cause". Throws `Error` only if
-/// the directory cannot be read.
-[[nodiscard]] std::vector<std::string> wad_faults(const std::filesystem::path& wad, std::size_t most,
-                                                  const Context& context = {});
+/// For each map, the first fault of each kind, as "map, lump: cause (and 3 more)". Flaws that engines survive go to the
+/// context as warnings. Throws `Error` only if the directory cannot be read.
+[[nodiscard]] std::vector<std::string> wad_faults(const std::filesystem::path& wad, const Context& context = {});
 
 }  // namespace partita::doom

@@ -1,4 +1,5 @@
-// Pictures of Doom maps, through their own nodes (docs/pictures.md). A map that has none gets them built in memory.
+// Pictures of Doom maps, through their own nodes (docs/pictures.md). If those are absent or stale, new ones are built
+// in memory.
 #pragma once
 
 #include <filesystem>

@@ -22,7 +22,9 @@ target_sources(
           doom/blockmap.cpp
           doom/first_person.cpp
           doom/gl_tree.cpp
+          doom/map_counts.cpp
           doom/map_pieces.cpp
+          doom/map_rebuild.cpp
           doom/map_warnings.cpp
           doom/nodes.cpp
           doom/partition_chooser.cpp
@@ -32,10 +34,11 @@ target_sources(
           doom/polyobjects.cpp
           doom/reject.cpp
           doom/tree_records.cpp
-          doom/wad_inspection.cpp
+          doom/wad_faults.cpp
+          dungeon_doom.cpp
           dungeon_files.cpp
           dungeon_layout.cpp
-          dungeon_levels.cpp
+          dungeon_quake.cpp
           quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp

@@ -3,7 +3,9 @@
 #include "base/numbering.h"
 #include "base/paths.h"
 #include "draw/svg_text.h"
+#include "partita/error.h"
 #include "partita/mesh_files.h"
+#include "pipelines/doom/map_counts.h"
 #include "pipelines/doom/nodes.h"
 #include "pipelines/dungeon_levels.h"
 
@@ -102,7 +104,8 @@ void write_dungeon(const std::filesystem::path& path, const Dungeon& dungeon, co
   if (extension == ".map") return write_file(path, quake_dungeon(dungeon));
   if (extension != ".wad") return write_mesh(path, dungeon_mesh(dungeon), context);
   doom::Wad wad{.path = path, .lumps = doom::doom_format_lumps(doom_dungeon(dungeon))};
-  doom::add_nodes(wad, {}, context);
+  const doom::MapCounts counts = doom::add_nodes(wad, {}, context).maps[0];
+  if (!counts.over_limits.empty()) context.warn(located_message(path, counts.name, doom::port_need(counts)));
   doom::write_wad(wad, path);
 }
 

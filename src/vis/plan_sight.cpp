@@ -1,282 +1,131 @@
-// Turn a line of sight between two zones counter-clockwise until it jams. It then rests on two points, each a corner
-// of one of the zones or of a wall. So it is either a tangent that leaves a zone's corner with the zone on its left,
-// or it passes one wall's corner on the right and then another's on the left:
-//
-//       zone                                    wall
-//      \    /                                  \    /
-//       \  /                                    \  /
-//        *- - - - - >            - - - - *- - - - *- - - - >
-//                                       / \ wall
-//
-// Both kinds are found by looking from corners through the triangles (Bungiu et al. 2014). The tangents of a convex
-// zone add up to one full turn, so a zone costs about as much as the view from one point.
-//
-// A direction always stands for the one a hair clockwise of it, so no line runs through a third point.
+// Exact sight takes a step for each pair of corners that see each other, and among pillars many more. In open ground
+// that is nearly every pair, and the work proves next to nothing hidden. So such ground is found by sampling, and is
+// not looked through: walls are put across it, and all that can see it are taken to see each other. That is safe, since
+// both ends of a line that meets such a wall see open ground.
 #include "vis/plan_sight.h"
 
-#include <atomic>
-#include <utility>
+#include <map>
 
-#include "base/buffer.h"
+#include "base/groups.h"
 #include "base/parallel.h"
+#include "base/progress.h"
+#include "vis/plan_lookout.h"
 
 namespace partita {
 namespace {
 
-constexpr std::uint32_t kNowhere = Triangulation::kNone;
+using ZoneSet = std::vector<std::uint64_t>;
 
-/// Whether `way` is in the half turn that ends at `last`.
-bool in_half_turn(WholePoint way, WholePoint last) {
-  const std::int64_t turn = cross(way, last);
-  return turn > 0 || (turn == 0 && dot(way, last) > 0);
+/// Tries a sample of the corners. If all would take over `most_work`, adds to `open` what the costly ones have in view.
+bool find_open_ground(const PlanTables& tables, std::uint64_t most_work, BitRows& seen, ZoneSet& open) {
+  // A prime, so that it does not keep in step with a repeated shape.
+  constexpr std::size_t kStride = 61;
+  const std::size_t tangents = tables.zone_corners.size();
+  const std::size_t count = tangents + tables.wall_corner_edges.size();
+  const std::uint64_t allowed = most_work / kStride;
+  Lookout lookout(tables, seen);
+  ZoneSet in_view(open.size());
+  ZoneSet wider = open;
+  const auto enter = [&](std::uint32_t zone) { set_bit(in_view.data(), zone); };
+  for (std::size_t i = kStride / 2; i < count && lookout.work() / 4 <= allowed; i += kStride) {
+    std::ranges::fill(in_view, 0);
+    const std::uint64_t before = lookout.work();
+    if (i < tangents) {
+      lookout.follow_tangents(tables.zone_corners[i], enter);
+    } else {
+      lookout.follow_lines_past(tables.wall_corner_edges[i - tangents], enter);
+    }
+    if (lookout.work() - before > most_work / count)
+      std::ranges::transform(wider, in_view, wider.begin(), std::bit_or());
+  }
+  if (lookout.work() <= allowed) return false;
+  open = std::move(wider);
+  return true;
 }
 
-/// All that a ray needs of the triangle that it enters by an edge.
-struct PlanStep {
-  WholePoint apex;
-  /// The edges by which it enters the next triangle, or `kNowhere` at a wall.
-  std::uint32_t right;
-  std::uint32_t left;
-  std::uint32_t zone;
-  /// The apex's number, if no wall touches it.
-  std::uint32_t open_apex;
-};
+/// For each zone, a number that it shares with all that can be reached without crossing a wall.
+std::vector<std::uint32_t> walled_parts(const FloorPlan& plan, std::uint32_t zone_count) {
+  Groups groups(zone_count);
+  for (std::uint32_t edge = 0; edge < plan.zone_of.size(); ++edge) {
+    if (plan.zone_of[edge] != PlanLine::kNoRoom && plan.is_wall[edge] == 0)
+      groups.join(plan.zone_of[edge], plan.zone_of[edge ^ 1]);
+  }
+  std::vector<std::uint32_t> parts(zone_count);
+  for (std::uint32_t zone = 0; zone < zone_count; ++zone) parts[zone] = groups.head_of(zone);
+  return parts;
+}
 
-/// The walls at a point that has over half a turn of open floor: it lies counter-clockwise from `first` to `last`.
-struct WallCorner {
-  WholePoint first{};
-  WholePoint last{};
-};
-
-/// The plan, laid out for looking through it.
-struct PlanTables {
-  explicit PlanTables(const FloorPlan& floor_plan, std::size_t zone_count);
-
-  [[nodiscard]] std::uint32_t beyond(std::uint32_t edge) const { return plan.is_wall[edge] != 0 ? kNowhere : edge ^ 1; }
-
-  /// A zone's convex corner, as the edges that leave it: the zone lies counter-clockwise from `first` to `last`.
-  struct ZoneCorner {
-    std::uint32_t first;
-    std::uint32_t last;
-    std::uint32_t next;
+void put_walls_across(const ZoneSet& open, FloorPlan& plan) {
+  const auto is_in_the_open = [&](std::uint32_t edge) {
+    return plan.zone_of[edge] != PlanLine::kNoRoom && has_bit(open.data(), plan.zone_of[edge]);
   };
-
-  const FloorPlan& plan;
-  Buffer<PlanStep> steps;
-  std::vector<std::uint8_t> touches_wall;
-  std::vector<WallCorner> wall_corners;
-  /// The `last` edge of each of those.
-  std::vector<std::uint32_t> wall_corner_edges;
-  /// A linked list for each zone.
-  std::vector<std::uint32_t> first_corner;
-  std::vector<ZoneCorner> zone_corners;
-};
-
-PlanTables::PlanTables(const FloorPlan& floor_plan, std::size_t zone_count)
-    : plan(floor_plan),
-      steps(plan.zone_of.size()),
-      touches_wall(plan.triangles.points.size()),
-      wall_corners(touches_wall.size()),
-      first_corner(zone_count, kNowhere) {
-  const Triangulation& triangles = plan.triangles;
-  for (std::uint32_t edge = 0; edge < steps.size(); ++edge)
-    touches_wall[triangles.edges[edge].from] |= plan.is_wall[edge];
-  for (std::uint32_t edge = 0; edge < steps.size(); ++edge) {
-    const std::uint32_t zone = plan.zone_of[edge];
-    if (zone == PlanLine::kNoRoom) continue;
-    const std::uint32_t right = triangles.next(edge);
-    const std::uint32_t apex = triangles.end(right);
-    steps[edge] = {triangles.points[apex], beyond(right), beyond(triangles.next(right)), zone,
-                   touches_wall[apex] != 0 ? kNowhere : apex};
-
-    // The floor on this edge's left is clockwise of `last`, at the point where the edge ends.
-    const std::uint32_t last = edge ^ 1;
-    if (plan.is_wall[last] == 0 && plan.zone_of[last] == zone) continue;
-    std::uint32_t first = right;
-    while (plan.is_wall[first] == 0 && plan.zone_of[first ^ 1] == zone) first = triangles.clockwise(first);
-    if (plan.is_wall[first] == 0 && cross(triangles.along(first), triangles.along(last)) > 0) {
-      zone_corners.push_back({first, last, first_corner[zone]});
-      first_corner[zone] = static_cast<std::uint32_t>(zone_corners.size() - 1);
-    }
-    if (plan.is_wall[last] == 0) continue;
-    while (plan.is_wall[first] == 0) first = triangles.clockwise(first);
-    if (first == last || cross(triangles.along(first), triangles.along(last)) < 0) {
-      wall_corners[triangles.end(edge)] = {triangles.along(first), triangles.along(last)};
-      wall_corner_edges.push_back(last);
-    }
+  for (std::uint32_t edge = 0; edge < plan.zone_of.size(); ++edge) {
+    if (is_in_the_open(edge) && is_in_the_open(edge ^ 1)) plan.is_wall[edge] = 1;
   }
 }
 
-/// Looks from corners. It belongs to one thread.
-class Lookout {
- public:
-  Lookout(const PlanTables& tables, BitRows& seen)
-      : tables_(tables), triangles_(tables.plan.triangles), seen_(seen), waiting_(triangles_.points.size()) {}
-
-  void follow_tangents(std::uint32_t zone) {
-    std::uint64_t* const row = seen_[zone].data();
-    for (std::uint32_t at = tables_.first_corner[zone]; at != kNowhere; at = tables_.zone_corners[at].next) {
-      const PlanTables::ZoneCorner& corner = tables_.zone_corners[at];
-      const WholePoint last = triangles_.along(corner.last);
-      for (std::uint32_t edge = corner.first; tables_.plan.is_wall[edge] == 0; edge = triangles_.clockwise(edge)) {
-        Wedge wedge = wedge_clockwise_of(edge);
-        if (!narrow(wedge, last)) break;
-        set_bit(row, tables_.plan.zone_of[edge ^ 1]);
-        start(wedge);
-      }
-      spread(
-          triangles_.start_point(corner.first), [&](std::uint32_t other) { set_bit(row, other); },
-          [](std::uint32_t /*edge*/, WholePoint /*way*/) {});
-    }
-  }
-
-  /// Each line between two corners could be found from both, so only those that lead up are.
-  void follow_lines_past(std::uint32_t last_edge) {
-    const WholePoint eye = triangles_.start_point(last_edge);
-    const auto pass = [&](std::uint32_t edge, WholePoint way) {
-      const WallCorner& corner = tables_.wall_corners[triangles_.edges[edge].from];
-      if (in_half_turn(way, corner.first) && in_half_turn(way, corner.last)) join_along(last_edge, edge, way);
-    };
-    std::uint32_t edge = last_edge;
-    do {
-      Wedge wedge = wedge_clockwise_of(edge);
-      if (narrow(wedge, -triangles_.along(last_edge)) && narrow(wedge, {-1, 0})) {
-        if (wedge.edge != kNowhere && cross(wedge.left.way, triangles_.along(edge)) == 0)
-          pass(wedge.edge, wedge.left.way);
-        start(wedge);
-      }
-      edge = triangles_.clockwise(edge);
-    } while (tables_.plan.is_wall[edge] == 0);
-    spread(
-        eye, [](std::uint32_t /*zone*/) {}, pass);
-  }
-
- private:
-  /// A side of a wedge. Two wedges that part at a point in the open are joined again behind it, so that a view enters
-  /// a triangle once for each gap between walls. Until then `parted_at` is that point.
-  struct Ray {
-    WholePoint way;
-    std::uint32_t parted_at;
+void look_from_every_corner(const PlanTables& tables, BitRows& seen, Progress& progress) {
+  const std::size_t corners = tables.zone_corners.size() + tables.wall_corner_edges.size();
+  constexpr std::size_t kCornersAtOnce = 256;
+  const auto report = [&](std::size_t done) {
+    progress.advance(static_cast<double>(done) / static_cast<double>(corners + 1));
   };
-
-  struct Wedge {
-    Ray right;
-    Ray left;
-    std::uint32_t edge;
-  };
-
-  /// The view through the triangle on the right of `edge`, from its start.
-  [[nodiscard]] Wedge wedge_clockwise_of(std::uint32_t edge) const {
-    const std::uint32_t right = triangles_.clockwise(edge);
-    return {{triangles_.along(right), triangles_.end(right)},
-            {triangles_.along(edge), triangles_.end(edge)},
-            tables_.beyond(triangles_.next(right))};
-  }
-
-  /// To the half turn that ends at `last`. False if nothing is left.
-  static bool narrow(Wedge& wedge, WholePoint last) {
-    const bool has_left = in_half_turn(wedge.left.way, last);
-    const bool has_right = in_half_turn(last, -wedge.right.way);
-    if (!has_left) wedge.left = {last, kNowhere};
-    if (!has_right) wedge.right = {-last, kNowhere};
-    return has_left || has_right;
-  }
-
-  /// Call it for the wedges of one eye in clockwise order.
-  void start(Wedge wedge) {
-    const std::uint32_t point = wedge.left.parted_at;
-    const bool rejoins = point != kNowhere && point == last_right_ && tables_.touches_wall[point] == 0;
-    last_right_ = std::exchange(wedge.right.parted_at, kNowhere);
-    (rejoins ? wedges_.back().right.parted_at : wedge.left.parted_at) = rejoins ? point : kNowhere;
-    if (wedge.edge != kNowhere) wedges_.push_back(wedge);
-  }
-
-  /// Calls `enter(zone)` for each triangle in view, and `pass(edge, way)` for each edge whose left end is in view and
-  /// on a wall. The right one of two wedges goes first, so it is the one that waits for the other.
-  template <class Enter, class Pass>
-  void spread(WholePoint eye, const Enter& enter, const Pass& pass) {
-    last_right_ = kNowhere;
-    while (!wedges_.empty()) {
-      auto [right, left, edge] = wedges_.back();
-      wedges_.pop_back();
-      while (edge != kNowhere) {
-        const PlanStep& step = tables_.steps[edge];
-        enter(step.zone);
-        const WholePoint way = step.apex - eye;
-        const std::int64_t past_right = cross(right.way, way);
-        const std::int64_t past_left = cross(left.way, way);
-        if (past_right <= 0) {
-          if (right.parted_at != kNowhere)
-            right = past_right < 0 ? waiting_[right.parted_at] : Ray{way, step.open_apex};
-          edge = step.left;
-          continue;
-        }
-        edge = step.right;
-        if (past_left > 0) {
-          if (left.parted_at == kNowhere) continue;
-          waiting_[left.parted_at] = right;
-          break;
-        }
-        if (step.open_apex == kNowhere && edge != kNowhere) pass(edge, way);
-        if (past_left < 0 && step.left != kNowhere) wedges_.push_back({{way, step.open_apex}, left, step.left});
-        if (past_left < 0 || left.parted_at != kNowhere) left = {way, step.open_apex};
+  parallel_blocks(tables.first_corner.size(), 64, [&](std::size_t begin, std::size_t end) {
+    Lookout lookout(tables, seen);
+    std::size_t done = 0;
+    for (std::size_t zone = begin; zone < end; ++zone) {
+      std::uint64_t* const row = seen[zone].data();
+      for (std::uint32_t at = tables.first_corner[zone]; at != kNowhere; at = tables.zone_corners[at].next) {
+        lookout.follow_tangents(tables.zone_corners[at], [row](std::uint32_t other) { set_bit(row, other); });
+        if (++done == kCornersAtOnce) report(std::exchange(done, 0));
       }
     }
-  }
+    report(done);
+  });
+  parallel_blocks(tables.wall_corner_edges.size(), kCornersAtOnce, [&](std::size_t begin, std::size_t end) {
+    Lookout lookout(tables, seen);
+    for (std::size_t i = begin; i < end; ++i)
+      lookout.follow_lines_past(tables.wall_corner_edges[i], [](std::uint32_t /*zone*/) {});
+    report(end - begin);
+  });
+}
 
-  /// Adds the zones that a ray meets from `edge` on.
-  void list_zones(WholePoint eye, WholePoint way, std::uint32_t edge, std::vector<std::uint32_t>& zones) const {
-    while (edge != kNowhere) {
-      const PlanStep& step = tables_.steps[edge];
-      if (zones.back() != step.zone) zones.push_back(step.zone);
-      edge = cross(way, step.apex - eye) >= 0 ? step.right : step.left;
-    }
+/// Within each part, the zones that see open ground see each other.
+void join_round_open_ground(const ZoneSet& open, const std::vector<std::uint32_t>& parts, BitRows& seen) {
+  std::map<std::uint32_t, ZoneSet> onlookers;
+  for (std::uint32_t zone = 0; zone < parts.size(); ++zone) {
+    if (std::inner_product(open.begin(), open.end(), seen[zone].begin(), std::uint64_t{0}, std::bit_or(),
+                           std::bit_and()) != 0)
+      set_bit(onlookers.try_emplace(parts[zone], open.size()).first->second.data(), zone);
   }
-
-  /// The zones behind the corner where `last_edge` starts see those from the edge `ahead` on.
-  void join_along(std::uint32_t last_edge, std::uint32_t ahead, WholePoint way) {
-    const WholePoint eye = triangles_.start_point(last_edge);
-    std::uint32_t back = triangles_.clockwise(last_edge);
-    while (cross(way, triangles_.along(back)) <= 0) back = triangles_.clockwise(back);
-    behind_.assign(1, tables_.plan.zone_of[back]);
-    list_zones(eye, -way, tables_.beyond(triangles_.next(back)), behind_);
-    ahead_.assign(1, tables_.plan.zone_of[ahead]);
-    list_zones(eye, way, ahead, ahead_);
-    for (const std::uint32_t zone : behind_) {
-      const std::span<std::uint64_t> row = seen_[zone];
-      for (const std::uint32_t other : ahead_) {
-        const std::atomic_ref word(row[other / 64]);
-        const std::uint64_t bit = std::uint64_t{1} << other % 64;
-        if ((word.load(std::memory_order_relaxed) & bit) == 0) word.fetch_or(bit, std::memory_order_relaxed);
-      }
-    }
+  for (const auto& entry : onlookers) {
+    for_each_bit(entry.second, [&](std::uint32_t zone) {
+      std::ranges::transform(seen[zone], entry.second, seen[zone].begin(), std::bit_or());
+    });
   }
-
-  const PlanTables& tables_;
-  const Triangulation& triangles_;
-  BitRows& seen_;
-  std::vector<Wedge> wedges_;
-  /// For each point: the right side of the wedge that waits behind it.
-  Buffer<Ray> waiting_;
-  std::uint32_t last_right_ = kNowhere;
-  std::vector<std::uint32_t> behind_;
-  std::vector<std::uint32_t> ahead_;
-};
+}
 
 }  // namespace
 
-BitRows sight_between_rooms(const FloorPlan& plan, std::uint32_t room_count) {
+std::uint64_t usual_sight_work(const FloorPlan& plan) { return 60'000'000 + 400 * std::uint64_t{plan.zone_of.size()}; }
+
+PlanSight sight_between_rooms(FloorPlan plan, std::uint32_t room_count, std::uint64_t most_work,
+                              const Context& context) {
+  constexpr int kMostRounds = 8;
   const auto zone_count = static_cast<std::uint32_t>(room_count + plan.shared_zones.size());
-  const PlanTables tables(plan, zone_count);
+  Progress progress(context, kPlanSightStage);
   BitRows seen(zone_count, zone_count);
-  parallel_blocks(zone_count, 64, [&](std::size_t begin, std::size_t end) {
-    Lookout lookout(tables, seen);
-    for (auto zone = static_cast<std::uint32_t>(begin); zone < end; ++zone) lookout.follow_tangents(zone);
-  });
-  parallel_blocks(tables.wall_corner_edges.size(), 256, [&](std::size_t begin, std::size_t end) {
-    Lookout lookout(tables, seen);
-    for (std::size_t i = begin; i < end; ++i) lookout.follow_lines_past(tables.wall_corner_edges[i]);
-  });
+  ZoneSet open(block_count(zone_count, 64));
+  std::vector<std::uint32_t> parts;
+  std::optional<PlanTables> tables(std::in_place, plan, zone_count);
+  for (int round = 1; round <= kMostRounds && find_open_ground(*tables, most_work, seen, open); ++round) {
+    progress.advance(0);
+    if (round == 1) parts = walled_parts(plan, zone_count);
+    if (round == kMostRounds) std::ranges::fill(open, ~std::uint64_t{0});
+    put_walls_across(open, plan);
+    tables.emplace(plan, zone_count);
+  }
+  look_from_every_corner(*tables, seen, progress);
   // A line between neighbours need never jam.
   for (std::uint32_t edge = 0; edge < plan.zone_of.size(); ++edge) {
     if (plan.zone_of[edge] != PlanLine::kNoRoom && plan.is_wall[edge] == 0)
@@ -286,6 +135,7 @@ BitRows sight_between_rooms(const FloorPlan& plan, std::uint32_t room_count) {
     seen.set(zone, zone);
     for_each_bit(seen[zone], [&](std::uint32_t other) { seen.set(other, zone); });
   }
+  join_round_open_ground(open, parts, seen);
   for (std::uint32_t zone = room_count; zone < zone_count; ++zone) {
     for (const std::uint32_t room : plan.shared_zones[zone - room_count]) {
       std::ranges::transform(seen[room], seen[zone], seen[room].begin(), std::bit_or());
@@ -293,7 +143,7 @@ BitRows sight_between_rooms(const FloorPlan& plan, std::uint32_t room_count) {
       for_each_bit(seen[room], [&](std::uint32_t other) { seen.set(other, room); });
     }
   }
-  return seen;
+  return {std::move(seen), parts.empty()};
 }
 
 }  // namespace partita

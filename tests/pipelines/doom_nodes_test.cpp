@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "pipelines/doom/map_rebuild.h"
 #include "pipelines/doom/nodes.h"
 #include "support/doom_maps.h"
 #include "support/files.h"
@@ -32,7 +33,7 @@ struct BuiltMap {
 
   [[nodiscard]] std::vector<std::string> faults() const {
     const test::ScratchFolder folder;
-    return wad_faults(folder.write("built.wad", wad_bytes(wad)), 5);
+    return wad_faults(folder.write("built.wad", wad_bytes(wad)));
   }
 
   [[nodiscard]] std::uint32_t sector_at(const NodeTree& tree, Point at) const {
@@ -273,7 +274,7 @@ TEST(DoomText, NamesTheLineOfAFault) {
   EXPECT_THAT(error_in("vertex { x = 1; }"), HasSubstr("line 1: this vertex has no y"));
   EXPECT_THAT(error_in("vertex { x = 1e9; }"), HasSubstr("from -32768 to 32768"));
   EXPECT_THAT(error_in("a = \"b;\n"), HasSubstr("never closed"));
-  EXPECT_THAT(error_in("linedef { v1 = 0; v2 = 1; }"), HasSubstr("TEXTMAP: line 0 uses vertex 0"));
+  EXPECT_THAT(error_in("linedef { v1 = 0; v2 = 1; }"), HasSubstr("TEXTMAP: linedef 0 uses vertex 0"));
 }
 
 TEST(DoomText, GetsIndexCommentsOnceAndNoOtherChange) {
@@ -299,7 +300,7 @@ TEST(DoomDamage, IsAnErrorOrAFaultAndNeverACrash) {
     for (int k = 0; k < 3; ++k)
       bytes[random.below(static_cast<std::uint32_t>(bytes.size()))] = static_cast<char>(random.below(256));
     bool is_sound = false;
-    test::error_from([&] { return is_sound = wad_faults(folder.write("a.wad", bytes), 5).empty(); });
+    test::error_from([&] { return is_sound = wad_faults(folder.write("a.wad", bytes)).empty(); });
     noticed += is_sound ? 0 : 1;
     test::error_from([&] { return BuiltMap(parse_wad(bytes)); });
   }
@@ -328,7 +329,7 @@ TEST(NodesCommand, TakesWhatEditorsPassToZdbsp) {
       {{"-c"}, "vanilla nodes"},
       {{"-R", "-X"}, "XNOD nodes"},
       {{"-z", "-X", "-s016", "-p128", "-d032", "-G", "-5"}, "ZNOD and ZGLN nodes"},
-      {{"-gq", "-5"}, "vanilla and GL v5 nodes"},
+      {{"-g5q"}, "vanilla and GL v5 nodes"},
       {{"--no-prune", "--gl", "--compress-normal", "--empty-blockmap", "--no-reject"}, "ZNOD and GL v2 nodes"},
       {{"--gl-only", "--extended", "--comments", "--zero-reject", "--empty-reject"}, "; XGLN nodes"}};
   for (std::size_t i = 0; i < cases.size(); ++i) {
@@ -340,6 +341,21 @@ TEST(NodesCommand, TakesWhatEditorsPassToZdbsp) {
     EXPECT_THAT(test::run_program({PARTITA_PROGRAM, "info", path}).out, HasSubstr(cases[i].second));
     EXPECT_EQ(test::run_program({PARTITA_PROGRAM, "check", path}).status, 0);
   }
+}
+
+TEST(NodesCommand, DropsNoOptionInSilence) {
+  const test::ScratchFolder folder;
+  const std::string path = folder.write("text.wad", wad_bytes(test::udmf_wad(test::platform_hall(1, 1).text())));
+  const auto run_with = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {PARTITA_PROGRAM, "nodes", path, "-o", path});
+    return test::run_program(words);
+  };
+  EXPECT_EQ(run_with({"--format", "vanilla", "-X"}).status, 2);
+  EXPECT_EQ(run_with({"--format", "deep", "-x"}).status, 2);
+  EXPECT_EQ(run_with({"-N", "-g"}).status, 2);
+  EXPECT_THAT(run_with({"--format", "vanilla"}).err, HasSubstr("--format vanilla does not apply"));
+  EXPECT_THAT(run_with({"--reject", "sight"}).err, HasSubstr("gets no REJECT"));
+  EXPECT_EQ(run_with({"-R", "-X"}).err, "");
 }
 
 TEST(DoomCorpus, SatisfiesTheOutsideCheckerPlainAndGl) {

@@ -46,29 +46,13 @@ TEST(DoomPicture, LeavesNoPixelOfADungeonUndrawn) {
   }
 }
 
-TEST(DoomPicture, PutsTheCeilingWallAndFloorWherePerspectiveDoes) {
-  DoomSketch room;
-  room.box({-100, -500}, {100, 500}, 0);
-  room.map.sectors[0] = {0, 80, "TOP", "TOP", 255};
-  room.map.sectors[0].floor_flat = "floor";
-  doom::Wad wad = room.wad();
-  std::string palette(768, '\1');
-  palette[3 * 7UL] = 70;
-  palette[3 * 9UL] = 90;
-  wad.lumps.insert(wad.lumps.end(), {doom::make_lump("PLAYPAL", palette), doom::make_lump("F_START"),
-                                     doom::make_lump("TOP", std::string(4096, 7)),
-                                     doom::make_lump("FLOOR", std::string(4096, 9)), doom::make_lump("F_END")});
+TEST(Dungeon, WarnsOfAWadThatTheOriginalEngineCannotLoad) {
+  if (!kIsOptimised) GTEST_SKIP() << "it takes a large dungeon";
   const ScratchFolder folder;
-  doom::write_wad(wad, folder / "room.wad");
-  // The wall is as far away as the picture is wide on each side, so a unit is a pixel.
-  const Image view = doom::first_person_view(folder / "room.wad", {.width = 200, .height = 200, .eye = Vec2{}});
-  for (std::size_t y = 0; y < 200; ++y) {
-    EXPECT_EQ(view.rgb[3 * (200 * y + 30)] == 70, y < 100 - 39) << y;
-    EXPECT_EQ(view.rgb[3 * (200 * y + 30)] == 90, y >= 100 + 41) << y;
-  }
-  EXPECT_NE(error_from([&] { return doom::first_person_view(folder / "room.wad"); }).find("no player start"),
-            std::string::npos);
-  EXPECT_NE(doom::plan_svg(folder / "room.wad").find("<path"), std::string::npos);
+  std::string warnings;
+  write_dungeon(folder / "dungeon.wad", make_dungeon({1, 256, 256, 2, 2, 9999}),
+                {.on_warning = [&](std::string_view text) { warnings += text; }});
+  EXPECT_NE(warnings.find("needs a source port"), std::string::npos);
 }
 
 }  // namespace

@@ -97,4 +97,22 @@ inline DoomSketch platform_hall(int bays, std::uint64_t seed, double step = 1) {
   return hall;
 }
 
+/// A field, sector 0, of `bays` by `bays` squares of 256 units. By turns they hold a thin pillar and a small platform.
+inline DoomSketch pillared_field(int bays) {
+  DoomSketch field;
+  Random random(1);
+  field.box({0, 0}, {256.0 * bays, 256.0 * bays}, 0);
+  for (int bay = 0; bay < bays * bays; ++bay) {
+    const int row = bay / bays;
+    const double x = 256.0 * (bay % bays) + 8 + random.below(192);
+    const double y = 256.0 * row + 8 + random.below(192);
+    if (bay % 2 == 0) {
+      field.box({x, y}, {x + 40, y + 40}, static_cast<std::uint32_t>(bay) / 2 + 1, 0);
+    } else {
+      field.loop({{x, y}, {x + 8, y}, {x + 8, y + 8}, {x, y + 8}}, 0);
+    }
+  }
+  return field;
+}
+
 }  // namespace partita::test

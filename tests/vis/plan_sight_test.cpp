@@ -3,12 +3,15 @@
 #include <gtest/gtest.h>
 
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "partita/error.h"
+#include "support/files.h"
 
 namespace partita {
 namespace {
 
 BitRows plan_sight_of(const std::vector<PlanLine>& lines, std::uint32_t rooms) {
-  return sight_between_rooms(make_floor_plan(lines, rooms).value(), rooms);
+  return sight_between_rooms(make_floor_plan(lines, rooms).value(), rooms, ~std::uint64_t{0}).seen;
 }
 
 /// Squares of one unit, so that corners line up everywhere. Some join their neighbour's room, and some have walls.
@@ -102,6 +105,43 @@ TEST(PlanSight, ARoomThatBordersOnlyItselfSeesWhatItsSurroundingsSee) {
   add_square({6, 6}, 2, 2, 0);
   add_square({20, 0}, 10, 3, PlanLine::kNoRoom);
   EXPECT_EQ(plan_sight_of(lines, 4)[1][0] & 15, 0b0111U);
+}
+
+TEST(PlanSight, WithTooLittleWorkMissesNoSightAndStillHidesSome) {
+  constexpr std::uint32_t kRooms = 30 * 30;
+  int partly_exact = 0;
+  for (std::uint32_t seed = 0; seed < (test::kIsOptimised ? 12U : 3U); ++seed) {
+    // A maze, with open ground in one corner.
+    Random random(seed);
+    std::vector<PlanLine> lines = chequered_plan(30, random);
+    for (PlanLine& line : lines) line.is_wall = random.below(100) < (std::max(line.to.x, line.to.y) < 16 ? 3U : 45U);
+    const auto sight_with = [&](std::uint64_t work, unsigned threads) {
+      return with_threads({.threads = threads},
+                          [&] { return sight_between_rooms(make_floor_plan(lines, kRooms).value(), kRooms, work); });
+    };
+    const BitRows exact = plan_sight_of(lines, kRooms);
+    const PlanSight rough = sight_with(60'000, 1);
+    const PlanSight again = sight_with(60'000, 0);
+    const PlanSight roughest = sight_with(0, 0);
+    ASSERT_FALSE(rough.is_exact) << seed;
+    bool hides_more = false;
+    for (std::uint32_t a = 0; a < kRooms; ++a) {
+      ASSERT_TRUE(std::ranges::equal(rough.seen[a], again.seen[a])) << seed;
+      for (std::size_t word = 0; word < exact[a].size(); ++word)
+        ASSERT_EQ(exact[a][word] & ~(rough.seen[a][word] & roughest.seen[a][word]), 0U) << seed << ' ' << a;
+      hides_more |= count_bits(rough.seen[a]) < count_bits(roughest.seen[a]);
+    }
+    partly_exact += hides_more ? 1 : 0;
+  }
+  EXPECT_GE(partly_exact, test::kIsOptimised ? 9 : 1);
+}
+
+TEST(PlanSight, CanBeCancelled) {
+  Random random(1);
+  const Context impatient{.on_progress = [](std::string_view /*stage*/, double /*done*/) { return false; }};
+  EXPECT_THROW(static_cast<void>(sight_between_rooms(make_floor_plan(chequered_plan(4, random), 16).value(), 16,
+                                                     1U << 30, impatient)),
+               Cancelled);
 }
 
 TEST(PlanSight, GivesUpOnLinesThatAllCross) {

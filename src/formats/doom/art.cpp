@@ -5,12 +5,6 @@
 namespace partita::doom {
 namespace {
 
-std::string art_key(std::string_view name) {
-  std::string key(name);
-  for (char& c : key) c = c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
-  return key;
-}
-
 FieldReader fields_from(std::string_view bytes, std::size_t offset) {
   FieldReader fields(bytes);
   fields.bytes(offset);
@@ -32,7 +26,7 @@ Art::Art(std::span<const Wad* const> wads) {
   for (const Wad* wad : wads) {
     bool among_flats = false;
     for (const Lump& lump : wad->lumps) {
-      const std::string key = art_key(lump.name);
+      const std::string key = name_key(lump.name);
       if (key == "F_START" || key == "FF_START") among_flats = true;
       if (key == "F_END" || key == "FF_END") among_flats = false;
       (among_flats ? flat_lumps_ : lumps_)[key] = {wad, lump.bytes};
@@ -51,7 +45,7 @@ void Art::list_textures(std::string_view lump) {
     FieldReader offsets(found.bytes);
     for (std::uint32_t left = offsets.index(true); left > 0; --left) {
       FieldReader recipe = fields_from(found.bytes, offsets.index(true));
-      const std::string key = art_key(recipe.name());
+      const std::string key = name_key(recipe.name());
       // Engines take the first of a name.
       recipes_.try_emplace(key, Found{found.wad, recipe.bytes(recipe.left())});
     }
@@ -59,7 +53,7 @@ void Art::list_textures(std::string_view lump) {
 }
 
 void Art::add_patch(Bitmap& bitmap, std::size_t number, int left, int top) {
-  const std::string name = art_key(fields_from(lumps_["PNAMES"].bytes, 4 + 8 * number).name());
+  const std::string name = name_key(fields_from(lumps_["PNAMES"].bytes, 4 + 8 * number).name());
   const Found patch = lumps_[name];
   if (patch.bytes.empty() || patch.bytes.starts_with("\x89PNG")) return;
   within_lump(patch.wad, name, [&] {
@@ -81,7 +75,7 @@ void Art::add_patch(Bitmap& bitmap, std::size_t number, int left, int top) {
 }
 
 const Bitmap* Art::wall(std::string_view name) {
-  const std::string key = art_key(name);
+  const std::string key = name_key(name);
   const auto found = recipes_.find(key);
   if (found == recipes_.end()) return nullptr;
   Bitmap& bitmap = walls_[key];
@@ -106,7 +100,7 @@ const Bitmap* Art::wall(std::string_view name) {
 
 const Bitmap* Art::flat(std::string_view name) {
   constexpr int kSide = 64;
-  const std::string key = art_key(name);
+  const std::string key = name_key(name);
   const std::string_view rows = flat_lumps_[key].bytes;
   if (std::ssize(rows) < kSide * kSide) return nullptr;
   const auto [entry, is_new] = flats_.try_emplace(key, Bitmap{kSide, kSide});

@@ -10,52 +10,13 @@
 namespace partita::doom {
 namespace {
 
-bool is_among(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(names, [&](std::string_view other) { return same_name(name, other); });
-}
-
-bool is_binary_map_lump(std::string_view name) {
-  return is_among(name, {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES", "SEGS", "SSECTORS", "NODES", "SECTORS", "REJECT",
-                         "BLOCKMAP"});
-}
-
-bool starts_map(std::span<const Lump> rest) {
-  return rest.size() > 1 && is_among(rest[1].name, {"THINGS", "LINEDEFS", "TEXTMAP"}) &&
-         !is_binary_map_lump(rest[0].name);
-}
-
-MapLumps text_map_at(const Wad& wad, std::span<const Lump> rest) {
-  MapLumps map{&wad, rest, MapFormat::kUdmf};
-  for (std::size_t i = 2; i < rest.size() && !same_name(rest[i].name, "TEXTMAP"); ++i) {
-    if (!same_name(rest[i].name, "ENDMAP")) continue;
-    map.lumps = rest.first(i + 1);
-    return map;
-  }
-  map.fail("TEXTMAP", "no ENDMAP follows it");
-}
-
-MapLumps binary_map_at(const Wad& wad, std::span<const Lump> rest) {
-  MapLumps map{&wad, rest.first(1)};
-  for (std::size_t i = 1; i < rest.size() && !starts_map(rest.subspan(i)); ++i) {
-    const std::string& name = rest[i].name;
-    if (is_among(name, {"LEAFS", "LIGHTS"}) && map.find("BLOCKMAP") == &rest[i - 1] && i + 1 < rest.size() &&
-        is_among(rest[i + 1].name, {"LIGHTS", "MACROS"})) {
-      map.fail(name, "this map is in the format of Doom 64, which is not supported");
-    }
-    const bool belongs = is_binary_map_lump(name) || is_gl_lump(name, map.name()) ||
-                         is_among(name, {"BEHAVIOR", "DIALOGUE"}) || same_name(name.substr(0, 6), "SCRIPT");
-    if (!belongs || map.find(name) != nullptr) break;
-    if (same_name(name, "BEHAVIOR")) map.format = MapFormat::kHexen;
-    map.lumps = rest.first(i + 1);
-  }
-  return map;
-}
-
 /// Engines pass over a last record that is not whole, and so does this.
 template <class Record, class Read>
-void read_records(const MapLumps& lumps, std::string_view name, std::size_t size, std::vector<Record>& all, Read read) {
+void read_records(const MapLumps& lumps, Map& map, std::string_view name, std::size_t size, std::vector<Record>& all,
+                  Read read) {
   if (lumps.find(name) == nullptr) lumps.fail(name, "the lump is missing");
   const std::string_view bytes = lumps.bytes(name);
+  if (bytes.size() % size != 0) map.ragged_lumps.push_back(name);
   all.reserve(bytes.size() / size);
   for (std::size_t at = 0; at + size <= bytes.size(); at += size) {
     FieldReader in({bytes.data() + at, size});
@@ -66,21 +27,24 @@ void read_records(const MapLumps& lumps, std::string_view name, std::size_t size
 void read_binary_map(const MapLumps& lumps, Map& map) {
   const bool is_hexen = lumps.format == MapFormat::kHexen;
   const auto point = [](FieldReader& in) { return Point{1.0 * in.i16(), 1.0 * in.i16()}; };
-  read_records(lumps, "VERTEXES", 4, map.vertices, point);
-  read_records(lumps, "LINEDEFS", is_hexen ? 16 : 14, map.lines, [&](FieldReader& in) {
+  read_records(lumps, map, "VERTEXES", 4, map.vertices, point);
+  read_records(lumps, map, "LINEDEFS", is_hexen ? 16 : 14, map.lines, [&](FieldReader& in) {
     Linedef line{.vertices = {in.index(), in.index()}, .flags = in.get<std::uint16_t>()};
     line.special = is_hexen ? in.get<std::uint8_t>() : in.get<std::uint16_t>();
     line.tag = is_hexen ? static_cast<std::uint8_t>(in.bytes(5)[0]) : in.get<std::uint16_t>();
     line.sides = {in.index_or_none(), in.index_or_none()};
     return line;
   });
-  read_records(lumps, "SIDEDEFS", 30, map.sides, [](FieldReader& in) {
+  read_records(lumps, map, "SIDEDEFS", 30, map.sides, [](FieldReader& in) {
     return Sidedef{in.i16(), in.i16(), in.name(), in.name(), in.name(), in.index()};
   });
-  read_records(lumps, "SECTORS", 26, map.sectors, [](FieldReader& in) {
+  read_records(lumps, map, "SECTORS", 26, map.sectors, [](FieldReader& in) {
     return Sector{in.i16(), in.i16(), in.name(), in.name(), in.i16(), in.i16(), in.i16()};
   });
-  read_records(lumps, "THINGS", is_hexen ? 20 : 10, map.things, [&](FieldReader& in) {
+  if (map.sectors.size() > 0x10000) {
+    lumps.fail("SECTORS", fmt::format("it has {} sectors, but sidedefs can name only 65536", map.sectors.size()));
+  }
+  read_records(lumps, map, "THINGS", is_hexen ? 20 : 10, map.things, [&](FieldReader& in) {
     if (is_hexen) in.i16();
     const Point at = point(in);
     if (is_hexen) in.i16();
@@ -95,53 +59,21 @@ void require_indices(const MapLumps& lumps, const Map& map) {
     lumps.fail(map.format == MapFormat::kUdmf ? "TEXTMAP" : lump,
                fmt::format("{} {} uses {} {}, but the map has only {}", owner, number, kind, index, count));
   };
+  // In TEXTMAP, a line is one of text.
+  const char* line_word = map.format == MapFormat::kUdmf ? "linedef" : "line";
   for (std::size_t i = 0; i < map.lines.size(); ++i) {
     for (const std::uint32_t vertex : map.lines[i].vertices) {
-      require("LINEDEFS", "line", i, "vertex", vertex, map.vertices.size());
+      require("LINEDEFS", line_word, i, "vertex", vertex, map.vertices.size());
     }
     for (const std::uint32_t side : map.lines[i].sides) {
       if (side == kNoIndex) continue;
-      require("LINEDEFS", "line", i, "sidedef", side, map.sides.size());
+      require("LINEDEFS", line_word, i, "sidedef", side, map.sides.size());
       require("SIDEDEFS", "sidedef", side, "sector", map.sides[side].sector, map.sectors.size());
     }
   }
 }
 
 }  // namespace
-
-bool is_gl_lump(std::string_view name, std::string_view map) {
-  return is_among(name, {"GL_LEVEL", "GL_VERT", "GL_SEGS", "GL_SSECT", "GL_NODES", "GL_PVS"}) ||
-         (same_name(name.substr(0, 3), "GL_") && same_name(name.substr(3), map.substr(0, 5)));
-}
-
-const Lump* MapLumps::find(std::string_view lump) const {
-  const auto found = std::find_if(lumps.begin() + 1, lumps.end(), [&](auto& l) { return same_name(l.name, lump); });
-  return found == lumps.end() ? nullptr : &*found;
-}
-
-std::string_view MapLumps::bytes(std::string_view lump) const {
-  const Lump* found = find(lump);
-  return found == nullptr ? std::string_view() : found->bytes;
-}
-
-void MapLumps::fail(std::string_view place, std::string cause) const {
-  throw Error(wad->path, fmt::format("{}{}{}", name(), place.empty() ? "" : ", ", place), std::move(cause));
-}
-
-std::vector<MapLumps> find_maps(const Wad& wad) {
-  std::vector<MapLumps> maps;
-  for (std::span<const Lump> rest = wad.lumps; !rest.empty();) {
-    std::size_t taken = 1;
-    if (starts_map(rest)) {
-      const MapLumps map = same_name(rest[1].name, "TEXTMAP") ? text_map_at(wad, rest) : binary_map_at(wad, rest);
-      taken = map.lumps.size();
-      // A lone lump of that name may be anything.
-      if (taken > 2) maps.push_back(map);
-    }
-    rest = rest.subspan(taken);
-  }
-  return maps;
-}
 
 Map read_map(const MapLumps& lumps) {
   Map map{.name = lumps.name(), .format = lumps.format};

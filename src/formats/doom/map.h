@@ -74,6 +74,9 @@ struct Map {
   std::vector<Sidedef> sides{};
   std::vector<Sector> sectors{};
   std::vector<Thing> things{};
+  std::vector<std::string_view> ragged_lumps{};  ///< Those that end with part of a record.
+
+  [[nodiscard]] std::size_t reject_size() const { return (sectors.size() * sectors.size() + 7) / 8; }
 
   /// `kNoIndex` if the line has no such side.
   [[nodiscard]] std::uint32_t sector_of(const Linedef& line, unsigned side) const {
@@ -81,7 +84,13 @@ struct Map {
   }
 };
 
-/// The lumps of one map, from its marker to its last GL lump or ENDMAP. It points into the WAD.
+/// The original engine finds these by their places after the marker. Only Hexen's format has the last.
+inline constexpr std::array<std::string_view, 11> kBinaryMapLumps = {"THINGS", "LINEDEFS", "SIDEDEFS", "VERTEXES",
+                                                                     "SEGS",   "SSECTORS", "NODES",    "SECTORS",
+                                                                     "REJECT", "BLOCKMAP", "BEHAVIOR"};
+
+/// The lumps of one map, from its marker to its last GL lump or ENDMAP, with any strangers among them. It points into
+/// the WAD.
 struct MapLumps {
   const Wad* wad = nullptr;
   std::span<const Lump> lumps;
@@ -99,6 +108,14 @@ struct MapLumps {
 
 /// In the order of the file. Throws `Error`.
 [[nodiscard]] std::vector<MapLumps> find_maps(const Wad& wad);
+
+/// Those of `maps` that have one of `names`, or all if there are no names. Throws `Error` if there is none, or a name
+/// is not found.
+[[nodiscard]] std::vector<MapLumps> maps_named(const Wad& wad, std::vector<MapLumps> maps,
+                                               std::span<const std::string> names);
+
+/// Messages about what engines would pass over: lines that belong to none of `maps`, and maps that share a name.
+[[nodiscard]] std::vector<std::string> hidden_map_warnings(const Wad& wad, std::span<const MapLumps> maps);
 
 /// Throws an `Error` that names the map and the lump.
 [[nodiscard]] Map read_map(const MapLumps& lumps);

@@ -12,9 +12,17 @@
 namespace partita::doom {
 
 /// Engines take names in any letter case.
+inline char name_letter(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
+
 inline bool same_name(std::string_view a, std::string_view b) {
-  const auto upper = [](char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; };
-  return std::ranges::equal(a, b, {}, upper, upper);
+  return std::ranges::equal(a, b, {}, name_letter, name_letter);
+}
+
+/// Equal for names that are the same.
+inline std::string name_key(std::string_view name) {
+  std::string key(name);
+  std::ranges::transform(key, key.begin(), name_letter);
+  return key;
 }
 
 struct Lump {

@@ -9,9 +9,10 @@ namespace partita::quake {
 void require_bytes(std::uint64_t whole_size, std::uint64_t offset, std::uint64_t size,
                    const std::filesystem::path& path, std::string_view place) {
   if (size > 0 && (offset > whole_size || size > whole_size - offset)) {
-    throw Error(path, std::string(place),
-                fmt::format("needs {} bytes at offset {}, but only {} are there: the file is cut short or damaged",
-                            size, offset, whole_size));
+    throw Error(
+        path, std::string(place),
+        fmt::format("needs {} bytes at offset {}, but there are only {} in all: the file is cut short or damaged", size,
+                    offset, whole_size));
   }
 }
 

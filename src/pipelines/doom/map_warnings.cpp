@@ -17,6 +17,7 @@ using Flaw = std::pair<std::uint32_t, std::uint32_t>;
 struct LineClashes {
   std::set<Flaw> crossing;
   std::set<Flaw> overlapping;
+  bool is_partial = false;
 
   void test(const Divider& a, const Divider& b, Flaw lines) {
     const int from = sign_of(a.height_of(b.from));
@@ -59,7 +60,11 @@ LineClashes find_clashes(const std::vector<Divider>& lines, const BlockGrid& gri
         if (across + up == 2) clashes.test(lines[other.line], lines[line], {other.line, line});
       }
       extents.push_back(own);
-      if (clashes.crossing.size() + clashes.overlapping.size() > kMostClashes) return clashes;
+      clashes.is_partial |= extents.size() > kMostNeighbours + 1;
+      if (clashes.crossing.size() + clashes.overlapping.size() > kMostClashes) {
+        clashes.is_partial = true;
+        return clashes;
+      }
     }
   }
   return clashes;
@@ -100,14 +105,15 @@ std::set<Flaw> unclosed_sectors(const Map& map, const std::vector<Divider>& line
 
 std::vector<std::string> map_warnings(const Map& map, const BlockGrid& grid) {
   std::vector<std::string> warnings;
-  const auto warn = [&](const std::set<Flaw>& flaws, std::string_view pattern) {
+  const auto warn = [&](const std::set<Flaw>& flaws, std::string_view pattern, bool is_partial = false) {
     constexpr std::size_t kMostNamed = 5;
     std::string text;
     auto flaw = flaws.begin();
     for (std::size_t i = 0; i < std::min(flaws.size(), kMostNamed); ++i, ++flaw) {
       text += (i > 0 ? "; " : "") + fmt::format(fmt::runtime(pattern), flaw->first, flaw->second);
     }
-    if (flaws.size() > kMostNamed) text += fmt::format("; and {} more", flaws.size() - kMostNamed);
+    if (flaws.size() > kMostNamed)
+      text += fmt::format("; and {}{} more", is_partial ? "at least " : "", flaws.size() - kMostNamed);
     if (!text.empty()) warnings.push_back(text);
   };
 
@@ -115,16 +121,26 @@ std::vector<std::string> map_warnings(const Map& map, const BlockGrid& grid) {
   lines.reserve(map.lines.size());
   std::set<Flaw> pointlike;
   std::set<Flaw> faceless;
+  std::set<Flaw> backless;
+  std::set<Flaw> overlong;
   for (std::uint32_t i = 0; i < map.lines.size(); ++i) {
     lines.push_back(divider_of(map, map.lines[i]));
     if (lines[i].dx == 0 && lines[i].dy == 0) pointlike.emplace(i, 0);
     if (map.lines[i].sides[0] == kNoIndex) faceless.emplace(i, 0);
+    if (map.lines[i].sides[1] == kNoIndex && (map.lines[i].flags & Linedef::kTwoSided) != 0) backless.emplace(i, 0);
+    const std::int64_t across = lines[i].dx / kFixedUnit;
+    const std::int64_t up = lines[i].dy / kFixedUnit;
+    if (map.format != MapFormat::kUdmf && across * across + up * up > 32767L * 32767) overlong.emplace(i, 0);
   }
   const LineClashes clashes = find_clashes(lines, grid);
+  for (const std::string_view lump : map.ragged_lumps)
+    warnings.push_back(fmt::format("{} ends with part of a record, which is passed over", lump));
   warn(pointlike, "line {} has no length");
   warn(faceless, "line {} has no front side");
-  warn(clashes.crossing, "lines {} and {} cross");
-  warn(clashes.overlapping, "lines {} and {} overlap");
+  warn(backless, "line {} is flagged two-sided but has no back side");
+  warn(overlong, "line {} is longer than engines can measure");
+  warn(clashes.crossing, "lines {} and {} cross", clashes.is_partial);
+  warn(clashes.overlapping, "lines {} and {} overlap", clashes.is_partial);
   warn(unclosed_sectors(map, lines), "sector {} is not closed at line {}");
   return warnings;
 }

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <numbers>
 
 #include "draw/svg_text.h"
@@ -5,7 +6,8 @@
 #include "partita/draw.h"
 #include "partita/error.h"
 #include "pipelines/doom/first_person.h"
-#include "pipelines/doom/nodes.h"
+#include "pipelines/doom/map_rebuild.h"
+#include "pipelines/doom/wad_faults.h"
 
 namespace partita::doom {
 namespace {
@@ -20,30 +22,52 @@ struct ShownMap {
       if (!(length(point) < 1e6)) throw Error("the eye and the target must be within a million units of the origin");
     }
     const std::vector<MapLumps> maps = find_maps(wad);
-    const auto lumps = std::ranges::find_if(
-        maps, [&](const MapLumps& one) { return options.map.empty() || same_name(one.name(), options.map); });
-    if (lumps == maps.end())
-      throw Error(path, "",
-                  maps.empty() ? "it has no map" : "it has no map " + options.map + "; `partita info` lists them");
-    map = read_map(*lumps);
-    std::optional<NodeTree> stored = read_tree(*lumps, map, NodeKind::kPlain);
-    if (!stored) stored = read_tree(*lumps, map, NodeKind::kGl);
-    tree = stored ? std::move(*stored) : build_tree(map, NodeKind::kPlain, {}, context);
+    const std::array name{options.map.empty() && !maps.empty() ? maps[0].name() : options.map};
+    // Of several maps with one name, engines load the last.
+    const MapLumps lumps = maps_named(wad, maps, name).back();
+    map = read_map(lumps);
+    StoredTree stored = stored_tree(lumps, map, NodeKind::kPlain);
+    if (!stored.tree && stored.fault.empty()) stored = stored_tree(lumps, map, NodeKind::kGl);
+    if (!stored.fault.empty()) {
+      context.warn(located_message(
+          path, map.name,
+          fmt::format("its nodes are stale or damaged ({}), so new ones are drawn; run \"partita nodes\"",
+                      stored.fault)));
+    }
+    tree =
+        stored.tree && stored.fault.empty() ? std::move(*stored.tree) : build_tree(map, NodeKind::kPlain, {}, context);
   }
 
-  [[nodiscard]] Viewer viewer(const PictureOptions& options) const {
-    // Of several starts, the last is the player's.
+  /// Of several starts, the last is the player's. Null if there is none.
+  [[nodiscard]] const Thing* player_start() const {
     const auto start =
         std::find_if(map.things.rbegin(), map.things.rend(), [](const Thing& one) { return one.type == 1; });
-    if (start == map.things.rend() && !options.eye)
-      throw Error(wad.path, map.name, "it has no player start; give an eye");
-    const Thing player = start == map.things.rend() ? Thing{} : *start;
+    return start == map.things.rend() ? nullptr : &*start;
+  }
+
+  /// Whether `at` is more than rounding behind the seg's line.
+  [[nodiscard]] bool is_behind(const Seg& seg, Vec2 at) const {
+    if (seg.line == kNoIndex) return false;
+    const Point from = map.vertices[map.lines[seg.line].vertices[seg.side]];
+    const Point to = map.vertices[map.lines[seg.line].vertices[1 - seg.side]];
+    const Vec2 way{to.x - from.x, to.y - from.y};
+    return way.x * (at.y - from.y) - way.y * (at.x - from.x) > length(way) / 2;
+  }
+
+  [[nodiscard]] Viewer viewer(const PictureOptions& options, const Context& context) const {
+    const Thing* start = player_start();
+    if (start == nullptr && !options.eye) throw Error(wad.path, map.name, "it has no player start; give an eye");
+    const Thing player = start == nullptr ? Thing{} : *start;
     const double angle = player.angle * std::numbers::pi / 180;
     Viewer result{options.eye.value_or(Vec2{player.at.x, player.at.y}), 0, {std::cos(angle), std::sin(angle)}};
-    if (options.target && *options.target != result.at)
-      result.ahead = (*options.target - result.at) * (1 / length(*options.target - result.at));
+    if (options.target == result.at) throw Error("the target must not be where the eye is");
+    if (options.target) result.ahead = (*options.target - result.at) * (1 / length(*options.target - result.at));
     const Subsector under = tree.subsectors[tree.subsector_at({result.at.x, result.at.y})];
     const auto segs = std::span(tree.segs).subspan(under.first, under.count);
+    if (std::ranges::any_of(segs, [&](const Seg& one) { return is_behind(one, result.at); })) {
+      context.warn(
+          located_message(wad.path, map.name, "the eye is outside the map; its plan, as .svg, has coordinates"));
+    }
     const auto seg = std::ranges::find_if(segs, [](const Seg& one) { return one.line != kNoIndex; });
     const double floor = seg == segs.end() ? 0 : map.sectors[map.sector_of(map.lines[seg->line], seg->side)].floor;
     result.height = options.eye_height.value_or(floor + 41);
@@ -89,7 +113,7 @@ Image first_person_view(const std::filesystem::path& wad, const PictureOptions& 
   Art art(std::array{&iwad, &shown.wad});
   Image image{options.width, options.height};
   const std::set<std::string_view> missing =
-      draw_first_person(shown.map, shown.tree, art, shown.viewer(options), image);
+      draw_first_person(shown.map, shown.tree, art, shown.viewer(options, context), image);
   if (art.palette.empty()) {
     context.warn("the WAD has no palette, so it is drawn in greys; name the game's WAD with --iwad");
   } else if (!missing.empty()) {
@@ -109,9 +133,9 @@ std::string plan_svg(const std::filesystem::path& wad, const PictureOptions& opt
   const Vec2 high{box.max.x + 64, box.max.y + 64};
   const double scale = std::min(options.width / (high.x - low.x), options.height / (high.y - low.y));
   draw::Drawing drawing{(high - low) * scale};
+  const auto on_page = [&](auto at) { return Vec2{at.x - low.x, high.y - at.y} * scale; };
   const auto stroke = [&](auto from, auto to) {
-    return fmt::format("M{:.2f} {:.2f}L{:.2f} {:.2f}", (from.x - low.x) * scale, (high.y - from.y) * scale,
-                       (to.x - low.x) * scale, (high.y - to.y) * scale);
+    return fmt::format("M{:.2f} {:.2f}L{:.2f} {:.2f}", on_page(from).x, on_page(from).y, on_page(to).x, on_page(to).y);
   };
   // Deep partitions, the top four levels, open lines, walls.
   std::array<std::string, 4> paths;
@@ -127,6 +151,19 @@ std::string plan_svg(const std::filesystem::path& wad, const PictureOptions& opt
     drawing.add(R"(<path fill="none" stroke="{}" stroke-width="{}" stroke-linecap="round" d="{}"/>)", kColors[i],
                 kWidths[i], paths[i]);
   }
+  // Points to read an eye from. Each label is on the side towards the middle.
+  const auto mark = [&](std::string_view name, Point at) {
+    const Vec2 spot = on_page(at);
+    const std::string label = fmt::format("{}{:.0f},{:.0f}", name, at.x, at.y);
+    const Vec2 away{draw::text_width(label) / 2 + 6, draw::kFontSize};
+    drawing.add(R"(<circle cx="{:.2f}" cy="{:.2f}" r="4" fill="#1a8a3c"/>)", spot.x, spot.y);
+    drawing.add_text(spot + Vec2{std::copysign(away.x, drawing.size.x / 2 - spot.x),
+                                 std::copysign(away.y, drawing.size.y / 2 - spot.y)},
+                     label);
+  };
+  mark("", {box.min.x, box.min.y});
+  mark("", {box.max.x, box.max.y});
+  if (const Thing* start = shown.player_start()) mark("start ", start->at);
   return drawing.document();
 }
 

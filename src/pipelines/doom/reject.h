@@ -1,15 +1,22 @@
 // The REJECT lump: which sectors cannot see each other, whatever their heights.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <string>
 
 #include "formats/doom/map.h"
+#include "partita/doom.h"
 
 namespace partita::doom {
 
-/// Bit `a * sectors + b` is set if no line of sight joins a and b. It needs no nodes. A map whose lines cross tens of
-/// thousands of times gets no bit set. Call it inside `with_threads`.
-[[nodiscard]] std::vector<std::uint8_t> build_reject(const Map& map);
+struct Reject {
+  /// Bit `a * sectors + b` is set only if no line of sight joins a and b.
+  std::string table;
+  /// Empty if every such bit is set.
+  std::string warning{};
+};
+
+/// It needs no nodes. Call it inside `with_threads`.
+[[nodiscard]] Reject build_reject(const Map& map, NodeStrategy strategy = NodeStrategy::kFast,
+                                  const Context& context = {});
 
 }  // namespace partita::doom

@@ -1,4 +1,5 @@
-// What `info` and `check` say of a WAD.
+#include "pipelines/doom/wad_faults.h"
+
 #include <fmt/format.h>
 
 #include <cmath>
@@ -6,7 +7,8 @@
 #include "base/parallel.h"
 #include "formats/doom/fields.h"
 #include "pipelines/doom/blockmap.h"
-#include "pipelines/doom/nodes.h"
+#include "pipelines/doom/map_counts.h"
+#include "pipelines/doom/map_warnings.h"
 
 namespace partita::doom {
 namespace {
@@ -29,28 +31,51 @@ UnitLine unit_line_of(const Map& map, std::uint32_t line, unsigned side) {
   return {from, {to.x - from.x, to.y - from.y}};
 }
 
+struct MapFault {
+  std::string place;
+  /// Such as "seg 4 "; that of the first, if several have the fault.
+  std::string subject;
+  std::string cause;
+  std::size_t count = 1;
+};
+
 /// Each test is written so that a line of no length, which gives NaN, passes it.
 class MapJudge {
  public:
-  MapJudge(const MapLumps& lumps, std::size_t most) : lumps_(lumps), most_(most) {}
+  MapJudge(const MapLumps& lumps, const Map& map) : lumps_(lumps), map_(map) {}
 
-  std::vector<std::string> faults() && {
-    guarded([&] {
-      map_ = read_map(lumps_);
-      bool has_tree = false;
-      for (const NodeKind kind : {NodeKind::kPlain, NodeKind::kGl}) {
-        const bool is_readable = guarded([&] { tree_ = read_tree(lumps_, map_, kind); });
-        has_tree |= !is_readable || tree_;
-        if (is_readable && tree_) judge_tree();
-      }
-      if (!has_tree) add("nodes", "there are none; build them with \"partita nodes\"");
-      guarded([&] { judge_blockmap(); });
-      const std::size_t size = lumps_.bytes("REJECT").size();
-      const std::size_t needed = (map_.sectors.size() * map_.sectors.size() + 7) / 8;
-      if (size > 0 && size < needed) add("REJECT", fmt::format("it has {} bytes of the {} needed", size, needed));
-    });
-    return std::move(faults_);
+  void judge_all() {
+    std::array<std::optional<NodeTree>, 2> trees;
+    bool has_tree = false;
+    for (const NodeKind kind : {NodeKind::kPlain, NodeKind::kGl}) {
+      std::optional<NodeTree>& tree = trees[static_cast<std::size_t>(kind)];
+      const bool is_readable = guarded([&] { tree = read_tree(lumps_, map_, kind); });
+      has_tree |= !is_readable || tree;
+      if (tree) judge_tree(*tree);
+    }
+    if (!has_tree) add("nodes", "there are none; build them with \"partita nodes\"");
+    if (has_tree && map_.format != MapFormat::kUdmf) judge_order();
+    for (std::size_t i = 0; i < map_.lines.size(); ++i) {
+      if (map_.lines[i].sides[0] != kNoIndex) continue;
+      add(map_.format == MapFormat::kUdmf ? "TEXTMAP" : "LINEDEFS", "has no front side, so engines may crash",
+          "linedef", i);
+    }
+    guarded([&] { judge_blockmap(); });
+    const std::size_t size = lumps_.bytes("REJECT").size();
+    if (size > 0 && size < map_.reject_size())
+      add("REJECT", fmt::format("it has {} bytes of the {} needed", size, map_.reject_size()));
+    counts = counts_of(map_, lumps_, trees[0], trees[1]);
   }
+
+  void judge_segs(const NodeTree& tree) {
+    tree_ = &tree;
+    rounding_ = tree.format <= TreeFormat::kDeep ? 1.5 : 0.125;
+    judge_cover();
+  }
+
+  /// One for each kind.
+  std::vector<MapFault> faults;
+  MapCounts counts;
 
  private:
   template <class Work>
@@ -59,17 +84,33 @@ class MapJudge {
       work();
       return true;
     } catch (const Error& error) {
-      faults_.push_back(located_message({}, error.place(), error.cause()));
+      faults.push_back({error.place(), "", error.cause()});
       return false;
     }
   }
 
-  void add(std::string_view place, std::string_view cause) {
-    if (faults_.size() < most_) faults_.push_back(fmt::format("{}, {}: {}", lumps_.name(), place, cause));
+  void add(std::string_view lump, std::string_view cause, std::string_view kind = "", std::size_t index = 0) {
+    std::string place = fmt::format("{}, {}", lumps_.name(), lump);
+    const auto known =
+        std::ranges::find_if(faults, [&](auto& one) { return one.place == place && one.cause == cause; });
+    if (known != faults.end()) {
+      ++known->count;
+    } else {
+      faults.push_back({std::move(place), kind.empty() ? "" : fmt::format("{} {} ", kind, index), std::string(cause)});
+    }
   }
 
   void add_for(std::string_view kind, std::size_t index, std::string_view cause) {
-    add(format_name(tree_->format, tree_->is_compressed) + " nodes", fmt::format("{} {} {}", kind, index, cause));
+    add(format_name(tree_->format, tree_->is_compressed) + " nodes", cause, kind, index);
+  }
+
+  void judge_order() {
+    for (std::size_t i = 0; i < kBinaryMapLumps.size() - (map_.format == MapFormat::kHexen ? 0 : 1); ++i) {
+      const Lump* lump = lumps_.find(kBinaryMapLumps[i]);
+      if (lump != nullptr && lump == lumps_.lumps.data() + i + 1) continue;
+      return add(kBinaryMapLumps[i],
+                 fmt::format("engines need it as lump {} after the marker; \"partita nodes\" puts it there", i + 1));
+    }
   }
 
   [[nodiscard]] Point end_of(const Seg& seg, unsigned end) const { return tree_->vertices[seg.vertices[end]]; }
@@ -77,9 +118,8 @@ class MapJudge {
     return std::max(line.behind(end_of(seg, 0)), line.behind(end_of(seg, 1))) > rounding_;
   }
 
-  void judge_tree() {
-    rounding_ = tree_->format <= TreeFormat::kDeep ? 1.5 : 0.125;
-    judge_segs();
+  void judge_tree(const NodeTree& tree) {
+    judge_segs(tree);
     struct Visit {
       std::uint32_t node;
       unsigned side;
@@ -109,11 +149,12 @@ class MapJudge {
     }
   }
 
-  void judge_segs() {
+  void judge_cover() {
     std::vector<std::tuple<std::uint32_t, double, double>> stretches;
     for (std::size_t i = 0; i < tree_->segs.size(); ++i) {
       const Seg& seg = tree_->segs[i];
-      if (seg.partner != kNoIndex && tree_->segs[seg.partner].partner != i) add_for("seg", i, "is not its partner's partner");
+      if (seg.partner != kNoIndex && tree_->segs[seg.partner].partner != i)
+        add_for("seg", i, "is not its partner's partner");
       if (seg.line == kNoIndex) continue;
       const UnitLine line = unit_line_of(map_, seg.line, seg.side);
       if (line.size == 0) continue;
@@ -130,7 +171,8 @@ class MapJudge {
       for (; next != stretches.end() && std::get<0>(*next) == side; ++next) {
         if (std::get<1>(*next) <= reached + rounding_) reached = std::max(reached, std::get<2>(*next));
       }
-      if (map_.lines[side / 2].sides[side % 2] != kNoIndex && reached < unit_line_of(map_, side / 2, 0).size - rounding_) {
+      if (map_.lines[side / 2].sides[side % 2] != kNoIndex &&
+          reached < unit_line_of(map_, side / 2, 0).size - rounding_) {
         add_for("line", side / 2, fmt::format("is not covered by segs on its {}", side % 2 == 0 ? "front" : "back"));
       }
     }
@@ -138,7 +180,7 @@ class MapJudge {
 
   void judge_subsector(std::uint32_t index, const std::vector<UnitLine>& path, NodeBox box) {
     const auto segs = std::span(tree_->segs).subspan(tree_->subsectors[index].first, tree_->subsectors[index].count);
-    const auto any = [&](auto test) { return faults_.size() < most_ && std::ranges::any_of(segs, test); };
+    const auto any = [&](auto test) { return std::ranges::any_of(segs, test); };
     const auto is_astray = [&](const Seg& seg) {
       return std::ranges::any_of(path, [&](const UnitLine& line) { return strays(seg, line); });
     };
@@ -148,7 +190,9 @@ class MapJudge {
       return any([&](const Seg& other) { return strays(other, line); });
     };
     const auto is_unboxed = [&](const Seg& seg) {
-      const auto beyond = [&](Point p) { return std::max({box.left - p.x, p.x - box.right, box.bottom - p.y, p.y - box.top}); };
+      const auto beyond = [&](Point p) {
+        return std::max({box.left - p.x, p.x - box.right, box.bottom - p.y, p.y - box.top});
+      };
       return seg.line != kNoIndex && std::max(beyond(end_of(seg, 0)), beyond(end_of(seg, 1))) > 1;
     };
     const auto ends_loosely = [&](const Seg& seg) {
@@ -194,72 +238,70 @@ class MapJudge {
         return to - from > 1 && !lists({line.from.x + line.along.x * middle, line.from.y + line.along.y * middle}, i);
       };
       if (std::ranges::adjacent_find(crossings, is_missing) != crossings.end()) {
-        add("BLOCKMAP", fmt::format("line {} is missing from a cell that it crosses", i));
+        add("BLOCKMAP", "is missing from a cell that it crosses", "line", i);
       }
     }
   }
 
   const MapLumps& lumps_;
-  std::size_t most_;
-  Map map_;
-  std::optional<NodeTree> tree_;
+  const Map& map_;
+  const NodeTree* tree_ = nullptr;
   double rounding_ = 0;
-  std::vector<std::string> faults_;
 };
+
+struct MapVerdict {
+  std::vector<MapFault> faults{};
+  std::vector<std::string> warnings{};
+};
+
+MapVerdict verdict_on(const MapLumps& lumps, bool wants_warnings) {
+  Map map;
+  try {
+    map = read_map(lumps);
+  } catch (const Error& error) {
+    return {.faults = {MapFault{error.place(), "", error.cause()}}};
+  }
+  MapJudge judge(lumps, map);
+  judge.judge_all();
+  MapVerdict verdict{std::move(judge.faults)};
+  if (wants_warnings) verdict.warnings = map_warnings(map, BlockGrid(map));
+  if (!judge.counts.over_limits.empty()) verdict.warnings.push_back(port_need(judge.counts));
+  return verdict;
+}
 
 }  // namespace
 
-MapCounts counts_of(const Map& map, const MapLumps& lumps, const std::optional<NodeTree>& plain,
-                    const std::optional<NodeTree>& gl) {
-  const auto count = [](const auto& records) { return static_cast<std::uint32_t>(records.size()); };
-  MapCounts counts{.name = map.name,
-                   .map_format = std::array{"Doom", "Hexen", "UDMF"}[static_cast<std::size_t>(map.format)],
-                   .node_formats = {},
-                   .things = count(map.things),
-                   .lines = count(map.lines),
-                   .sides = count(map.sides),
-                   .sectors = count(map.sectors),
-                   .blockmap_bytes = lumps.bytes("BLOCKMAP").size(),
-                   .reject_bytes = lumps.bytes("REJECT").size(),
-                   .over_limits = {}};
-  if (plain) counts.node_formats.push_back(format_name(plain->format, plain->is_compressed));
-  if (gl) counts.node_formats.push_back(format_name(gl->format, gl->is_compressed));
-  if (const std::optional<NodeTree>& tree = plain ? plain : gl) {
-    counts.segs = count(tree->segs);
-    counts.subsectors = count(tree->subsectors);
-    counts.nodes = count(tree->nodes);
+StoredTree stored_tree(const MapLumps& lumps, const Map& map, NodeKind kind) {
+  StoredTree stored;
+  try {
+    stored.tree = read_tree(lumps, map, kind);
+  } catch (const Error& error) {
+    stored.fault = error.cause();
   }
-  if (map.format == MapFormat::kUdmf) return counts;
-  const auto limit = [&](std::size_t value, std::size_t most, const char* what) {
-    if (value > most) counts.over_limits.push_back(fmt::format("{} {}", value, what));
-  };
-  limit(counts.lines, 0x7FFF, "lines");
-  limit(counts.sides, 0x7FFF, "sidedefs");
-  limit(lumps.bytes("VERTEXES").size() / 4, 0x7FFF, "vertices");
-  limit(plain ? counts.segs : 0, 0x7FFF, "segs");
-  limit(counts.blockmap_bytes, kMostVanillaBlockmapBytes, "bytes of blockmap");
-  return counts;
+  MapJudge judge(lumps, map);
+  if (stored.tree) judge.judge_segs(*stored.tree);
+  if (!judge.faults.empty()) stored.fault = judge.faults[0].subject + judge.faults[0].cause;
+  return stored;
 }
 
-WadInfo wad_info(const std::filesystem::path& wad) {
-  const Wad file = read_wad(wad);
-  WadInfo info{file.is_iwad, static_cast<std::uint32_t>(file.lumps.size()), {}};
-  for (const MapLumps& lumps : find_maps(file)) {
-    const Map map = read_map(lumps);
-    info.maps.push_back(counts_of(map, lumps, read_tree(lumps, map, NodeKind::kPlain), read_tree(lumps, map, NodeKind::kGl)));
-  }
-  return info;
-}
-
-std::vector<std::string> wad_faults(const std::filesystem::path& wad, std::size_t most, const Context& context) {
+std::vector<std::string> wad_faults(const std::filesystem::path& wad, const Context& context) {
   const Wad file = read_wad(wad);
   const std::vector<MapLumps> maps = find_maps(file);
-  std::vector<std::vector<std::string>> of_maps(maps.size());
+  for (const std::string& text : hidden_map_warnings(file, maps)) context.warn(text);
+  if (maps.empty()) return {"it holds no map"};
+  std::vector<MapVerdict> verdicts(maps.size());
   with_threads(context, [&] {
-    parallel_each(maps.size(), 1, [&](std::size_t i) { of_maps[i] = MapJudge(maps[i], most).faults(); });
+    parallel_each(maps.size(), 1,
+                  [&](std::size_t i) { verdicts[i] = verdict_on(maps[i], context.on_warning != nullptr); });
   });
-  std::vector<std::string> faults = joined(std::move(of_maps));
-  faults.resize(std::min(faults.size(), most));
+  std::vector<std::string> faults;
+  for (std::size_t i = 0; i < maps.size(); ++i) {
+    for (const std::string& text : verdicts[i].warnings) context.warn(located_message(wad, maps[i].name(), text));
+    for (const MapFault& fault : verdicts[i].faults) {
+      const std::string others = fault.count > 1 ? fmt::format(" (and {} more)", fault.count - 1) : "";
+      faults.push_back(located_message({}, fault.place, fault.subject + fault.cause + others));
+    }
+  }
   return faults;
 }
 
