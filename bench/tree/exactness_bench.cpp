@@ -24,7 +24,7 @@ void bench_same_bytes() {
 
 void bench_order() {
   if (*test::kMeshcheck == '\0') return fmt::print("\nThe order is not checked: meshcheck is absent.\n");
-  constexpr int kRays = 20000;
+  constexpr int kOrderRays = 20000;
   const Table table("Drawing order, judged by meshcheck",
                     {"case, on all models", "   rays", "wrong rays", "missed or extra hits", "worst area error"});
   const auto print = [&](const std::string& name, const test::OrderFaults& faults) {
@@ -37,9 +37,9 @@ void bench_order() {
   std::mt19937 random(1);
   for (const test::CorpusModel& model : test::kCorpus) {
     const Tree tree = build_tree(mesh_of(model));
-    listed.add(test::check_order(model.path(), tree, model.eye, kRays));
+    listed.add(test::check_order(model.path(), tree, model.eye, kOrderRays));
     for (int i = 0; i < 4; ++i) {
-      random_eyes.add(test::check_order(model.path(), tree, test::random_eye(mesh_of(model), random), kRays));
+      random_eyes.add(test::check_order(model.path(), tree, test::random_eye(mesh_of(model), random), kOrderRays));
     }
   }
   print("the listed eye", listed);
@@ -52,7 +52,7 @@ void bench_order() {
       Mesh mesh = mesh_of(model);
       const Vec3 eye = displacement.apply(mesh, model.eye);
       write_mesh(folder / "moved.obj", mesh);
-      faults.add(test::check_order(folder / "moved.obj", build_tree(mesh), eye, kRays));
+      faults.add(test::check_order(folder / "moved.obj", build_tree(mesh), eye, kOrderRays));
     }
     print(displacement.scale != 1 ? fmt::format("scaled by {:g}", displacement.scale)
                                   : fmt::format("{:g} sizes away", displacement.sizes_away),

@@ -65,10 +65,10 @@ void list_fragment(const TreeView& tree, std::span<const SplitNode> nodes, std::
 }  // namespace
 
 CellLists list_fragments(const TreeView& tree, std::span<const SplitNode> nodes) {
-  constexpr std::size_t kFragmentsPerTask = 2048;
-  std::vector<std::vector<Listing>> blocks(block_count(tree.fragments.size(), kFragmentsPerTask));
-  parallel_blocks(tree.fragments.size(), kFragmentsPerTask, [&](std::size_t begin, std::size_t end) {
-    std::vector<Listing>& block = blocks[begin / kFragmentsPerTask];
+  constexpr std::size_t kListedPerTask = 2048;
+  std::vector<std::vector<Listing>> blocks(block_count(tree.fragments.size(), kListedPerTask));
+  parallel_blocks(tree.fragments.size(), kListedPerTask, [&](std::size_t begin, std::size_t end) {
+    std::vector<Listing>& block = blocks[begin / kListedPerTask];
     for (std::size_t i = begin; i < end; ++i) list_fragment(tree, nodes, static_cast<std::uint32_t>(i), block);
     gather(block);
   });

@@ -95,8 +95,9 @@ Lump extended_lump(const NodeTree& tree) {
   put(body, count(tree.segs));
   for (const Seg& seg : tree.segs) {
     const std::uint32_t second = tree.is_gl() ? seg.partner : seg.vertices[1];
-    tree.format >= TreeFormat::kXgl2 ? put(body, seg.vertices[0], second, seg.line, seg.side)
-                                     : put(body, seg.vertices[0], second, static_cast<std::uint16_t>(seg.line), seg.side);
+    tree.format >= TreeFormat::kXgl2
+        ? put(body, seg.vertices[0], second, seg.line, seg.side)
+        : put(body, seg.vertices[0], second, static_cast<std::uint16_t>(seg.line), seg.side);
   }
   put(body, count(tree.nodes));
   put_nodes(body, tree, true);

@@ -136,7 +136,9 @@ class ViewPainter {
   void add_seg(const Seg& seg) {
     const Vec2 left = in_view(tree_.vertices[seg.vertices[0]]);
     const Vec2 along = in_view(tree_.vertices[seg.vertices[1]]) - left;
-    auto [x, end] = columns_of(left, in_view(tree_.vertices[seg.vertices[1]]));
+    const std::pair<int, int> columns = columns_of(left, in_view(tree_.vertices[seg.vertices[1]]));
+    int x = columns.first;
+    const int end = columns.second;
     while (x < end && open_[x].top == open_[x].bottom) ++x;
     if (x >= end) return;
 

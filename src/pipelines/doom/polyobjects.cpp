@@ -89,7 +89,8 @@ Polyobjects find_polyobjects(const Map& map) {
   Groups loops = loops_of_sides(map);
   found.room_of_side.resize(2 * map.lines.size(), kNoIndex);
   for (const Thing& spot : map.things) {
-    const bool is_spot = (spot.type >= 9301 && spot.type <= 9303) || (is_hexen && (spot.type == 3001 || spot.type == 3002));
+    const bool is_spot =
+        (spot.type >= 9301 && spot.type <= 9303) || (is_hexen && (spot.type == 3001 || spot.type == 3002));
     if (!is_spot || !bodies.contains(spot.angle) || !anchors.contains(spot.angle)) continue;
     const Point anchor = anchors[spot.angle];
     std::vector<RoughPoint> corners;
