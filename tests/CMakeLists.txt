@@ -13,4 +13,7 @@ foreach(folder IN ITEMS runtime base geom tree cells vis csg light draw formats 
   add_subdirectory(${folder})
 endforeach()
 
+# For cmake/sanitizers.cmake.
+file(GENERATE OUTPUT objects-$<CONFIG>.txt CONTENT "$<TARGET_OBJECTS:partita_tests>")
+
 gtest_discover_tests(partita_tests DISCOVERY_MODE PRE_TEST)

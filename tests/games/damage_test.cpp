@@ -24,19 +24,19 @@ TEST(FuzzSeeds, HaveEverySection) {
 }
 
 TEST(DamageBehindGoodChecksums, IsRefusedOrSafeToQuery) {
-  constexpr std::uint32_t kTries = kIsOptimised ? 1000 : 400;
+  const std::uint32_t tries = kIsOptimised ? 1000 : 400;
   for (const Tree& tree : fuzz::seed_trees()) {
     const std::vector<std::byte> sound = pbsp_bytes(tree);
     std::uint32_t opened = 0;
-    for (std::uint32_t seed = 0; seed < kTries; ++seed) {
+    for (std::uint32_t seed = 0; seed < tries; ++seed) {
       std::vector<std::byte> file = sound;
       for (std::uint32_t i = 0; i <= seed % 2; ++i) fuzz::damage_a_field(file, 2 * seed + i);
       const std::optional<fuzz::Tally> tally = fuzz::open_and_query(file);
       opened += tally && file != sound ? 1 : 0;
       ASSERT_EQ(tally.value_or(fuzz::Tally{}).faults, 0) << "seed " << seed;
     }
-    EXPECT_GT(opened, kTries / 10);
-    EXPECT_LT(opened, kTries * 9 / 10);
+    EXPECT_GT(opened, tries / 10);
+    EXPECT_LT(opened, tries * 9 / 10);
   }
 }
 

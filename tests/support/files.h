@@ -13,13 +13,6 @@
 
 namespace partita::test {
 
-/// A build with sanitizers leaves the largest inputs, and most seeds, to the optimised one.
-#ifdef NDEBUG
-inline constexpr bool kIsOptimised = true;
-#else
-inline constexpr bool kIsOptimised = false;
-#endif
-
 inline std::filesystem::path source_path(std::string_view name) {
   return std::filesystem::path(PARTITA_SOURCE_DIR) / name;
 }

@@ -1,5 +1,5 @@
-// Where this checkout and its programs are. Only places.cpp is compiled with these paths, so a compiler cache serves
-// every other file to every checkout.
+// Where this checkout and its programs are, and how they were built. Only places.cpp is compiled with these, so every
+// other file can serve any checkout and any build.
 #pragma once
 
 namespace partita::test {
@@ -10,6 +10,8 @@ extern const char* const kProgram;
 extern const char* const kMeshcheck;
 extern const char* const kQuakecheck;
 extern const char* const kWadcheck;
+/// A build with sanitizers leaves the largest inputs, and most seeds, to the optimised one.
+extern const bool kIsOptimised;
 
 }  // namespace partita::test
 

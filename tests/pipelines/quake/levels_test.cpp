@@ -91,7 +91,7 @@ Draft random_room(unsigned seed) {
   return draft;
 }
 
-constexpr unsigned kRandomRooms = kIsOptimised ? 20 : 2;
+const unsigned kRandomRooms = kIsOptimised ? 20 : 2;
 
 TEST(QbspHulls, HoldJustWhatBruteForceFindsInRandomRooms) {
   for (unsigned seed = 0; seed < kRandomRooms; ++seed) {
