@@ -19,6 +19,7 @@ add_executable(
   runtime/sight_bench.cpp
   runtime/sweep_bench.cpp
   runtime/walk_bench.cpp
+  scene/scene_bench.cpp
   support/bench.cpp
   tree/build_bench.cpp
   tree/exactness_bench.cpp

@@ -4,7 +4,7 @@ target_include_directories(partita PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(partita PUBLIC partita::runtime PRIVATE fmt::fmt TBB::tbb hwy::hwy)
 
 # In dependency order: a folder uses only those before it.
-foreach(folder IN ITEMS base geom tree cells surface vis csg light draw formats formats/pbsp pipelines)
+foreach(folder IN ITEMS base geom tree cells surface vis csg light scene draw formats formats/pbsp pipelines)
   add_subdirectory(${folder})
 endforeach()
 

@@ -9,7 +9,7 @@ target_link_libraries(partita_tests PRIVATE partita_test_support GTest::gmock GT
 target_compile_options(partita_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(partita_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h> <filesystem> <random>)
 
-foreach(folder IN ITEMS runtime base geom tree cells vis csg light draw formats pipelines apps games)
+foreach(folder IN ITEMS runtime base geom tree cells vis csg light scene draw formats pipelines apps games)
   add_subdirectory(${folder})
 endforeach()
 

@@ -39,6 +39,7 @@ void bench_scaling();
 void bench_same_bytes();
 void bench_order();
 void bench_walk();
+void bench_scenes();
 void bench_sight();
 void bench_level_rays();
 void bench_mesh_rays();

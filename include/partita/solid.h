@@ -8,6 +8,7 @@
 
 #include "partita/context.h"
 #include "partita/mesh.h"
+#include "partita/transform.h"
 
 namespace partita {
 
@@ -49,14 +50,6 @@ struct FaceSource {
   friend bool operator==(const FaceSource&, const FaceSource&) = default;
 };
 
-/// Takes a point p to `x * p.x + y * p.y + z * p.z + shift`.
-struct Transform {
-  Vec3 x{1, 0, 0};
-  Vec3 y{0, 1, 0};
-  Vec3 z{0, 0, 1};
-  Vec3 shift{};
-};
-
 /// A region of space. It never changes, is cheap to copy, and may be used from many threads.
 class Solid {
  public:
@@ -90,7 +83,7 @@ class Solid {
   [[nodiscard]] Solid transformed(const Transform& transform) const;
   [[nodiscard]] Solid translated(Vec3 shift) const { return transformed({.shift = shift}); }
   /// About the origin. A negative factor mirrors it.
-  [[nodiscard]] Solid scaled(Vec3 by) const { return transformed({{by.x, 0, 0}, {0, by.y, 0}, {0, 0, by.z}}); }
+  [[nodiscard]] Solid scaled(Vec3 by) const { return transformed(Transform::scaling(by)); }
   /// Counter-clockwise, seen from the axis's tip. Quarter turns about x, y or z are exact.
   [[nodiscard]] Solid rotated(Vec3 axis, double degrees) const;
 

@@ -2,7 +2,7 @@
 #include "csg/boolean.h"
 #include "csg/region_faces.h"
 #include "csg/spots.h"
-#include "csg/turns.h"
+#include "geom/turns.h"
 #include "partita/error.h"
 #include "partita/outlines.h"
 
@@ -17,7 +17,7 @@ void require_sizes(std::initializer_list<double> sizes) {
 std::vector<Vec2> circle_of(double radius, std::uint32_t segments) {
   if (segments < 3 || segments > 8192) throw Error("a round solid must have from 3 to 8,192 segments");
   std::vector<Vec2> circle;
-  for (std::uint32_t i = 0; i < segments; ++i) circle.push_back(csg::point_on_circle(1.0 * i / segments) * radius);
+  for (std::uint32_t i = 0; i < segments; ++i) circle.push_back(point_on_circle(1.0 * i / segments) * radius);
   return circle;
 }
 
@@ -80,7 +80,7 @@ Solid Solid::sphere(double radius, std::uint32_t segments) {
   Mesh mesh;
   mesh.positions = {{0, 0, -radius}, {0, 0, radius}};
   for (std::uint32_t ring = 1; ring < bands; ++ring) {
-    const Vec2 place = csg::point_on_circle(0.5 * ring / bands - 0.25) * radius;
+    const Vec2 place = point_on_circle(0.5 * ring / bands - 0.25) * radius;
     for (const Vec2 way : circle) mesh.positions.push_back({way.x * place.x, way.y * place.x, place.y});
   }
   const auto at = [&](std::uint32_t ring, std::uint32_t step) {

@@ -1,23 +1,10 @@
 #include "base/parallel.h"
 #include "csg/boolean.h"
-#include "csg/turns.h"
 #include "geom/face_splitter.h"
 #include "partita/error.h"
 
 namespace partita {
 namespace {
-
-/// Each face keeps its first corner, and so its fan.
-void turn_faces_over(Mesh& mesh) {
-  const auto reverse = [&](auto& values) {
-    for (std::size_t face = 0; face < mesh.face_count() && !values.empty(); ++face)
-      std::reverse(values.begin() + mesh.face_starts[face] + 1, values.begin() + mesh.face_starts[face + 1]);
-  };
-  reverse(mesh.corners);
-  reverse(mesh.normals);
-  reverse(mesh.texcoords);
-  reverse(mesh.colors);
-}
 
 /// Calls `visit(first corner, twice the area along the normal)` for each triangle of each face's fan.
 template <class Visit>
@@ -54,38 +41,19 @@ double Solid::area() const {
 }
 
 Solid Solid::transformed(const Transform& transform) const {
-  const auto apply = [](const Transform& by, Vec3 point) {
-    return by.x * point.x + by.y * point.y + by.z * point.z + by.shift;
-  };
-  const double growth = dot(cross(transform.x, transform.y), transform.z);
-  if (growth == 0 || !std::isfinite(growth) || !is_finite(transform.shift))
+  if (transform.growth() == 0 || !std::isfinite(transform.growth()) || !is_finite(transform.shift))
     throw Error("the transform flattens the solid, or a number of it is not finite");
-  const Transform for_normals{cross(transform.y, transform.z), cross(transform.z, transform.x),
-                              cross(transform.x, transform.y)};
   Shape shape = *shape_;
-  for (Vec3& position : shape.mesh.positions) position = apply(transform, position);
-  for (Vec3f& normal : shape.mesh.normals)
-    normal = (normalized(apply(for_normals, normal.as<double>())) * std::copysign(1.0, growth)).as<float>();
-  if (growth < 0) turn_faces_over(shape.mesh);
+  shape.mesh = partita::transformed(std::move(shape.mesh), transform);
   return Solid(std::move(shape));
 }
 
-Solid Solid::rotated(Vec3 axis, double degrees) const {
-  if (axis == Vec3{}) throw Error("the axis of the rotation has no length");
-  const Vec3 unit = normalized(axis);
-  const Vec2 turn = csg::point_on_circle(degrees / 360);
-  const auto turned = [&](Vec3 point) {
-    const Vec3 along = unit * dot(unit, point);
-    return along + (point - along) * turn.x + cross(unit, point) * turn.y;
-  };
-  return transformed({turned({1, 0, 0}), turned({0, 1, 0}), turned({0, 0, 1})});
-}
+Solid Solid::rotated(Vec3 axis, double degrees) const { return transformed(Transform::rotation(axis, degrees)); }
 
 Solid Solid::operator~() const {
   Shape shape = *shape_;
   shape.is_unbounded = !shape.is_unbounded;
-  turn_faces_over(shape.mesh);
-  for (Vec3f& normal : shape.mesh.normals) normal = -normal;
+  shape.mesh = turned_over(std::move(shape.mesh));
   return Solid(std::move(shape));
 }
 

@@ -8,6 +8,7 @@
 #include "draw/camera.h"
 #include "draw/canvas.h"
 #include "draw/develop.h"
+#include "draw/frame_polygons.h"
 #include "draw/tints.h"
 #include "partita/draw.h"
 #include "partita/runtime/lightmap.h"
@@ -175,6 +176,37 @@ Picture render(const Mesh& mesh, const RenderOptions& options, const Context& co
   return render_polygons(polygons, options, context, [&](const Projection& projection, Canvas& canvas) {
     if (options.method == RenderMethod::kDepthSort) sort_by_average_depth(order, mesh, polygons, projection);
     for (const std::uint32_t triangle : order) canvas.add(triangle);
+  });
+}
+
+Picture render(const SceneFrame& frame, const RenderOptions& options, const Context& context) {
+  check_size(options);
+  if (options.method == RenderMethod::kDepthSort) throw Error("depth-sort draws the faces of a mesh, not a frame");
+  if (options.color_by == ColorBy::kLeaf || options.color_by == ColorBy::kRank) {
+    throw Error(fmt::format("colouring by {} needs one tree, and a frame has two", name_of(options.color_by)));
+  }
+
+  FramePolygons polygons(frame, options);
+  if (options.color_by == ColorBy::kFragment) {
+    std::vector<Color> tints(polygons.size());
+    for (std::uint32_t i = 0; i < tints.size(); ++i) tints[i] = tint_of(i);
+    polygons.set_tints(std::move(tints));
+  }
+  RenderOptions from_the_eye = options;
+  from_the_eye.textures = {};
+  Camera& camera = from_the_eye.camera;
+  camera.eye = frame.view.eye;
+  camera.orthographic = frame.view.direction.has_value();
+  if (camera.orthographic) {
+    const double distance = length(camera.target.value_or(polygons.box().center()) - frame.view.eye);
+    camera.target = frame.view.eye + normalized(*frame.view.direction) * distance;
+  }
+  return render_polygons(polygons, from_the_eye, context, [&](const Projection& /*projection*/, Canvas& canvas) {
+    const bool reversed = frame.view.front_to_back != (options.method == RenderMethod::kSpans);
+    for (std::size_t i = 0; i < frame.list.size(); ++i) {
+      const Drawn drawn = frame.list[reversed ? frame.list.size() - 1 - i : i];
+      if (drawn.kind != Drawn::Kind::kOverlay && !canvas.add(polygons.index_of(drawn))) break;
+    }
   });
 }
 

@@ -13,4 +13,5 @@ target_sources(
           polygon.cpp
           polytope.cpp
           tally.cpp
+          transform.cpp
           triangulation.cpp)

@@ -8,6 +8,7 @@
 #include "tree/builder.h"
 #include "tree/exact_solid.h"
 #include "tree/flatten.h"
+#include "tree/limits.h"
 #include "tree/passable.h"
 #include "tree/polygon_rules.h"
 #include "tree/solidity.h"
@@ -17,13 +18,7 @@
 namespace partita {
 namespace {
 
-/// In grid steps: how far a face may cross a plane uncut in a tree that is only drawn. Floats store no finer.
-constexpr double kDrawingSlack = 4;
-
 double slack_for(TreeKind kind) { return is_solid_kind(kind) ? 0 : kDrawingSlack; }
-
-/// Far more than any real model needs; faces that all cross each other would otherwise take all memory.
-std::uint64_t max_cuts_for(std::size_t parts) { return std::min<std::uint64_t>(4'000'000 + 32 * parts, 500'000'000); }
 
 std::string place_text(const SnappedInput& input, Vec3 steps) {
   const Vec3 point = input.grid.to_world(steps);

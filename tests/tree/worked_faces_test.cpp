@@ -25,14 +25,14 @@ std::string scene_order(const Tree& tree, Vec3 eye, bool culled) {
   return joined(names, " ");
 }
 
-struct Scene {
+struct WorkedScene {
   std::string name;
   std::string shape;
   std::array<std::string, 4> orders;  ///< From (4, 1, 1), then culled; from (-2, 1, -3), then culled.
 };
 
 TEST(DebugScenes, BuildAndOrder) {
-  const std::array<Scene, 6> scenes = {{
+  const std::array<WorkedScene, 6> scenes = {{
       {"coplanar", "2+0 -1 -2;", {"P Q", "P Q", "P Q", ""}},
       {"coplanar-flipped", "1+1 -1 -2;", {"P Q", "P", "P Q", "Q"}},
       {"facing", "1+0 1 -3;1+0 -1 -2;", {"P Q", "P Q", "Q P", "Q"}},
@@ -40,7 +40,7 @@ TEST(DebugScenes, BuildAndOrder) {
       {"crossing", "1+0 1 2;1+0 -1 -2;1+0 -3 -4;", {"Qb P Qf", "Qb P Qf", "Qf P Qb", ""}},
       {"hinged", "1+0 1 -3;1+0 -1 -2;", {"P Q", "P Q", "Q P", ""}},
   }};
-  for (const Scene& scene : scenes) {
+  for (const WorkedScene& scene : scenes) {
     const Tree tree = load_tree(source_path("examples/scenes/" + scene.name + ".obj"), kFirst);
     std::ostringstream shape;
     for (const Node& node : tree.nodes) {

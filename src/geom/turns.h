@@ -5,7 +5,7 @@
 
 #include "partita/runtime/math.h"
 
-namespace partita::csg {
+namespace partita {
 
 /// Of radius 1, at a share of a whole turn from the x axis.
 inline Vec2 point_on_circle(double turns) {
@@ -17,4 +17,4 @@ inline Vec2 point_on_circle(double turns) {
   return point;
 }
 
-}  // namespace partita::csg
+}  // namespace partita
