@@ -10,6 +10,7 @@ add_executable(
   compile_command.cpp
   console.cpp
   dungeon_command.cpp
+  figure_arguments.cpp
   info_command.cpp
   light_command.cpp
   main.cpp

@@ -2,9 +2,11 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "figure_arguments.h"
 #include "partita/doom_pictures.h"
 #include "partita/draw.h"
 #include "partita/error.h"
+#include "partita/mesh_files.h"
 #include "partita/quake_level.h"
 #include "partita/runtime/visibility.h"
 #include "partita/svg.h"
@@ -25,9 +27,11 @@ class RenderCommand final : public Command {
  public:
   [[nodiscard]] Description description() const override {
     return {"render",
-            "Draw a mesh or a Quake or Doom level to PNG with no depth buffer, or maps and small trees to SVG",
+            "Draw a mesh or a level to PNG with no depth buffer, or as vectors to SVG or PDF; or maps and small trees",
             "  partita render house.obj -o house.png\n"
             "  partita render house.obj -o both.png --compare\n"
+            "  partita render house.obj -o house.svg --edges features --label 0,6,0,Roof\n"
+            "  partita render part.stl -o part.pdf --hidden-line --orthographic\n"
             "  partita render maps/start.bsp -o start.png --palette id1/pak0.pak\n"
             "  partita render house.pbsp -o cuts.png --eye 20,10,12 --target 0,1,0 --color fragment\n"
             "  partita render level.pbsp -o hall.png --eye 2,1.7,3 --pvs --close door_east\n"
@@ -37,7 +41,8 @@ class RenderCommand final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.required_path("-o,--output", output_, "The .png to write; for walls or --diagram, the .svg");
+    arguments.required_path("-o,--output", output_,
+                            "The .png, .svg or .pdf to write; for walls or --diagram, the .svg");
     arguments.point("--eye", eye_, "Where the eye is. For walls, it numbers them in drawing order");
     arguments.option(
         "--size", "WxH", [this](const std::string& text) { set_size(text); },
@@ -46,6 +51,8 @@ class RenderCommand final : public Command {
                    fmt::format("Draw the tree itself, if it has at most {} nodes", kMaxDiagramNodes));
     declare_camera(arguments.under("Camera, for a mesh (what is left out is chosen to suit it)", &picture_option_));
     declare_picture(arguments.under("Picture of a mesh", &picture_option_));
+    declare_pixels(arguments.under("Picture of a mesh, to .png", &pixel_option_));
+    figure_.declare(arguments.under("Picture of a mesh, to .svg or .pdf", &vector_option_));
     Arguments for_wad = arguments.under("For a Doom WAD", &wad_option_);
     for_wad.option(
         "--map", "NAME", [this](const std::string& name) { doom_.map = name; }, "Which map (the first)");
@@ -56,12 +63,30 @@ class RenderCommand final : public Command {
   }
 
   void run(const Context& context, Report& report) override {
-    require_extension(output_, {".png", ".svg"});
+    require_extension(output_, {".png", ".svg", ".pdf"});
+    if (!pixel_option_.empty()) picture_option_ = pixel_option_;
+    const bool is_vector =
+        extension_of(output_) != ".png" && !diagram_ && !input_.is_wad() && !is_walls_file(input_.path());
+    if (!is_vector && !vector_option_.empty())
+      throw UsageError(vector_option_ + " is only for the .svg or .pdf picture of a mesh");
     if (input_.is_wad()) return write_doom_picture(context, report);
     if (!wad_option_.empty()) throw UsageError(wad_option_ + " is only for a Doom WAD");
     const bool is_level = quake::is_level_file(input_.path());
     if (!is_level && !palette_.empty()) throw UsageError("--palette is only for a Quake level");
+    if (is_vector && is_readable_mesh(input_.path())) {
+      require_vector_options();
+      Figure figure = read_figure(input_.path(), context);
+      report.finished(Stage::kRead);
+      return write_figure(std::move(figure), context, report);
+    }
+    if (is_vector) options_.use_lightmaps = false;
     const Source source = is_level && !diagram_ ? read_level(context, report) : input_.read(context, report);
+    const auto* saved = std::get_if<Tree>(&source.content);
+    if (is_vector && (saved == nullptr || saved->info.dimensions == 3)) {
+      require_vector_options();
+      return write_figure(figure_.figure_of(source, textures_), context, report);
+    }
+    if (!vector_option_.empty()) throw UsageError(vector_option_ + " is not for walls");
     const Tree tree = input_.build(source, context, report);
     const bool is_drawing = diagram_ || tree.info.dimensions == 2;
     require_fitting_options(tree, is_drawing);
@@ -71,6 +96,7 @@ class RenderCommand final : public Command {
 
  private:
   void write_doom_picture(const Context& context, Report& report) {
+    require_extension(output_, {".png", ".svg"});
     if (diagram_ || (!picture_option_.empty() && picture_option_ != "--target"))
       throw UsageError((diagram_ ? "--diagram" : picture_option_) + " is not for a Doom WAD");
     if (const std::optional<Vec3> eye = eye_.in(2)) doom_.eye = Vec2{eye->x, eye->y};
@@ -106,11 +132,14 @@ class RenderCommand final : public Command {
     return {input_.path(), std::move(scene.mesh)};
   }
 
+  void require_vector_options() const {
+    if (!pixel_option_.empty()) throw UsageError(pixel_option_ + " is only for a .png");
+    if (!input_.building_option().empty())
+      throw UsageError(input_.building_option() + " does not change a vector picture; it is for a .png or --diagram");
+  }
+
   void require_fitting_options(const Tree& tree, bool is_drawing) const {
-    if (is_drawing != (extension_of(output_) == ".svg")) {
-      throw UsageError(is_drawing ? "walls and diagrams are drawn to .svg"
-                                  : "a mesh is drawn to .png, or with --diagram its tree to .svg");
-    }
+    if (is_drawing && extension_of(output_) != ".svg") throw UsageError("walls and diagrams are drawn to .svg");
     if (is_drawing && !picture_option_.empty())
       throw UsageError(picture_option_ + " is only for the picture of a mesh");
     if (diagram_ && tree.info.dimensions == 3 && eye_.given()) throw UsageError("the diagram of a mesh has no --eye");
@@ -174,6 +203,13 @@ class RenderCommand final : public Command {
   }
 
   void declare_picture(Arguments arguments) {
+    arguments.flag("--cull-back-faces", options_.cull_back_faces, "Leave out faces that look away");
+    arguments.option(
+        "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
+        "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
+  }
+
+  void declare_pixels(Arguments arguments) {
     const auto set_method = [this](const std::string& text) { options_.method = render_method_named(text); };
     const auto set_color = [this](const std::string& text) { options_.color_by = color_by_named(text); };
     arguments.option("--method", "NAME", set_method, "spans (default), painter, depth-buffer or depth-sort");
@@ -182,13 +218,9 @@ class RenderCommand final : public Command {
                      "Samples along each side of a pixel (2)");
     arguments.flag(
         "--no-lightmaps", [this] { options_.use_lightmaps = false; }, "Pass over any baked light");
-    arguments.flag("--cull-back-faces", options_.cull_back_faces, "Leave out faces that look away");
     arguments.flag(
         "--no-frustum-culling", [this] { options_.cull_to_frustum = false; },
         "Walk the whole tree; the picture is the same");
-    arguments.option(
-        "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
-        "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
     arguments.flag("--pvs", options_.use_visibility,
                    "Skip what `partita vis` found hidden from the eye; the picture is the same");
     arguments.repeated_option(
@@ -218,10 +250,39 @@ class RenderCommand final : public Command {
     return render(fragments_as_mesh(tree, order), options, context);
   }
 
-  void write_picture(const Source& source, const Tree& tree, const Context& context, Report& report) {
+  void aim_camera() {
     if (eye_.given()) options_.camera.eye = eye_.in(3);
     if (target_.given()) options_.camera.target = target_.in(3);
     options_.camera.up = up_.value_or(options_.camera.up);
+  }
+
+  static void report_camera(const Camera& camera, Report& report) {
+    const Vec3 eye = camera.eye.value();
+    const Vec3 target = camera.target.value();
+    report.set("eye", coordinates(eye));
+    report.set("target", coordinates(target));
+    report.set("fov", camera.field_of_view.value());
+    report.say(fmt::format("camera: --eye {:.12g} --target {:.12g} --fov {:g}{}{}", fmt::join(coordinates(eye), ","),
+                           fmt::join(coordinates(target), ","), camera.field_of_view.value(),
+                           camera.up == UpAxis::kZ ? " --up z" : "", camera.orthographic ? " --orthographic" : ""));
+  }
+
+  void write_figure(Figure figure, const Context& context, Report& report) {
+    aim_camera();
+    const std::size_t faces = figure.mesh.face_count();
+    const VectorPicture picture = figure_.draw(std::move(figure), input_.path(), options_, context);
+    report.finished(Stage::kWork);
+    write_vector_picture(output_, picture);
+    report.finished(Stage::kWrite);
+    report.count("input_faces", faces);
+    report.count("shapes", picture.shapes.size());
+    report.say(fmt::format("wrote {}: {} as {}", to_utf8(output_), counted(faces, "face"),
+                           counted(picture.shapes.size(), "shape")));
+    report_camera(picture.camera, report);
+  }
+
+  void write_picture(const Source& source, const Tree& tree, const Context& context, Report& report) {
+    aim_camera();
     const std::vector<std::uint32_t> closed = closed_doors(tree);
     options_.closed_doors = closed;
     Picture picture = options_.method == RenderMethod::kDepthSort ? depth_sorted(source, tree, options_, context)
@@ -233,19 +294,11 @@ class RenderCommand final : public Command {
     report.finished(Stage::kWork);
     write_png(output_, picture.image);
 
-    const Vec3 eye = picture.camera.eye.value();
-    const Vec3 target = picture.camera.target.value();
     report.count("fragments_drawn", picture.fragments_drawn);
     report.count("samples_written", picture.pixels_written);
-    report.set("eye", coordinates(eye));
-    report.set("target", coordinates(target));
-    report.set("fov", picture.camera.field_of_view.value());
     report.say(fmt::format("wrote {}: {}", to_utf8(output_), summary_of(tree)));
     if (options_.use_visibility) report_skipped(tree, picture, context, report);
-    report.say(fmt::format("camera: --eye {:.12g} --target {:.12g} --fov {:g}{}{}", fmt::join(coordinates(eye), ","),
-                           fmt::join(coordinates(target), ","), picture.camera.field_of_view.value(),
-                           picture.camera.up == UpAxis::kZ ? " --up z" : "",
-                           picture.camera.orthographic ? " --orthographic" : ""));
+    report_camera(picture.camera, report);
   }
 
   TreeInput input_;
@@ -262,6 +315,9 @@ class RenderCommand final : public Command {
   std::string wad_option_;
   std::vector<std::string> closed_names_;
   std::string picture_option_;
+  std::string pixel_option_;
+  std::string vector_option_;
+  FigureArguments figure_;
   bool compare_ = false;
   bool diagram_ = false;
 };

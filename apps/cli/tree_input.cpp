@@ -85,7 +85,7 @@ void TreeInput::declare_variants(Arguments& arguments) {
 
 bool TreeInput::is_level_as_built() const {
   if (!quake::is_level_file(path_) && !is_wad()) return false;
-  const std::string option = wants_query_index_ ? "--query-index" : building_option_;
+  const std::string option = building_option();
   if (!option.empty())
     throw UsageError(option + " is for build, order and render; this command reads a level as it is");
   return true;

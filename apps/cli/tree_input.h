@@ -18,6 +18,9 @@ class TreeInput {
 
   [[nodiscard]] bool is_wad() const { return extension_of(path_) == ".wad"; }
 
+  /// One of the building options that were given, or nothing.
+  [[nodiscard]] std::string building_option() const { return wants_query_index_ ? "--query-index" : building_option_; }
+
   /// For a command that takes a level's own tree: whether this is a level. Throws `UsageError` for building options.
   [[nodiscard]] bool is_level_as_built() const;
 

@@ -24,7 +24,7 @@ struct Polyline {
   double width = 1.5;
 };
 
-/// A disc, drawn whole if its centre can be seen.
+/// A disc that faces the eye.
 struct Marker {
   Vec3 position;
   Color color = kBlackInk;
@@ -34,7 +34,7 @@ struct Marker {
 /// Which part of a label's baseline lies at its position.
 enum class TextAnchor : std::uint8_t { kStart, kMiddle, kEnd };
 
-/// One line of upright text, drawn whole if its position can be seen.
+/// One line of upright text. It is left out if its position is hidden, and nearer faces may hide part of it.
 struct Label {
   Vec3 position;
   std::string text{};  ///< UTF-8.
@@ -73,6 +73,8 @@ struct FigureOptions {
   Color background{1, 1, 1, 1};
   /// If false, each face has exactly its own colour.
   bool shading = true;
+  /// A face that reaches far in depth dims along its length, as it does in `render`. If false it has one colour.
+  bool gradients = true;
   /// Double-sided materials are never culled.
   bool cull_back_faces = false;
 
@@ -82,7 +84,7 @@ struct FigureOptions {
   double crease_angle = 30;
   Color edge_color = kBlackInk;
   double edge_width = 1;
-  /// Faces hide what is behind them, but are not drawn: a plotter can draw every stroke that is left.
+  /// Opaque faces hide what is behind them, but no face is drawn: a plotter can draw every stroke that is left.
   bool hidden_line = false;
 };
 
@@ -92,7 +94,7 @@ struct VectorShape {
     kFill,    ///< Each path is a closed ring. Holes run the other way round, so either fill rule will do.
     kStroke,  ///< Each path is an open line, with round caps and joins.
     kDisc,    ///< One path of one point.
-    kText,    ///< One path of one point, on the baseline.
+    kText,    ///< A path of one point, on the baseline. Any more are rings, outside which it is hidden.
   };
 
   Kind kind = Kind::kFill;
@@ -108,6 +110,21 @@ struct VectorShape {
   std::uint32_t source = kNone;
   /// In `VectorPicture::texts`: a label's text, or the name of a face's material. Or kNone.
   std::uint32_t text = kNone;
+  /// In `VectorPicture::gradients`, or kNone. It may be passed over: `rgba` is then its colour halfway.
+  std::uint32_t gradient = kNone;
+};
+
+/// Colours that change along a line. The alpha is the shape's.
+struct VectorGradient {
+  struct Stop {
+    float share = 0;
+    std::array<std::uint8_t, 4> rgba{};
+  };
+
+  Vec2 from;
+  Vec2 to;
+  /// From a share of 0 to 1.
+  std::vector<Stop> stops{};
 };
 
 struct VectorPicture {
@@ -123,6 +140,7 @@ struct VectorPicture {
   /// Where each path starts in `points`, and then where the last one ends.
   std::vector<std::uint32_t> path_starts{0};
   std::vector<std::string> texts{};
+  std::vector<VectorGradient> gradients{};
 
   [[nodiscard]] std::span<const Vec2> path(std::size_t index) const {
     return std::span(points).subspan(path_starts[index], path_starts[index + 1] - path_starts[index]);

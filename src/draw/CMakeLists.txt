@@ -1,5 +1,8 @@
 target_sources(partita PRIVATE
-  band.cpp camera.cpp canvas.cpp develop.cpp framing.cpp glance.cpp image.cpp kernels.cpp mipmap.cpp outlines.cpp
-  polygons.cpp projection.cpp render.cpp shading.cpp stand_in.cpp svg_diagram.cpp svg_map.cpp svg_text.cpp tints.cpp)
-target_sources(partita PRIVATE frame_polygons.cpp)
-target_link_libraries(partita PRIVATE PNG::PNG utf8cpp)
+  band.cpp camera.cpp canvas.cpp develop.cpp frame_polygons.cpp framing.cpp glance.cpp image.cpp kernels.cpp
+  mipmap.cpp outlines.cpp polygons.cpp projection.cpp render.cpp shading.cpp stand_in.cpp svg_diagram.cpp svg_map.cpp
+  svg_text.cpp tints.cpp
+  vector/cover.cpp vector/draw_figure.cpp vector/edges.cpp vector/facets.cpp vector/figure.cpp vector/ink.cpp
+  vector/layers.cpp vector/patches.cpp vector/pdf_fonts.cpp vector/pdf_writer.cpp vector/rings.cpp
+  vector/svg_writer.cpp)
+target_link_libraries(partita PRIVATE PNG::PNG utf8cpp ZLIB::ZLIB)

@@ -7,8 +7,6 @@ namespace partita::draw {
 namespace {
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-// A plane this near the eye passes through it, but for the rounding of stored vertices.
-constexpr double kEdgeOn = 0x1p-22;
 
 template <class T>
 bool all_equal(std::span<const T> values) {

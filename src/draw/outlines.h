@@ -11,6 +11,9 @@
 
 namespace partita::draw {
 
+/// A plane this near the eye passes through it, but for the rounding of stored vertices.
+inline constexpr double kEdgeOn = 0x1p-22;
+
 /// The samples from `low` up to but not including `high`, among the first `count`.
 inline Interval samples_between(double low, double high, int count) {
   const auto round_up = [limit = static_cast<double>(count)](double place) {

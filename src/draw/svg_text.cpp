@@ -10,18 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxNameLength = 28;
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : text) {
-    if (c == '&' || c == '<' || c == '>') {
-      result += fmt::format("&#{};", static_cast<int>(c));
-    } else {
-      result += c;
-    }
-  }
-  return result;
-}
-
 std::string source_name(const TreeView& tree, const Fragment& fragment) {
   const std::uint32_t object = tree.face_of(fragment).object;
   if (object != kNone && tree.objects[object].size > 0) return printable(tree.text(tree.objects[object]));
@@ -40,7 +28,7 @@ double place_on_source(const TreeView& tree, const Fragment& fragment) {
 
 void Drawing::add_text(Vec2 middle, std::string_view text, std::string_view attributes) {
   add(R"(<text x="{:.1f}" y="{:.1f}" dy=".35em"{}{}>{}</text>)", middle.x, middle.y, attributes.empty() ? "" : " ",
-      attributes, escaped(text));
+      attributes, escaped_markup(text));
 }
 
 void Drawing::add_drawing(Vec2 corner, const Drawing& part) {
@@ -58,14 +46,33 @@ std::string Drawing::document() const {
       size.x, size.y, kFontSize, kInk, markup);
 }
 
-std::string printable(std::string_view bytes) {
-  // Four bytes are the most that one character takes.
-  std::u32string text = utf8::utf8to32(utf8::replace_invalid(bytes.substr(0, (kMaxNameLength + 1) * 4)));
-  if (text.size() > kMaxNameLength) text = text.substr(0, kMaxNameLength - 1) + U'\u2026';
+std::string escaped_markup(std::string_view text) {
+  std::string result;
+  for (const char c : text) {
+    if (c == '&' || c == '<' || c == '>' || c == '"') {
+      result += fmt::format("&#{};", static_cast<int>(c));
+    } else {
+      result += c;
+    }
+  }
+  return result;
+}
+
+std::string printable_line(std::string_view bytes) {
+  std::u32string text = utf8::utf8to32(utf8::replace_invalid(bytes));
   const auto is_forbidden = [](char32_t c) {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || c == 0xfffe || c == 0xffff;
   };
+  std::ranges::replace_if(
+      text, [](char32_t c) { return c == '\t' || c == '\n' || c == '\r'; }, U' ');
   std::ranges::replace_if(text, is_forbidden, U'\ufffd');
+  return utf8::utf32to8(text);
+}
+
+std::string printable(std::string_view bytes) {
+  // Four bytes are the most that one character takes.
+  std::u32string text = utf8::utf8to32(printable_line(bytes.substr(0, (kMaxNameLength + 1) * 4)));
+  if (text.size() > kMaxNameLength) text = text.substr(0, kMaxNameLength - 1) + U'\u2026';
   return utf8::utf32to8(text);
 }
 

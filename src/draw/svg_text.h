@@ -37,7 +37,11 @@ struct Drawing {
   [[nodiscard]] std::string document() const;
 };
 
-/// Any bytes as a short line of UTF-8 that XML allows.
+/// For an element's text, or an attribute in double quotes.
+[[nodiscard]] std::string escaped_markup(std::string_view text);
+/// Any bytes as a line of UTF-8 that XML allows.
+[[nodiscard]] std::string printable_line(std::string_view bytes);
+/// The same, cut short.
 [[nodiscard]] std::string printable(std::string_view bytes);
 /// A generous guess, in pixels, for text from `printable`.
 [[nodiscard]] double text_width(std::string_view text);

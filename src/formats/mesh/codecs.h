@@ -8,6 +8,11 @@
 
 namespace partita {
 
+struct Figure;
+
+/// With its lines and points.
+Figure read_obj_figure(const std::filesystem::path& path, const Context& context);
+
 Mesh read_obj(const std::filesystem::path& path, const Context& context);
 Mesh read_stl(const std::filesystem::path& path, const Context& context);
 Mesh read_ply(const std::filesystem::path& path, const Context& context);

@@ -9,6 +9,7 @@
 #include "formats/mesh/codecs.h"
 #include "formats/mesh/texture_paths.h"
 #include "partita/error.h"
+#include "partita/figure.h"
 
 namespace partita {
 namespace {
@@ -44,17 +45,30 @@ Job require_job(const fs::path& path, Job Format::*job, std::string_view verb) {
               fmt::format("cannot be {} as a mesh: the name must end in one of {}", verb, fmt::join(extensions, " ")));
 }
 
+void finish_reading(Mesh& mesh, const fs::path& path, const Context& context) {
+  if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
+    throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
+  }
+  make_textures_relative(mesh, path, context);
+}
+
 }  // namespace
 
 Mesh read_mesh(const fs::path& path, const Context& context) {
   const auto read = require_job(path, &Format::read, "read");
   Mesh mesh = with_threads(context, [&] { return read(path, context); });
   if (mesh.face_count() == 0) throw Error(path, "", "has no faces (points and lines do not count)");
-  if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
-    throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
-  }
-  make_textures_relative(mesh, path, context);
+  finish_reading(mesh, path, context);
   return mesh;
+}
+
+Figure read_figure(const fs::path& path, const Context& context) {
+  if (extension_of(path) != ".obj") return {read_mesh(path, context)};
+  Figure figure = with_threads(context, [&] { return read_obj_figure(path, context); });
+  if (figure.mesh.face_count() == 0 && figure.lines.empty() && figure.markers.empty())
+    throw Error(path, "", "has no faces, lines or points");
+  finish_reading(figure.mesh, path, context);
+  return figure;
 }
 
 void write_mesh(const fs::path& path, const Mesh& mesh, const Context& context) {

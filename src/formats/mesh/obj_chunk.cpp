@@ -74,6 +74,15 @@ class ChunkParser {
     lists_.face_starts[index + 1] = static_cast<std::uint32_t>(chunk_.indices[kObjVertex].size());
   }
 
+  void read_stroke(bool is_line) {
+    ObjChunk::Stroke stroke{is_line, chunk_.materials.size()};
+    while (line_.has_word()) {
+      stroke.vertices.push_back(resolve(kObjVertex, line_.integer('/')));
+      if (!line_.at_word_end()) line_.word();
+    }
+    chunk_.strokes.push_back(std::move(stroke));
+  }
+
   // Some exporters write 0 for "none", or index a list that they then leave out.
   void read_attribute(ObjRecord list) {
     const bool given = line_.take('/') && !line_.at_word_end() && *line_.position() != '/';
@@ -102,6 +111,8 @@ class ChunkParser {
       chunk_.objects.push_back({seen_[kObjFace], line_.name(), is("g")});
     } else if (is("mtllib")) {
       if (const std::string_view name = line_.name(); !name.empty()) chunk_.libraries.push_back(name);
+    } else if (lists_.keeps_strokes && (is("l") || is("p"))) {
+      read_stroke(is("l"));
     } else if (chunk_.first_unknown.empty() && std::ranges::none_of(kPassedOver, is)) {
       chunk_.first_unknown = keyword;
     }

@@ -22,6 +22,7 @@ struct ObjLists {
   std::vector<Vec2f> texcoords;
   std::vector<Vec3f> normals;
   std::vector<std::uint32_t> face_starts;  ///< At first, counted from the start of each chunk.
+  bool keeps_strokes = false;              ///< Whether lines and points are read.
 };
 
 /// A name that holds from a face of the file onwards.
@@ -37,6 +38,14 @@ struct ObjChunk {
     StoredColor color;
   };
 
+  /// An `l` or a `p`.
+  struct Stroke {
+    bool is_line;
+    /// How many of the chunk's `materials` came before it.
+    std::size_t materials_before;
+    std::vector<std::uint32_t> vertices{};
+  };
+
   std::string_view text{};
   ObjCounts before{};  ///< The records of earlier chunks.
 
@@ -46,6 +55,7 @@ struct ObjChunk {
   std::vector<ObjLabel> materials{};
   std::vector<ObjLabel> objects{};
   std::vector<std::string_view> libraries{};
+  std::vector<Stroke> strokes{};
   std::string_view first_unknown{};
 };
 

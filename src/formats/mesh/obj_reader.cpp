@@ -10,6 +10,7 @@
 #include "formats/mesh/mtl.h"
 #include "formats/mesh/obj_chunk.h"
 #include "partita/error.h"
+#include "partita/figure.h"
 
 namespace partita {
 namespace {
@@ -33,10 +34,11 @@ Chunks counted_chunks(const TextFile& file) {
 }
 
 // Throws the file's first error, whichever thread finds one first.
-ObjLists parse_chunks(const TextFile& file, Chunks& chunks) {
+ObjLists parse_chunks(const TextFile& file, Chunks& chunks, bool keeps_strokes) {
   const ObjCounts& totals = chunks.back().before;
   ObjLists lists{std::vector<Vec3>(totals[kObjVertex]), std::vector<Vec2f>(totals[kObjTexcoord]),
-                 std::vector<Vec3f>(totals[kObjNormal]), std::vector<std::uint32_t>(totals[kObjFace] + 1)};
+                 std::vector<Vec3f>(totals[kObjNormal]), std::vector<std::uint32_t>(totals[kObjFace] + 1),
+                 keeps_strokes};
   std::vector<std::exception_ptr> errors(chunks.size());
   std::atomic<std::size_t> failed = chunks.size();
   parallel_each(chunks.size() - 1, 1, [&](std::size_t i) {
@@ -89,10 +91,10 @@ Mesh join_corners(const Chunks& chunks, ObjLists lists) {
   return mesh;
 }
 
-void add_colors(Mesh& mesh, std::span<const ObjChunk::VertexColor> given) {
+std::vector<Color> vertex_colors(const Mesh& mesh, std::span<const ObjChunk::VertexColor> given) {
   std::vector<StoredColor> stored(given.empty() ? 0 : mesh.positions.size(), kNoColor);
   for (const ObjChunk::VertexColor& each : given) stored[each.vertex] = each.color;
-  mesh.colors = for_each_corner(from_srgb(stored), mesh.corners);
+  return from_srgb(stored);
 }
 
 // One id for each face, or none at all. `id_of` hears only of names that have faces.
@@ -160,20 +162,56 @@ void warn_of_unknown_lines(const TextFile& file, const Chunks& chunks, const Con
                                in_quotes(chunk->first_unknown) + " is not an OBJ keyword; such lines are passed over"));
 }
 
-}  // namespace
+// A line has its material's colour, or else its first vertex's, or else is black. So has each point.
+void add_strokes(Figure& figure, const Chunks& chunks) {
+  const Mesh& mesh = figure.mesh;
+  std::unordered_map<std::string_view, Color> material_colors;
+  for (const Material& material : mesh.materials) material_colors[material.name] = material.color;
+  const std::vector<Color> own_colors = vertex_colors(mesh, gathered(chunks, &ObjChunk::colors));
+  std::string_view carried;
+  for (const ObjChunk& chunk : chunks) {
+    for (const ObjChunk::Stroke& stroke : chunk.strokes) {
+      const auto material = material_colors.find(
+          stroke.materials_before == 0 ? carried : chunk.materials[stroke.materials_before - 1].name);
+      const auto color_of = [&](std::uint32_t vertex) {
+        if (material != material_colors.end()) return material->second;
+        return own_colors.empty() || own_colors[vertex] == Color{} ? kBlackInk : own_colors[vertex];
+      };
+      if (stroke.is_line && !stroke.vertices.empty()) figure.lines.push_back({{}, color_of(stroke.vertices[0])});
+      for (const std::uint32_t vertex : stroke.vertices) {
+        stroke.is_line ? figure.lines.back().points.push_back(mesh.positions[vertex])
+                       : figure.markers.push_back({mesh.positions[vertex], color_of(vertex)});
+      }
+    }
+    if (!chunk.materials.empty()) carried = chunk.materials.back().name;
+  }
+}
 
-Mesh read_obj(const std::filesystem::path& path, const Context& context) {
+Figure read_obj_parts(const std::filesystem::path& path, const Context& context, bool keeps_strokes) {
   TextFile file(path);
   file.join_continued_lines();
   Chunks chunks = counted_chunks(file);
-  Mesh mesh = join_corners(chunks, parse_chunks(file, chunks));
-  if (mesh.face_count() == 0) return mesh;
+  Figure figure{join_corners(chunks, parse_chunks(file, chunks, keeps_strokes))};
+  Mesh& mesh = figure.mesh;
+  const bool has_strokes = std::ranges::any_of(chunks, [](const ObjChunk& chunk) { return !chunk.strokes.empty(); });
+  if (mesh.face_count() == 0 && !has_strokes) return figure;
 
-  add_colors(mesh, gathered(chunks, &ObjChunk::colors));
+  mesh.colors = for_each_corner(vertex_colors(mesh, gathered(chunks, &ObjChunk::colors)), mesh.corners);
   add_objects(mesh, gathered(chunks, &ObjChunk::objects));
   add_materials(mesh, file, chunks, context);
+  if (has_strokes) add_strokes(figure, chunks);
   warn_of_unknown_lines(file, chunks, context);
-  return mesh;
+  return figure;
+}
+
+}  // namespace
+
+Mesh read_obj(const std::filesystem::path& path, const Context& context) {
+  return read_obj_parts(path, context, false).mesh;
+}
+
+Figure read_obj_figure(const std::filesystem::path& path, const Context& context) {
+  return read_obj_parts(path, context, true);
 }
 
 }  // namespace partita

@@ -1,0 +1,186 @@
+// A figure to shapes. Each opaque face is trimmed to what can be seen of it, so those need no order. Over them go the
+// translucent faces from back to front, and among those the ink.
+#include "base/parallel.h"
+#include "base/progress.h"
+#include "draw/camera.h"
+#include "draw/vector/buckets.h"
+#include "draw/vector/figure.h"
+#include "draw/vector/ink.h"
+#include "draw/vector/patches.h"
+
+namespace partita {
+namespace draw {
+namespace {
+
+/// In pixels. Two smoothed shapes that only meet let up to a quarter of the background through between them.
+constexpr float kRimWidth = 1;
+
+/// For the camera to take in: the faces, and then each place of a line, marker or label as a polygon of one corner.
+class FigureExtent final : public Polygons {
+ public:
+  FigureExtent(const Polygons& faces, const Figure& figure) : faces_(faces), count_(faces.size()), box_(faces.box()) {
+    for (const Polyline& line : figure.lines) places_.insert(places_.end(), line.points.begin(), line.points.end());
+    for (const Marker& marker : figure.markers) places_.push_back(marker.position);
+    for (const Label& label : figure.labels) places_.push_back(label.position);
+    for (const Vec3& place : places_) box_.add(place);
+  }
+
+  [[nodiscard]] std::uint32_t size() const override { return count_ + static_cast<std::uint32_t>(places_.size()); }
+  [[nodiscard]] Box box() const override { return box_; }
+  void get_corners(std::uint32_t index, const Vec3& origin, std::vector<Vec3>& corners) const override {
+    index < count_ ? faces_.get_corners(index, origin, corners) : corners.assign(1, places_[index - count_] - origin);
+  }
+  [[nodiscard]] Vec3 normal(std::uint32_t index) const override {
+    return index < count_ ? faces_.normal(index) : Vec3{};
+  }
+
+ private:
+  [[nodiscard]] Look own_look(std::uint32_t /*index*/) const override { return {}; }
+
+  const Polygons& faces_;
+  std::uint32_t count_;
+  Box box_;
+  std::vector<Vec3> places_;
+};
+
+/// Adds shapes to a picture, in order.
+class Compositor {
+ public:
+  Compositor(const Mesh& mesh, const Figure& figure, const Viewport& viewport, VectorPicture& picture)
+      : mesh_(mesh), figure_(figure), viewport_(viewport), picture_(picture), names_(mesh.materials.size(), kNone) {}
+
+  void add_fill(const Patches& patches, std::uint32_t patch, const Shards& shards,
+                std::span<const std::uint32_t> chosen) {
+    rings_.points.clear();
+    rings_.ends.clear();
+    for (const std::uint32_t shard : chosen) joiner_.add(shards.outline(shards.list[shard]));
+    joiner_.finish(rings_);
+    if (rings_.ends.empty()) return;
+    VectorShape shape = patches.shape_for(patch, picture_.gradients);
+    shape.size = shape.rgba[3] == 255 ? kRimWidth : 0;
+    shape.path_count = static_cast<std::uint32_t>(rings_.ends.size());
+    shape.text = name_of_material(shape.text);
+    add(shape, rings_);
+  }
+
+  /// Those of its shapes that go before a layer, and have not been added yet.
+  void add_ink(const Ink& ink, std::size_t layer) {
+    for (; next_ink_ < ink.slots.size() && ink.slots[next_ink_] <= layer; ++next_ink_) {
+      VectorShape shape = ink.sketch.shapes[next_ink_];
+      if (shape.text != kNone) shape.text = add_text(figure_.labels[shape.text].text);
+      add(shape, ink.sketch.paths);
+    }
+  }
+
+ private:
+  std::uint32_t add_text(const std::string& text) {
+    picture_.texts.push_back(text);
+    return static_cast<std::uint32_t>(picture_.texts.size() - 1);
+  }
+
+  std::uint32_t name_of_material(std::uint32_t material) {
+    if (material == kNone || mesh_.materials[material].name.empty()) return kNone;
+    if (names_[material] == kNone) names_[material] = add_text(mesh_.materials[material].name);
+    return names_[material];
+  }
+
+  void add(VectorShape shape, const Rings& paths) {
+    std::uint32_t point = shape.first_path == 0 ? 0 : paths.ends[shape.first_path - 1];
+    const auto first_path = static_cast<std::uint32_t>(picture_.path_starts.size() - 1);
+    for (const std::uint32_t end : std::span(paths.ends).subspan(shape.first_path, shape.path_count)) {
+      for (; point < end; ++point) picture_.points.push_back(viewport_.to_page(paths.points[point]));
+      picture_.path_starts.push_back(static_cast<std::uint32_t>(picture_.points.size()));
+    }
+    shape.first_path = first_path;
+    picture_.shapes.push_back(shape);
+  }
+
+  const Mesh& mesh_;
+  const Figure& figure_;
+  const Viewport& viewport_;
+  VectorPicture& picture_;
+  std::vector<std::uint32_t> names_;
+  std::size_t next_ink_ = 0;
+  RingJoiner joiner_;
+  Rings rings_;
+};
+
+/// The farthest go first, so that a rim does not eat into something thin that is in front of it.
+void add_opaque_faces(const Cover& opaque, Patches& patches, Compositor& compositor) {
+  const Shards shards = visible_shards(opaque.facets, opaque);
+  const std::vector<std::uint32_t> patch_of = patches.group(opaque.facets, shards);
+  const Buckets shards_of(patches.size(), shards.list.size(),
+                          [&](std::size_t i) { return patch_of[shards.list[i].owner]; });
+  std::vector<std::pair<double, std::uint32_t>> order(patches.size());
+  for (std::uint32_t patch = 0; patch < order.size(); ++patch) order[patch] = {patches.far_end(patch), patch};
+  std::ranges::sort(order);
+  for (const auto& entry : order) compositor.add_fill(patches, entry.second, shards, shards_of[entry.second]);
+}
+
+Layers visible_layers(const Facets& translucent, const Cover& opaque, Patches& patches, const Polygons& triangles,
+                      const Viewport& viewport, const Context& context) {
+  std::vector<std::uint32_t> patch_of = patches.group(translucent, visible_shards(translucent, opaque));
+  Facets seen;
+  for (std::uint32_t i = 0; i < translucent.size(); ++i) {
+    if (patch_of[i] != kNone) seen.add(translucent, i);
+  }
+  std::erase(patch_of, kNone);
+  return sort_into_layers(seen, patch_of, triangles, viewport, context);
+}
+
+VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOptions& options, bool goes_by_order,
+                      const Context& context) {
+  Progress progress(context, "drawing");
+  const MeshPolygons triangles(mesh);
+  const FigureExtent extent(triangles, figure);
+  VectorPicture picture{options.width, options.height, srgb_bytes(options.background),
+                        complete_camera(extent, options.camera, static_cast<double>(options.width) / options.height)};
+  const Viewport viewport(picture.camera, extent.box(), options.width, options.height, goes_by_order);
+  const Lighting lighting(viewport.projection(), extent.box(), picture.camera.up);
+  const SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
+  const Cover opaque(facets.opaque);
+  progress.advance(0.25);
+
+  Patches patches(mesh, triangles, viewport, lighting, options);
+  Compositor compositor(mesh, figure, viewport, picture);
+  Layers layers;
+  if (!options.hidden_line) {
+    add_opaque_faces(opaque, patches, compositor);
+    progress.advance(0.25);
+    layers = visible_layers(facets.translucent, opaque, patches, triangles, viewport, progress.for_parts());
+  }
+  progress.advance(options.hidden_line ? 0.5 : 0.25);
+
+  const Edges edges = options.edges.value_or(options.hidden_line ? Edges::kFeatures : Edges::kNoEdges);
+  const Ink ink =
+      draw_ink(figure, outlined_edges(triangles, viewport, edges, options), opaque, layers, viewport, options);
+  const Shards shards = visible_shards(layers.facets, opaque);
+  const Buckets shards_of(layers.patches.size(), shards.list.size(),
+                          [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });
+  for (std::size_t layer = 0; layer < shards_of.size(); ++layer) {
+    compositor.add_ink(ink, layer);
+    compositor.add_fill(patches, layers.patches[layer], shards, shards_of[layer]);
+  }
+  compositor.add_ink(ink, shards_of.size());
+  progress.advance(0.25);
+  return picture;
+}
+
+VectorPicture check_and_compose(const Mesh& mesh, const Figure& figure, const FigureOptions& options,
+                                bool goes_by_order, const Context& context) {
+  check_figure(mesh, figure, options);
+  return with_threads(context, [&] { return compose(mesh, figure, options, goes_by_order, context); });
+}
+
+}  // namespace
+}  // namespace draw
+
+VectorPicture draw_figure(const Figure& figure, const FigureOptions& options, const Context& context) {
+  return draw::check_and_compose(figure.mesh, figure, options, false, context);
+}
+
+VectorPicture draw_in_order(const Mesh& faces, const FigureOptions& options, const Context& context) {
+  return draw::check_and_compose(faces, {}, options, true, context);
+}
+
+}  // namespace partita

@@ -1,0 +1,11 @@
+// Checking a figure.
+#pragma once
+
+#include "partita/figure.h"
+
+namespace partita::draw {
+
+/// Throws the `Error` that `draw_figure` promises. `faces` takes the place of the figure's mesh.
+void check_figure(const Mesh& faces, const Figure& figure, const FigureOptions& options);
+
+}  // namespace partita::draw

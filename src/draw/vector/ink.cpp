@@ -1,0 +1,387 @@
+#include "draw/vector/ink.h"
+
+#include <bit>
+#include <numbers>
+#include <optional>
+
+#include "draw/svg_text.h"
+#include "draw/vector/patches.h"
+
+namespace partita::draw {
+namespace {
+
+// All in pixels. Lines are searched in steps, so that a long slanted one does not find half of the page.
+constexpr double kSearchStep = 48;
+/// Where inks of different colours meet, lines are sorted by depth in bits of this length.
+constexpr double kBitLength = 4;
+constexpr double kShortestDash = 0.02;
+constexpr int kDiscCorners = 32;
+
+/// The part of a segment in view space that is on the page, nearer by `lift(depth)`.
+template <class Lift>
+std::optional<Dash> project_dash(const Viewport& viewport, Vec3 from, Vec3 to, double margin, Lift lift) {
+  const auto at_start = viewport.clearances(from, margin);
+  const auto at_end = viewport.clearances(to, margin);
+  Stretch kept;
+  for (int bound = 0; bound < Viewport::kBounds; ++bound) {
+    if (!(at_start[bound] >= 0 || at_end[bound] >= 0)) return std::nullopt;
+    const double crossing = at_start[bound] / (at_start[bound] - at_end[bound]);
+    if (at_start[bound] < 0) kept.begin = std::max(kept.begin, crossing);
+    if (at_end[bound] < 0) kept.end = std::min(kept.end, crossing);
+  }
+  const Vec3 start = from + (to - from) * kept.begin;
+  const Vec3 end = kept.end == 1 ? to : from + (to - from) * kept.end;
+  const auto nearness = [&](double depth) {
+    const double lifted = depth - lift(depth);
+    return viewport.nearness_at(viewport.projection().orthographic() ? lifted : std::max(lifted, depth / 2));
+  };
+  const Dash dash{viewport.projection().to_screen(start), viewport.projection().to_screen(end), nearness(start.z),
+                  nearness(end.z)};
+  if (kept.empty() || !(length(dash.from) + length(dash.to) < 16 * kMaxPictureSide)) return std::nullopt;
+  return dash;
+}
+
+/// Finds where inks of different colours may overlap, by the squares of a grid.
+class InkMap {
+ public:
+  explicit InkMap(const Projection& projection)
+      : columns_(projection.width() / kSide + 1), rows_(projection.height() / kSide + 1), inks_(columns_ * rows_) {}
+
+  void add(const PageBox& box, std::uint32_t ink) {
+    for_each_square(box, [&](Square& square) {
+      square = {ink, true, square.is_mixed || (square.is_used && square.ink != ink)};
+    });
+  }
+
+  bool is_mixed(const PageBox& box) {
+    bool mixed = false;
+    for_each_square(box, [&](const Square& square) { mixed = mixed || square.is_mixed; });
+    return mixed;
+  }
+
+ private:
+  static constexpr int kSide = 4;
+  struct Square {
+    std::uint32_t ink;
+    bool is_used;
+    bool is_mixed;
+  };
+
+  template <class Visit>
+  void for_each_square(const PageBox& box, Visit visit) {
+    const auto index = [](double place, int count) {
+      return static_cast<int>(std::clamp(place / kSide, 0.0, count - 1.0));
+    };
+    for (int y = index(box.low.y, rows_); y <= index(box.high.y, rows_); ++y) {
+      for (int x = index(box.low.x, columns_); x <= index(box.high.x, columns_); ++x) visit(inks_[y * columns_ + x]);
+    }
+  }
+
+  int columns_;
+  int rows_;
+  std::vector<Square> inks_;
+};
+
+class Inker {
+ public:
+  Inker(const Cover& opaque, const Layers& layers, const Viewport& viewport, bool has_many_colors)
+      : opaque_(opaque),
+        layers_(layers),
+        translucent_(layers.facets),
+        viewport_(viewport),
+        has_many_colors_(has_many_colors),
+        last_slot_(static_cast<std::uint32_t>(layers.patches.size())) {}
+
+  void add_edges(std::span<const OutlinedEdge> edges, const FigureOptions& options) {
+    if (!take_pen(VectorShape::Kind::kStroke, options.edge_color, options.edge_width, kNone)) return;
+    for (const OutlinedEdge& edge : edges) {
+      std::optional<Dash> dash = project_dash(viewport_, edge.from, edge.to, options.edge_width + 1,
+                                              [](double /*depth*/) { return kEdgeSlack; });
+      if (dash && viewport_.goes_by_order()) dash->from_nearness = dash->to_nearness = edge.triangle + 0.5;
+      if (dash) add_visible(*dash);
+    }
+  }
+
+  /// A line is as thick in depth as it is wide, so one that lies on a surface is not lost in it.
+  void add_line(const Polyline& line, std::uint32_t index) {
+    if (!take_pen(VectorShape::Kind::kStroke, line.color, line.width, index)) return;
+    for (std::size_t i = 1; i < line.points.size(); ++i) {
+      const std::optional<Dash> dash =
+          project(line.points[i - 1], line.points[i], line.width + 1, std::max(1.0, line.width) / 2);
+      if (dash) add_visible(*dash);
+    }
+  }
+
+  void add_marker(const Marker& marker, std::uint32_t index) {
+    const double radius = marker.diameter / 2;
+    const std::optional<Dash> spot = project(marker.position, marker.position, radius + 1, std::max(1.0, radius));
+    if (!spot || !take_pen(VectorShape::Kind::kDisc, marker.color, marker.diameter, index)) return;
+    static const std::array<Vec2, kDiscCorners> circle = [] {
+      std::array<Vec2, kDiscCorners> corners;
+      for (int i = 0; i < kDiscCorners; ++i)
+        corners[i] = {std::cos(2 * std::numbers::pi * i / kDiscCorners),
+                      std::sin(2 * std::numbers::pi * i / kDiscCorners)};
+      return corners;
+    }();
+    std::array<Vec2, kDiscCorners> outline;
+    std::ranges::transform(circle, outline.begin(), [&](Vec2 corner) { return spot->from + corner * radius; });
+    add_spot(*spot, outline, true);
+  }
+
+  void add_label(const Label& label, std::uint32_t index) {
+    const std::optional<Dash> spot =
+        project(label.position, label.position, kMaxPictureSide, std::max(1.0, label.size / 4));
+    if (!spot || label.text.empty() || (!label.on_top && is_hidden(*spot))) return;
+    // No font is known, so the box has room for the widest letters.
+    const double width = (static_cast<double>(printable_line(label.text).size()) * 1.1 + 0.5) * label.size;
+    const Vec2 start = spot->from + label.offset;
+    const Vec2 low = start - Vec2{width * static_cast<int>(label.anchor) / 2 + label.size / 4, 1.2 * label.size};
+    const Vec2 high = low + Vec2{width + label.size / 2, 1.7 * label.size};
+    const PageBox page{{}, Vec2{1.0 * viewport_.projection().width(), 1.0 * viewport_.projection().height()}};
+    if (!page.overlaps({low, high}) || !take_pen(VectorShape::Kind::kText, label.color, label.size, index)) return;
+    pens_.back().anchor = label.anchor;
+    pens_.back().text = index;
+    const std::size_t before = marks_.size();
+    add_spot(*spot, std::array{low, Vec2{high.x, low.y}, high, Vec2{low.x, high.y}}, !label.on_top);
+    if (marks_.size() > before) marks_.back().dash.from = start;
+  }
+
+  Ink finish() && {
+    if (has_many_colors_) find_contests();
+    choose_slots();
+    std::vector<std::uint32_t> order(marks_.size());
+    for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = i;
+    std::ranges::sort(order, {}, [&](std::uint32_t i) {
+      return std::tuple(marks_[i].earliest, marks_[i].is_contested ? marks_[i].nearness : -Box::kFar, i);
+    });
+    Ink ink;
+    for (auto first = order.begin(); first != order.end();) {
+      const InkMark& mark = marks_[*first];
+      const auto last = std::find_if(first, order.end(), [&](std::uint32_t i) {
+        return marks_[i].pen != mark.pen || marks_[i].earliest != mark.earliest;
+      });
+      std::sort(first, last);
+      const VectorShape shape = pens_[mark.pen].kind == VectorShape::Kind::kStroke
+                                    ? trace_strokes({first, last}, ink.sketch.paths)
+                                    : trace_spot(mark, ink.sketch.paths);
+      if (ink.sketch.end_shape(shape)) ink.slots.push_back(mark.earliest);
+      first = last;
+    }
+    return ink;
+  }
+
+ private:
+  /// A bit of a line, or a marker or label.
+  struct InkMark {
+    Dash dash;
+    PageBox box;
+    /// What it is sorted by among other inks.
+    double nearness;
+    std::uint32_t pen;
+    /// The slots that it may go in.
+    std::uint32_t earliest;
+    std::uint32_t latest;
+    /// What is left of a marker or label that is partly hidden.
+    PolygonRun shards{};
+    bool is_contested = false;
+  };
+
+  bool take_pen(VectorShape::Kind kind, Color color, double size, std::uint32_t source) {
+    pens_.push_back({.kind = kind, .rgba = srgb_bytes(color), .size = static_cast<float>(size), .source = source});
+    return size > 0 && pens_.back().rgba[3] > 0;
+  }
+
+  [[nodiscard]] std::optional<Dash> project(Vec3 from, Vec3 to, double margin, double lift) const {
+    return project_dash(viewport_, viewport_.to_view(from), viewport_.to_view(to), margin,
+                        [&](double depth) { return kEdgeSlack + lift * viewport_.pixel_size_at(depth); });
+  }
+
+  void find_before(const PageBox& box, const Dash& dash) {
+    const double farthest = viewport_.depth_at(std::min(dash.from_nearness, dash.to_nearness));
+    opaque_.index.find(viewport_.index_box(box.grown(kHair), -Box::kFar, farthest), found_);
+  }
+
+  bool is_hidden(const Dash& spot) {
+    find_before({spot.from, spot.from}, spot);
+    return std::ranges::any_of(found_,
+                               [&](std::uint32_t i) { return !stretch_under(spot, opaque_.facets, i, kHair).empty(); });
+  }
+
+  void add_visible(const Dash& dash) {
+    const double size = length(dash.to - dash.from);
+    const int steps = static_cast<int>(size / kSearchStep) + 1;
+    hidden_.clear();
+    for (int step = 0; step < steps; ++step) {
+      const Dash part = dash.part(1.0 * step / steps, (step + 1.0) / steps);
+      find_before(PageBox::around(std::array{part.from, part.to}), part);
+      for (const std::uint32_t facet : found_) {
+        if (const Stretch under = stretch_under(dash, opaque_.facets, facet, kHair); !under.empty())
+          hidden_.push_back(under);
+      }
+    }
+    if (hidden_.empty()) return add_bits(dash);
+    std::ranges::sort(hidden_, {}, &Stretch::begin);
+    hidden_.push_back({1, 1});
+    double reached = 0;
+    for (const Stretch& stretch : hidden_) {
+      if ((stretch.begin - reached) * size > kShortestDash) add_bits(dash.part(reached, stretch.begin));
+      reached = std::max(reached, stretch.end);
+    }
+  }
+
+  void add_bits(const Dash& dash) {
+    const bool needs_bits = has_many_colors_ || last_slot_ > 0;
+    const int bits = needs_bits ? static_cast<int>(length(dash.to - dash.from) / kBitLength) + 1 : 1;
+    const double reach = pens_.back().size / 2;
+    for (int bit = 0; bit < bits; ++bit) {
+      const Dash part = dash.part(1.0 * bit / bits, (bit + 1.0) / bits);
+      // An outline gives way to a line that runs along it.
+      const double nearness =
+          pens_.back().source == kNone ? std::min(part.from_nearness, part.to_nearness) : part.nearness(0.5);
+      add_among_layers(part, PageBox::around(std::array{part.from, part.to}).grown(reach), reach, nearness);
+    }
+  }
+
+  /// Only a face that is in front of its very position, or would be if it reached so far, hides any of it.
+  void add_spot(const Dash& spot, std::span<const Vec2> outline, bool can_be_hidden) {
+    const PageBox box = PageBox::around(outline);
+    const auto pen = static_cast<std::uint32_t>(pens_.size() - 1);
+    if (!can_be_hidden) return marks_.push_back({spot, box, Box::kFar, pen, last_slot_, last_slot_, {}, true});
+    find_before(box, spot);
+    std::erase_if(found_, [&](std::uint32_t i) {
+      return opaque_.facets.list[i].nearness.at(spot.from.x, spot.from.y) <= spot.from_nearness;
+    });
+    const auto first = static_cast<std::uint32_t>(shards_.list.size());
+    const bool is_whole =
+        found_.empty() || trimmer_.trim(outline, {.polygon = kNone, .nearness = {0, 0, spot.from_nearness}},
+                                        opaque_.facets, found_, pen, shards_);
+    const std::uint32_t count = is_whole ? 0 : static_cast<std::uint32_t>(shards_.list.size()) - first;
+    if (!is_whole && count == 0) return;
+    const double depth = viewport_.depth_at(spot.from_nearness);
+    const double lift = std::min(kBitLength * viewport_.pixel_size_at(depth), std::abs(depth) / 2);
+    add_among_layers(spot, box, length(box.high - box.low), viewport_.nearness_at(depth - lift));
+    marks_.back().shards = {first, count};
+  }
+
+  /// Cuts a dash wherever it passes under a translucent facet, or comes out.
+  void add_among_layers(const Dash& dash, const PageBox& box, double reach, double nearness) {
+    translucent_.index.find(viewport_.index_box(box), found_);
+    over_.clear();
+    under_.clear();
+    cuts_ = {0, 1};
+    for (const std::uint32_t facet : found_) {
+      over_.push_back(stretch_under(dash, layers_.facets, facet, kHair));
+      under_.push_back(stretch_under(dash, layers_.facets, facet, reach, -1));
+      if (!over_.back().empty()) cuts_.insert(cuts_.end(), {over_.back().begin, over_.back().end});
+    }
+    std::ranges::sort(cuts_);
+    const double size = length(dash.to - dash.from);
+    double begin = 0;
+    for (const double end : cuts_) {
+      if (end <= begin || (end < 1 && std::min(end - begin, 1 - end) * size < kShortestDash)) continue;
+      const auto holds = [&](const Stretch& stretch) {
+        return stretch.begin <= (begin + end) / 2 && (begin + end) / 2 < stretch.end;
+      };
+      std::uint32_t earliest = 0;
+      std::uint32_t latest = last_slot_;
+      for (std::size_t i = 0; i < found_.size(); ++i) {
+        if (holds(over_[i])) latest = std::min(latest, layers_.layer_of[found_[i]]);
+        if (holds(under_[i])) earliest = std::max(earliest, layers_.layer_of[found_[i]] + 1);
+      }
+      marks_.push_back({dash.part(begin, end), box, nearness, static_cast<std::uint32_t>(pens_.size() - 1),
+                        latest == last_slot_ ? latest : std::min(earliest, latest), latest});
+      begin = end;
+    }
+  }
+
+  void find_contests() {
+    InkMap map(viewport_.projection());
+    for (const InkMark& mark : marks_) map.add(mark.box, std::bit_cast<std::uint32_t>(pens_[mark.pen].rgba));
+    for (InkMark& mark : marks_) mark.is_contested = mark.is_contested || map.is_mixed(mark.box);
+  }
+
+  /// Keeps a line in one slot for as long as one will do. Each mark's is left in `earliest`.
+  void choose_slots() {
+    for (auto first = marks_.begin(); first != marks_.end();) {
+      std::uint32_t earliest = first->earliest;
+      std::uint32_t latest = first->latest;
+      auto last = first + 1;
+      for (; last != marks_.end() && last->pen == first->pen && !first->is_contested && !last->is_contested; ++last) {
+        if (std::max(earliest, last->earliest) > std::min(latest, last->latest)) break;
+        earliest = std::max(earliest, last->earliest);
+        latest = std::min(latest, last->latest);
+      }
+      for (; first != last; ++first) first->earliest = earliest;
+    }
+  }
+
+  VectorShape trace_strokes(std::span<const std::uint32_t> bits, Rings& paths) const {
+    std::vector<Vec2>& points = paths.points;
+    for (std::size_t i = 0; i < bits.size(); ++i) {
+      const Dash& dash = marks_[bits[i]].dash;
+      if (i == 0 || length(points.back() - dash.from) > kHair) {
+        points.push_back(dash.from);
+        paths.ends.push_back(0);
+      } else {
+        const Vec2 so_far = dash.from - points[points.size() - 2];
+        const Vec2 next = dash.to - dash.from;
+        if (dot(so_far, next) > 0 && std::abs(cross(so_far, next)) <= kHair * length(next)) points.pop_back();
+      }
+      points.push_back(dash.to);
+      paths.ends.back() = static_cast<std::uint32_t>(points.size());
+    }
+    return pens_[marks_[bits[0]].pen];
+  }
+
+  VectorShape trace_spot(const InkMark& mark, Rings& paths) {
+    VectorShape shape = pens_[mark.pen];
+    if (mark.shards.count == 0 || shape.kind == VectorShape::Kind::kText) {
+      paths.points.push_back(mark.dash.from);
+      paths.ends.push_back(static_cast<std::uint32_t>(paths.points.size()));
+    } else {
+      shape = {.rgba = shape.rgba, .source = shape.source};
+    }
+    for (std::uint32_t i = 0; i < mark.shards.count; ++i)
+      joiner_.add(shards_.outline(shards_.list[mark.shards.first + i]));
+    if (mark.shards.count > 0) joiner_.finish(paths);
+    return shape;
+  }
+
+  const Cover& opaque_;
+  const Layers& layers_;
+  Cover translucent_;
+  const Viewport& viewport_;
+  bool has_many_colors_;
+  std::uint32_t last_slot_;
+  std::vector<VectorShape> pens_;
+  std::vector<InkMark> marks_;
+  Shards shards_;
+  // Scratch.
+  Trimmer trimmer_;
+  RingJoiner joiner_;
+  std::vector<std::uint32_t> found_;
+  std::vector<Stretch> hidden_;
+  std::vector<Stretch> over_;
+  std::vector<Stretch> under_;
+  std::vector<double> cuts_;
+};
+
+}  // namespace
+
+Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque, const Layers& layers,
+             const Viewport& viewport, const FigureOptions& options) {
+  std::vector<Color> colors(edges.empty() ? 0 : 1, options.edge_color);
+  for (const Polyline& line : figure.lines) colors.push_back(line.color);
+  for (const Marker& marker : figure.markers) colors.push_back(marker.color);
+  for (const Label& label : figure.labels) colors.push_back(label.color);
+  if (colors.empty()) return {};
+
+  Inker inker(opaque, layers, viewport, std::ranges::count(colors, colors[0]) < std::ssize(colors));
+  inker.add_edges(edges, options);
+  for (std::uint32_t i = 0; i < figure.lines.size(); ++i) inker.add_line(figure.lines[i], i);
+  for (std::uint32_t i = 0; i < figure.markers.size(); ++i) inker.add_marker(figure.markers[i], i);
+  for (std::uint32_t i = 0; i < figure.labels.size(); ++i) inker.add_label(figure.labels[i], i);
+  return std::move(inker).finish();
+}
+
+}  // namespace partita::draw

@@ -1,0 +1,190 @@
+// One page of PDF 1.4, with a point for each pixel.
+#include <zlib.h>
+
+#include <bitset>
+#include <utility>
+
+#include "draw/vector/pdf_fonts.h"
+#include "partita/error.h"
+#include "partita/figure.h"
+
+namespace partita {
+namespace draw {
+namespace {
+
+std::string deflated(std::string_view bytes) {
+  uLongf size = compressBound(bytes.size());
+  std::string packed(size, '\0');
+  if (compress2(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
+                bytes.size(), Z_BEST_SPEED) != Z_OK) {
+    throw Error("there is not enough memory to compress the PDF");
+  }
+  packed.resize(size);
+  return packed;
+}
+
+void add_rgb(PageText& out, const std::array<std::uint8_t, 4>& rgba) {
+  out.add(Fraction{rgba[0] / 255.0}, ' ', Fraction{rgba[1] / 255.0}, ' ', Fraction{rgba[2] / 255.0});
+}
+
+class PdfWriter {
+ public:
+  explicit PdfWriter(const VectorPicture& picture) : picture_(picture), names_(picture.texts.size()) {}
+
+  std::string write() && {
+    page_.add("1 0 0 -1 0 ", picture_.height, " cm 1 J 1 j\n");
+    if (picture_.background[3] > 0) {
+      set_paint({.rgba = picture_.background}, true, false);
+      page_.add("0 0 ", picture_.width, ' ', picture_.height, " re f\n");
+    }
+    for (const VectorShape& shape : picture_.shapes) add_shape(shape);
+
+    file_.add("%PDF-1.4\n%\xb5\xb6\xb7\xb8\n");
+    add_object("<</Type/Catalog/Pages 2 0 R>>");
+    add_object("<</Type/Pages/Kids[3 0 R]/Count 1>>");
+    add_object("<</Type/Page/Parent 2 0 R/MediaBox[0 0 ", picture_.width, ' ', picture_.height,
+               "]/Contents 4 0 R/Resources<<", resources(), ">>>>");
+    const std::string contents = deflated(page_.bytes);
+    add_object("<</Filter/FlateDecode/Length ", contents.size(), ">>\nstream\n", contents, "\nendstream");
+    for (const VectorGradient& gradient : picture_.gradients) add_object(pattern_for(gradient));
+
+    const std::size_t table = file_.bytes.size();
+    file_.add("xref\n0 ", offsets_.size() + 1, "\n0000000000 65535 f \n");
+    for (const std::size_t offset : offsets_)
+      file_.add(std::string(10 - std::to_string(offset).size(), '0'), offset, " 00000 n \n");
+    file_.add("trailer\n<</Size ", offsets_.size() + 1, "/Root 1 0 R>>\nstartxref\n", table, "\n%%EOF\n");
+    return std::move(file_.bytes);
+  }
+
+ private:
+  static constexpr std::size_t kFirstPatternObject = 5;
+
+  template <class... Parts>
+  void add_object(const Parts&... parts) {
+    offsets_.push_back(file_.bytes.size());
+    file_.add(offsets_.size(), " 0 obj\n", parts..., "\nendobj\n");
+  }
+
+  [[nodiscard]] std::string resources() const {
+    PageText out;
+    out.add("/Font<<", fonts_.resources(), ">>/ExtGState<<");
+    for (std::uint32_t alpha = 0; alpha < alphas_.size(); ++alpha) {
+      if (alphas_[alpha])
+        out.add("/A", alpha, "<</ca ", Fraction{alpha / 255.0}, "/CA ", Fraction{alpha / 255.0}, ">>\n");
+    }
+    out.add(">>/Pattern<<");
+    for (std::size_t i = 0; i < picture_.gradients.size(); ++i)
+      out.add("/P", i, ' ', kFirstPatternObject + i, " 0 R\n");
+    out.add(">>/Properties<<");
+    for (std::size_t i = 0; i < names_.size(); ++i) {
+      if (names_[i]) out.add("/M", i, "<</Name", pdf_text_string(picture_.texts[i]), ">>\n");
+    }
+    out.add(">>");
+    return out.bytes;
+  }
+
+  [[nodiscard]] std::string pattern_for(const VectorGradient& gradient) const {
+    PageText out;
+    PageText bounds;
+    PageText encoding;
+    out.add("<</PatternType 2/Matrix[1 0 0 -1 0 ", picture_.height,
+            "]/Shading<</ShadingType 2/ColorSpace/DeviceRGB/Coords[", gradient.from, ' ', gradient.to,
+            "]/Extend[true true]/Function<</FunctionType 3/Domain[0 1]/Functions[");
+    for (std::size_t i = 1; i < gradient.stops.size(); ++i) {
+      out.add("<</FunctionType 2/Domain[0 1]/N 1/C0[");
+      add_rgb(out, gradient.stops[i - 1].rgba);
+      out.add("]/C1[");
+      add_rgb(out, gradient.stops[i].rgba);
+      out.add("]>>");
+      if (i > 1) bounds.add(Fraction{gradient.stops[i - 1].share}, ' ');
+      encoding.add("0 1 ");
+    }
+    out.add("]/Bounds[", bounds.bytes, "]/Encode[", encoding.bytes, "]>>>>>>");
+    return out.bytes;
+  }
+
+  void set_paint(const VectorShape& shape, bool fills, bool strokes) {
+    if (shape.rgba[3] != alpha_) {
+      alpha_ = shape.rgba[3];
+      alphas_[alpha_] = true;
+      page_.add("/A", alpha_, " gs ");
+    }
+    if (fills && shape.gradient != kNone) page_.add("/Pattern cs/P", shape.gradient, " scn ");
+    if (strokes && shape.gradient != kNone) page_.add("/Pattern CS/P", shape.gradient, " SCN ");
+    for (const std::string_view use : {fills ? " rg " : "", strokes ? " RG " : ""}) {
+      if (use.empty() || shape.gradient != kNone) continue;
+      add_rgb(page_, shape.rgba);
+      page_.add(use);
+    }
+  }
+
+  void add_paths(std::uint32_t first_path, std::uint32_t count, bool is_closed) {
+    for (std::uint32_t path = first_path; path < first_path + count; ++path) {
+      std::string_view verb = " m ";
+      for (const Vec2& point : picture_.path(path)) page_.add(point, std::exchange(verb, " l "));
+      if (is_closed) page_.add("h ");
+    }
+  }
+
+  void add_disc(Vec2 middle, double radius) {
+    // Where the handles of a cubic lie for a quarter of a circle.
+    constexpr double kHandle = 0.5523;
+    Vec2 from{radius, 0};
+    page_.add(middle + from, " m ");
+    for (int quarter = 0; quarter < 4; ++quarter) {
+      const Vec2 to{-from.y, from.x};
+      page_.add(middle + from + to * kHandle, ' ', middle + to + from * kHandle, ' ', middle + to, " c ");
+      from = to;
+    }
+    page_.add("f\n");
+  }
+
+  /// The text is also given whole, so that it can be found and copied even if the reader has no font for it.
+  void add_label(const VectorShape& shape) {
+    const std::string& text = picture_.texts[shape.text];
+    const PdfFonts::Setting setting = fonts_.set(text);
+    const double size = shape.size;
+    const Vec2 start =
+        picture_.path(shape.first_path)[0] - Vec2{setting.width * size * static_cast<int>(shape.anchor) / 2, 0};
+    page_.add("q ");
+    add_paths(shape.first_path + 1, shape.path_count - 1, true);
+    page_.add(shape.path_count > 1 ? "W n " : "", "BT ", size, " 0 0 ", -size, ' ', start, " Tm/Span<</ActualText",
+              pdf_text_string(text), ">>BDC", setting.operators, " EMC ET Q\n");
+  }
+
+  void add_shape(const VectorShape& shape) {
+    const bool is_stroke = shape.kind == VectorShape::Kind::kStroke;
+    const bool has_rim = shape.kind == VectorShape::Kind::kFill && shape.size > 0;
+    set_paint(shape, !is_stroke, is_stroke || has_rim);
+    if (shape.kind == VectorShape::Kind::kText) return add_label(shape);
+    if (shape.kind == VectorShape::Kind::kDisc) return add_disc(picture_.path(shape.first_path)[0], shape.size / 2.0);
+
+    // A width of 0 is one of the device's pixels, at any zoom.
+    const float width = has_rim ? 0 : shape.size;
+    if ((is_stroke || has_rim) && std::exchange(width_, width) != width) page_.add(double{width}, " w ");
+    if (shape.text != kNone) {
+      names_[shape.text] = true;
+      page_.add("/Material/M", shape.text, " BDC ");
+    }
+    add_paths(shape.first_path, shape.path_count, !is_stroke);
+    const char filling = has_rim ? 'B' : 'f';
+    page_.add(is_stroke ? 'S' : filling, shape.text != kNone ? " EMC\n" : "\n");
+  }
+
+  const VectorPicture& picture_;
+  PageText page_;
+  PageText file_;
+  std::vector<std::size_t> offsets_;
+  PdfFonts fonts_;
+  std::vector<bool> names_;
+  std::bitset<256> alphas_;
+  std::uint32_t alpha_ = 255;
+  float width_ = 1;
+};
+
+}  // namespace
+}  // namespace draw
+
+std::string encode_pdf(const VectorPicture& picture) { return draw::PdfWriter(picture).write(); }
+
+}  // namespace partita
