@@ -13,6 +13,7 @@ add_executable(
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   bindings/c_bench.cpp
+  bindings/python_bench.cpp
   csg/csg_bench.cpp
   draw/render_bench.cpp
   runtime/ray_bench.cpp

@@ -54,6 +54,7 @@ void bench_csg_large();
 void bench_pictures();
 void bench_commands();
 void bench_interfaces();
+void bench_python();
 void bench_nodes();
 void bench_reject();
 void bench_dungeons();

@@ -4,6 +4,7 @@
 
 #include "partita/error.h"
 #include "partita/runtime/ray.h"
+#include "partita/transform.h"
 
 namespace partita {
 namespace {
@@ -26,21 +27,6 @@ std::string fault_of_ink(std::span<const Vec3> places, Color color, double size,
   return "its " + std::string(size_name) + " must be from 0 to " + std::to_string(kMaxPictureSide) + " pixels";
 }
 
-/// Keeps an optional array empty or complete.
-template <class T>
-void append_optional(std::vector<T>& values, std::size_t count, const std::vector<T>& more, std::size_t more_count,
-                     const T& filler) {
-  if (values.empty() && more.empty()) return;
-  values.resize(count, filler);
-  values.insert(values.end(), more.begin(), more.end());
-  values.resize(count + more_count, filler);
-}
-
-std::vector<std::uint32_t> moved_up(std::vector<std::uint32_t> indices, std::size_t by) {
-  for (std::uint32_t& index : indices) index += index == kNone ? 0 : static_cast<std::uint32_t>(by);
-  return indices;
-}
-
 void paint_faces(Mesh& mesh, std::span<const Color> colors) {
   if (colors.size() != 1 && colors.size() != mesh.face_count()) {
     throw Error({}, "face_colors",
@@ -61,23 +47,7 @@ void Figure::add(const Mesh& faces, std::span<const Color> face_colors) {
   validate(faces);
   Mesh more = faces;
   if (!face_colors.empty()) paint_faces(more, face_colors);
-  const auto append = [](auto& values, const auto& others) {
-    values.insert(values.end(), others.begin(), others.end());
-  };
-  const std::size_t corners = mesh.corners.size();
-  append_optional(mesh.normals, corners, more.normals, more.corners.size(), {});
-  append_optional(mesh.texcoords, corners, more.texcoords, more.corners.size(), {});
-  append_optional(mesh.colors, corners, more.colors, more.corners.size(), {});
-  append_optional(mesh.face_materials, mesh.face_count(), moved_up(more.face_materials, mesh.materials.size()),
-                  more.face_count(), kNone);
-  append_optional(mesh.face_objects, mesh.face_count(), moved_up(more.face_objects, mesh.objects.size()),
-                  more.face_count(), kNone);
-  append(mesh.corners, moved_up(more.corners, mesh.positions.size()));
-  mesh.face_starts.pop_back();
-  append(mesh.face_starts, moved_up(more.face_starts, corners));
-  append(mesh.positions, more.positions);
-  append(mesh.materials, more.materials);
-  append(mesh.objects, more.objects);
+  append(mesh, more);
 }
 
 void draw::check_figure(const Mesh& faces, const Figure& figure, const FigureOptions& options) {

@@ -1,0 +1,148 @@
+"""A figure as one matplotlib artist. Only `Figure.plot` imports this."""
+
+from __future__ import annotations
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.artist import Artist, allow_rasterization
+from matplotlib.collections import PathCollection
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, BboxTransform
+
+from ._checks import Floats
+from ._picture import Camera, Picture, Shape
+
+if TYPE_CHECKING:
+    from ._figure import Figure
+
+_ALIGNMENTS = {"start": "left", "middle": "center", "end": "right"}
+# matplotlib's 3D box is about 0.2 across, once projected.
+_ORTHOGRAPHIC_DISTANCE = 2
+
+
+def _path_of(shape: Shape) -> Any:
+    if shape.kind == "disc":
+        return Path.circle(tuple(shape.paths[0][0]), shape.size / 2)
+    is_closed = shape.kind == "fill"
+    codes: list[Any] = []
+    for path in shape.paths:
+        codes += [Path.MOVETO] + [Path.LINETO] * (len(path) - 1) + [Path.CLOSEPOLY] * is_closed
+    return Path(np.concatenate([part for path in shape.paths for part in (path, path[: int(is_closed)])]), codes)
+
+
+def _artists_of(shapes: Iterable[Shape]) -> Iterator[Any]:
+    """Each run of shapes between two labels is one collection."""
+    for is_text, group in itertools.groupby(shapes, lambda shape: shape.kind == "text"):
+        run = list(group)
+        if is_text:
+            for shape in run:
+                x, y = shape.paths[0][0]
+                alignment = _ALIGNMENTS[shape.anchor]
+                yield Text(
+                    x, y, shape.text, color=shape.color, size=shape.size, ha=alignment, usetex=False, parse_math=False
+                )
+        else:
+            yield PathCollection(
+                [_path_of(shape) for shape in run],
+                facecolors=[(0, 0, 0, 0) if shape.kind == "stroke" else shape.color for shape in run],
+                edgecolors=[shape.color for shape in run],
+                linewidths=[0 if shape.kind == "disc" else shape.size for shape in run],
+                capstyle="round",
+                joinstyle="round",
+                snap=False,
+            )
+
+
+def _view_of(ax: Any, reach: float) -> tuple[Camera, Floats]:
+    """Return a camera, and a matrix to its space, that show what a 3D axes projects to within `reach` of its middle."""
+    limits = np.array([ax.get_xlim3d(), ax.get_ylim3d(), ax.get_zlim3d()])
+    middle = np.append(limits.mean(axis=1), 1)
+    projection = ax.get_proj()
+    right, up, _, weight = projection / (projection[3] @ middle)
+    # Light and creases go by the box as it is shown, and not by the data's units.
+    stretch = (limits[:, 1] - limits[:, 0]) / ax.get_box_aspect()
+    scale = np.linalg.norm(right[:3] * stretch)
+    is_orthographic = not weight[:3].any()
+    if is_orthographic:
+        distance = float(_ORTHOGRAPHIC_DISTANCE)
+        toward = np.cross(right[:3] * stretch, up[:3] * stretch) / scale / stretch
+        back = np.append(toward, -toward @ middle[:3] - distance)
+    else:
+        distance = float(scale / np.linalg.norm(weight[:3] * stretch))
+        back = -distance * weight
+    camera = Camera((0, 0, 0), (0, 0, -distance), 2 * math.degrees(math.atan(reach / distance)), "y", is_orthographic)
+    return camera, np.stack([right, up, back])
+
+
+class FigureArtist(Artist):  # type: ignore[misc]
+    """Draws a figure, a point to each of its pixels, for the view and the size that the axes has at the time."""
+
+    zorder = 3
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__()
+        self._subject = figure
+        self._key: object = None
+        self._artists: list[Any] = []
+
+    def _frame(self) -> Any:
+        """The part of the axes' flat coordinates that the picture covers."""
+        if self.axes.name != "3d":
+            return Bbox.from_extents(0, 0, *self._subject.size)
+        reach = abs(self.axes.transData.inverted().transform(self.axes.bbox.get_points())).max()
+        return Bbox.from_extents(-reach, -reach, reach, reach)
+
+    def _picture(self, frame: Any, size: tuple[int, int]) -> Picture:
+        if self.axes.name != "3d":
+            return self._subject._draw(self._subject.camera, size)
+        camera, matrix = _view_of(self.axes, frame.x1)
+        return self._subject._draw(camera, size, matrix)
+
+    @allow_rasterization  # type: ignore[misc]
+    def draw(self, renderer: Any) -> None:
+        """Work the picture out again if the view has changed, and paint it."""
+        if not self.get_visible():
+            return
+        frame = self._frame()
+        points = abs(frame.transformed(self.axes.transData).size) * 72 / self.axes.figure.dpi
+        width, height = np.maximum(np.round(points * min(1, 2**14 / points.max())), 1).astype(int).tolist()
+        if self.axes.name == "3d":
+            height = width
+        key = (width, height, self.axes.get_proj().tobytes() if self.axes.name == "3d" else None)
+        if key != self._key:
+            self._artists = list(_artists_of(self._picture(frame, (width, height)).shapes()))
+            self._key = key
+        flipped = Affine2D().scale(1, -1) + BboxTransform(Bbox.from_extents(0, -height, width, 0), frame)
+        for artist in self._artists:
+            artist.set(figure=self.axes.figure, transform=flipped + self.axes.transData)
+            artist.set(clip_on=self.get_clip_on(), clip_box=self.axes.bbox)
+            artist.draw(renderer)
+        self.stale = False
+
+
+def plot(figure: Figure, ax: Any) -> FigureArtist:
+    if ax is None:
+        from matplotlib import pyplot
+
+        ax = pyplot.gca()
+    # The copy has the options but no parts yet, so this cheaply raises here what would else come from inside a redraw.
+    kept = dataclasses.replace(figure)
+    kept.draw()
+    kept._parts = {key: list(parts) for key, parts in figure._parts.items()}
+    if ax.name == "3d":
+        points = kept._all_points()
+        if len(points) > 0:
+            had_data = ax.has_data() or any(isinstance(artist, FigureArtist) for artist in ax.artists)
+            ax.auto_scale_xyz(*points.T, had_data)
+    else:
+        ax.set(xlim=(0, kept.size[0]), ylim=(0, kept.size[1]), aspect="equal")
+        ax.set_axis_off()
+    artist = FigureArtist(kept)
+    ax.add_artist(artist)
+    return artist
