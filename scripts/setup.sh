@@ -12,15 +12,38 @@ packages_for() {
       echo g++ cmake ninja-build libfmt-dev libtbb-dev libhwy-dev libcli11-dev nlohmann-json3-dev libfast-float-dev \
         libutfcpp-dev libtinygltf-dev libdraco-dev libmeshoptimizer-dev libpng-dev zlib1g-dev libembree-dev
       ;;
+    python) echo python3-dev python3-numpy python3-pybind11 pybind11-dev python3-setuptools python3-wheel python3-venv ;;
+    python-tests) echo python3-matplotlib python3-pytest ;;
     tests) echo python3 libgtest-dev libgmock-dev libexpat1-dev libxxhash-dev assimp-testmodels pkgconf ;;
     benchmarks) echo libbenchmark-dev libbullet-dev time zdbsp ;;
     fuzz) echo clang libclang-rt-14-dev ;;
-    lint) echo clang-format clang-tidy shellcheck ;;
+    lint) echo clang-format clang-tidy shellcheck mypy ;;
   esac
 }
 
 is_debian_12() {
   grep -qsx 'ID=debian' /etc/os-release && grep -qsx 'VERSION_ID="12"' /etc/os-release
+}
+
+# Debian's packages serve only Debian's Python, which another may come before on the path.
+python=python3
+if is_debian_12; then python=/usr/bin/python3; fi
+# shellcheck disable=SC2034
+with_python=(-DPARTITA_PYTHON=ON "-DPython_EXECUTABLE=$(command -v "$python" || echo "$python")")
+
+# Prints the path of ruff, which Debian 12 lacks, after installing it in the build folder if need be.
+find_ruff() {
+  local version=0.16.9
+  local folder=$root/build/ruff-$version
+  if [[ ! -x $folder/bin/ruff ]]; then
+    rm -rf "$folder"
+    if command -v micromamba >/dev/null; then
+      micromamba create --yes --quiet --no-deps --prefix "$folder" --channel conda-forge "ruff==$version"
+    else
+      "$python" -m venv "$folder" && "$folder/bin/pip" install --quiet "ruff==$version"
+    fi >&2 || return
+  fi
+  echo "$folder/bin/ruff"
 }
 
 # install_for JOB...: installs what the jobs lack. Where it cannot, it lists their needs and leaves CMake to judge.
