@@ -83,7 +83,7 @@ TEST_F(SceneEdits, NestedTransformsApplyFromTheInsideOut) {
 
 TEST_F(SceneEdits, AFrameKeepsItsSlotAndItsContentsWhileItIsHeld) {
   const auto held = scene.rank(view);
-  const SceneFrame copy = *held;
+  const auto before = std::pair(held->list, held->ranks);
   std::set<std::uint32_t> slots;
   for (int i = 1; i < 8; ++i) {
     scene.set_transform(table, {.shift = {0, 0, 1.0 * i}});
@@ -97,8 +97,8 @@ TEST_F(SceneEdits, AFrameKeepsItsSlotAndItsContentsWhileItIsHeld) {
 
   scene = Scene();
   EXPECT_EQ(held->slot, 0);
-  EXPECT_EQ(held->list, copy.list);
-  EXPECT_EQ(held->ranks, copy.ranks);
+  EXPECT_EQ(held->list, before.first);
+  EXPECT_EQ(held->ranks, before.second);
   EXPECT_NEAR(test::total_area(held->mesh()), 10 + 6, 1e-6);
 }
 
