@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "partita/mesh_files.h"
 #include "partita/scene.h"
 #include "support/brute_force.h"
 #include "support/files.h"
@@ -131,6 +132,27 @@ TEST(SceneFrames, PicturesEqualTheDepthBuffersWithOrWithoutCulling) {
       EXPECT_EQ(test::compare_pictures(render(*culled, options).image, reference).wrong_pixels, 0) << seed;
       EXPECT_EQ(culled->ranks, whole->ranks);
     }
+  }
+}
+
+TEST(SceneFrames, ARingSweptThroughTheHouseLooksAsItDoesInOneMeshWithADepthBuffer) {
+  const Mesh house = read_mesh(test::source_path("examples/house.obj"));
+  const Mesh ring = test::rippled_ring(10);
+  Scene scene;
+  scene.add_mesh(ItemId::kRoot, house);
+  const ItemId item = scene.add_mesh(ItemId::kRoot, ring, {}, Motion::kMoving);
+  RenderOptions options{
+      .camera = {Vec3{13, 9, 14}, Vec3{5, 0, 3}, 35}, .width = 160, .height = 100, .supersampling = 1};
+  for (unsigned step = 0; step < kSceneSeeds / 2; ++step) {
+    const Transform place = Transform{.shift = {2.0 + step, 0.5, 3}} * Transform::rotation({1, 2, 0}, 50.0 * step);
+    scene.set_transform(item, place);
+    Mesh both = house;
+    append(both, transformed(ring, place));
+    options.method = RenderMethod::kDepthBuffer;
+    const Image reference = render(both, options).image;
+    options.method = RenderMethod::kPainter;
+    const Image painted = render(*scene.rank({.eye = *options.camera.eye, .facing_last = true}), options).image;
+    EXPECT_EQ(test::compare_pictures(painted, reference).wrong_pixels, 0) << step;
   }
 }
 
