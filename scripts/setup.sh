@@ -28,7 +28,7 @@ is_debian_12() {
 # Debian's packages serve only Debian's Python, which another may come before on the path.
 python=python3
 if is_debian_12; then python=/usr/bin/python3; fi
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034 # The other scripts use it.
 with_python=(-DPARTITA_PYTHON=ON "-DPython_EXECUTABLE=$(command -v "$python" || echo "$python")")
 
 # Prints the path of ruff, which Debian 12 lacks, after installing it in the build folder if need be.
