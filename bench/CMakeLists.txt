@@ -16,6 +16,7 @@ add_executable(
   bindings/python_bench.cpp
   csg/csg_bench.cpp
   draw/render_bench.cpp
+  draw/vector_bench.cpp
   runtime/ray_bench.cpp
   runtime/sight_bench.cpp
   runtime/sweep_bench.cpp
@@ -31,3 +32,13 @@ target_link_libraries(partita_bench PRIVATE partita_test_support benchmark::benc
                                             ${BULLET_MATH_LIBRARY})
 target_include_directories(partita_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(partita_bench PRIVATE partita_c ${CMAKE_DL_LIBS})
+
+# Debian's libgl2ps-dev and libosmesa6-dev. The scripts do not install them, since they bring in all of Mesa and LLVM.
+find_library(GL2PS_LIBRARY gl2ps)
+find_library(OSMESA_LIBRARY OSMesa)
+if(GL2PS_LIBRARY AND OSMESA_LIBRARY)
+  add_executable(gl2ps_render peers/gl2ps_render.cpp)
+  # OSMesa comes first, so that it is what answers gl2ps's OpenGL calls.
+  target_link_libraries(gl2ps_render PRIVATE ${OSMESA_LIBRARY} ${GL2PS_LIBRARY} partita::runtime FastFloat::fast_float)
+  add_dependencies(partita_bench gl2ps_render)
+endif()

@@ -52,6 +52,8 @@ void bench_csg_checks();
 void bench_csg_chain();
 void bench_csg_large();
 void bench_pictures();
+void bench_vector();
+void bench_vector_viewers();
 void bench_commands();
 void bench_interfaces();
 void bench_python();

@@ -4,5 +4,5 @@ target_sources(partita PRIVATE
   svg_text.cpp tints.cpp
   vector/cover.cpp vector/draw_figure.cpp vector/edges.cpp vector/facets.cpp vector/figure.cpp vector/ink.cpp
   vector/layers.cpp vector/patches.cpp vector/pdf_fonts.cpp vector/pdf_writer.cpp vector/rings.cpp
-  vector/svg_writer.cpp)
+  vector/sieve.cpp vector/svg_writer.cpp)
 target_link_libraries(partita PRIVATE PNG::PNG utf8cpp ZLIB::ZLIB)

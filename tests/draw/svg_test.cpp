@@ -1,11 +1,11 @@
 #include "partita/svg.h"
 
-#include <expat.h>
 #include <gmock/gmock.h>
 
 #include <map>
 
 #include "draw/scenes.h"
+#include "draw/xml.h"
 
 namespace partita::test {
 namespace {
@@ -14,45 +14,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::UnorderedElementsAre;
-
-struct Element {
-  std::string tag;
-  std::map<std::string, std::string> attributes{};
-  std::string text{};
-
-  [[nodiscard]] Vec2 place() const { return {std::stod(attributes.at("x")), std::stod(attributes.at("y"))}; }
-};
-using Elements = std::vector<Element>;
-
-/// Fails the test unless `svg` is well-formed XML.
-Elements parse(const std::string& svg) {
-  Elements elements;
-  XML_Parser parser = XML_ParserCreate(nullptr);
-  XML_SetUserData(parser, &elements);
-  XML_SetStartElementHandler(parser, [](void* list, const char* tag, const char** attributes) {
-    Element& element = static_cast<Elements*>(list)->emplace_back(Element{tag});
-    for (; *attributes != nullptr; attributes += 2) element.attributes[attributes[0]] = attributes[1];
-  });
-  XML_SetCharacterDataHandler(parser, [](void* list, const char* text, int size) {
-    if (*text != '\n') static_cast<Elements*>(list)->back().text.append(text, size);
-  });
-  EXPECT_EQ(XML_Parse(parser, svg.data(), static_cast<int>(svg.size()), 1), XML_STATUS_OK);
-  XML_ParserFree(parser);
-  return elements;
-}
-
-Elements having(Elements elements, const std::string& attribute, std::string_view value) {
-  std::erase_if(elements, [&](const Element& element) {
-    return !element.attributes.contains(attribute) || element.attributes.at(attribute) != value;
-  });
-  return elements;
-}
-
-std::vector<std::string> texts_of(const Elements& elements) {
-  std::vector<std::string> texts(elements.size());
-  std::ranges::transform(elements, texts.begin(), &Element::text);
-  return texts;
-}
 
 Tree first_tree(const std::vector<Wall>& walls, TreeKind kind = TreeKind::kNode) {
   return build_tree(walls, {.kind = kind, .strategy = Strategy::kFirst});

@@ -26,6 +26,7 @@ class Buckets {
       : Buckets(bucket_count, item_count, bucket_of, [](std::size_t i) { return static_cast<std::uint32_t>(i); }) {}
 
   [[nodiscard]] std::size_t size() const { return starts_.size() - 1; }
+  [[nodiscard]] std::span<const std::uint32_t> all() const { return values_; }
   std::span<const std::uint32_t> operator[](std::size_t bucket) const {
     return std::span(values_).subspan(starts_[bucket], starts_[bucket + 1] - starts_[bucket]);
   }

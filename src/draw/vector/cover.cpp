@@ -1,6 +1,8 @@
 #include "draw/vector/cover.h"
 
 #include <bit>
+#include <numeric>
+#include <utility>
 
 #include "base/hash.h"
 #include "base/parallel.h"
@@ -9,6 +11,8 @@ namespace partita::draw {
 namespace {
 
 constexpr std::size_t kFacetsPerTask = 2048;
+/// Past this many tests of points, `trim` is the quicker way.
+constexpr std::size_t kMostQuestions = 4096;
 
 /// Positive to the left.
 Ramp line_through(Vec2 from, Vec2 to) { return {from.y - to.y, to.x - from.x, cross(from, to - from)}; }
@@ -17,16 +21,33 @@ Ramp line_through(Vec2 from, Vec2 to) { return {from.y - to.y, to.x - from.x, cr
 double steepness(const Ramp& line) { return std::abs(line.per_x) + std::abs(line.per_y); }
 
 /// Whether some edge of `a` has all of `b` outside it, but for a hair.
-bool has_parting_edge(std::span<const Vec2> a, std::span<const Vec2> b) {
+template <class Corners>
+inline bool has_parting_edge(Corners a, Corners b) {
+  double most_apart = -Box::kFar;
   Vec2 from = a.back();
   for (const Vec2& to : a) {
     const Vec2 edge = to - from;
     double deepest = -Box::kFar;
     for (const Vec2& point : b) deepest = std::max(deepest, cross(edge, point - from));
-    if (deepest < kHair * (std::abs(edge.x) + std::abs(edge.y))) return true;
+    most_apart = std::max(most_apart, kHair * (std::abs(edge.x) + std::abs(edge.y)) - deepest);
     from = to;
   }
-  return false;
+  return most_apart > 0;
+}
+
+bool holds(std::span<const Vec2> outline, Vec2 point) {
+  const auto side = [&](std::size_t from, std::size_t to) { return cross(outline[from] - point, outline[to] - point); };
+  double least = std::min({side(outline.size() - 1, 0), side(0, 1), side(1, 2)});
+  for (std::size_t i = 3; i < outline.size(); ++i) least = std::min(least, side(i - 1, i));
+  return least >= 0;
+}
+
+bool are_parted(std::span<const Vec2> a, std::span<const Vec2> b) {
+  const auto either_way = [](auto one, auto other) {
+    return has_parting_edge(one, other) || has_parting_edge(other, one);
+  };
+  // The usual case, unrolled.
+  return a.size() == 3 && b.size() == 3 ? either_way(a.first<3>(), b.first<3>()) : either_way(a, b);
 }
 
 }  // namespace
@@ -39,9 +60,41 @@ void Shards::add(std::uint32_t owner, std::span<const Vec2> corners) {
 bool Trimmer::trim(std::span<const Vec2> outline, const Facet& facet, const Facets& facets,
                    std::span<const std::uint32_t> candidates, std::uint32_t owner, Shards& shards) {
   gather(outline, facet, facets, candidates);
-  bool is_whole = true;
+  bool is_whole = false;
+  for (std::span<const Vec2> shard = next_shard(); !shard.empty(); shard = next_shard()) {
+    shards.add(owner, shard);
+    is_whole = shard.data() == points_.data();
+  }
+  return is_whole;
+}
+
+bool Trimmer::hides(std::span<const Vec2> outline, const Facet& facet, const Facets& facets,
+                    std::span<const std::uint32_t> candidates) {
+  // Something must hide the middle of each piece, and asking about one point is quick.
   points_.assign(outline.begin(), outline.end());
-  jobs_.push_back({{0, static_cast<std::uint32_t>(outline.size())}, 0, static_cast<std::uint32_t>(lists_.size())});
+  jobs_.assign(1, {{0, static_cast<std::uint32_t>(outline.size())}, 0, 0});
+  for (std::size_t asked = 0; !jobs_.empty(); asked += candidates.size()) {
+    if (asked > candidates.size() + kMostQuestions) return false;
+    const PolygonRun piece = jobs_.back().piece;
+    jobs_.pop_back();
+    points_.resize(piece.first + piece.count);
+    const Vec2 middle = std::accumulate(points_.begin() + piece.first, points_.end(), Vec2{}) * (1.0 / piece.count);
+    const GridPoint place = Viewport::index_place(middle);
+    const auto takes_middle = [&](std::uint32_t candidate) {
+      const GridBox& box = facets.boxes[candidate];
+      const bool is_off =
+          ((place.x - box.min.x) | (box.max.x - place.x) | (place.y - box.min.y) | (box.max.y - place.y)) < 0;
+      if (is_off || !holds(facets.outline(candidate), middle)) return false;
+      const Ramp lead = facets.list[candidate].nearness + facet.nearness * -1;
+      return lead.at(middle.x, middle.y) > 0 && take_away({{}, facets.outline(candidate), lead, false}, piece, 0, 0);
+    };
+    if (std::ranges::none_of(candidates, takes_middle)) return false;
+  }
+  return true;
+}
+
+/// Works until it finds a piece that no blocker overlaps. Empty if there are no more.
+std::span<const Vec2> Trimmer::next_shard() {
   while (!jobs_.empty()) {
     const Job job = jobs_.back();
     jobs_.pop_back();
@@ -54,10 +107,9 @@ bool Trimmer::trim(std::span<const Vec2> outline, const Facet& facet, const Face
     const auto end = static_cast<std::uint32_t>(lists_.size());
     std::uint32_t next = job.end_blocker;
     while (next < end && !take_away(blockers_[lists_[next]], job.piece, next + 1, end)) ++next;
-    if (next == end) shards.add(owner, std::span(points_).subspan(job.piece.first));
-    is_whole = is_whole && next == end;
+    if (next == end) return std::span(points_).subspan(job.piece.first);
   }
-  return is_whole;
+  return {};
 }
 
 /// Large blockers come first, as they settle most. Like ones are shuffled, which keeps the pieces few (Paterson and
@@ -68,7 +120,8 @@ void Trimmer::gather(std::span<const Vec2> outline, const Facet& facet, const Fa
   ranking_.clear();
   for (const std::uint32_t candidate : candidates) {
     const Facet& other = facets.list[candidate];
-    if (other.polygon == facet.polygon) continue;
+    const std::span<const Vec2> corners = facets.outline(candidate);
+    if (other.polygon == facet.polygon || are_parted(outline, corners)) continue;
     const Ramp lead = other.nearness + facet.nearness * -1;
     double least = Box::kFar;
     double most = -Box::kFar;
@@ -78,8 +131,6 @@ void Trimmer::gather(std::span<const Vec2> outline, const Facet& facet, const Fa
     }
     const double slack = kHair * steepness(lead);
     if (most <= slack && (least < -slack || other.polygon < facet.polygon)) continue;
-    const std::span<const Vec2> corners = facets.outline(candidate);
-    if (has_parting_edge(corners, outline) || has_parting_edge(outline, corners)) continue;
 
     const auto size = static_cast<float>(std::abs(cross(corners[1] - corners[0], corners[2] - corners[0])));
     const std::uint64_t smallness = ~std::bit_cast<std::uint32_t>(size) >> 23;
@@ -89,13 +140,15 @@ void Trimmer::gather(std::span<const Vec2> outline, const Facet& facet, const Fa
   std::ranges::sort(ranking_);
   lists_.clear();
   for (const std::uint64_t key : ranking_) lists_.push_back(static_cast<std::uint32_t>(key));
+  points_.assign(outline.begin(), outline.end());
+  jobs_.assign(1, {{0, static_cast<std::uint32_t>(outline.size())}, 0, static_cast<std::uint32_t>(lists_.size())});
 }
 
 /// Makes a job of each part of the piece that is left. If the blocker misses it, does nothing and returns false.
 bool Trimmer::take_away(const Blocker& blocker, PolygonRun piece, std::uint32_t first_blocker,
                         std::uint32_t end_blocker) {
   const std::size_t jobs_before = jobs_.size();
-  inside_.assign(points_.begin() + piece.first, points_.end());
+  inside_ = std::span(points_).subspan(piece.first);
   if (split_by_edges(blocker.outline, true) && (blocker.leads_everywhere || split(blocker.lead, true))) {
     for (std::size_t i = jobs_before; i < jobs_.size(); ++i) jobs_[i] = {jobs_[i].piece, first_blocker, end_blocker};
     return true;
@@ -111,31 +164,38 @@ bool Trimmer::split(const Ramp& line, bool keeps_outside) {
   double least = Box::kFar;
   double most = -Box::kFar;
   for (const Vec2& point : inside_) {
-    least = std::min(least, line.at(point.x, point.y));
-    most = std::max(most, line.at(point.x, point.y));
+    const double value = line.at(point.x, point.y);
+    least = std::min(least, value);
+    most = std::max(most, value);
   }
   if (least >= -slack) return true;
   if (most <= slack) return false;
 
-  const auto first = static_cast<std::uint32_t>(points_.size());
-  next_inside_.clear();
+  // Every point is written, and counted only if it belongs, since which do cannot be foreseen. A corner that is nearly
+  // on the line is still cut off: moving the cut to it would bend a long, thin piece.
+  const std::size_t room = 2 * inside_.size() + 1;
+  std::vector<Vec2>& halves = halves_[inside_.data() == halves_[0].data() ? 1 : 0];
+  if (halves.size() < 2 * room) halves.resize(2 * room);
+  Vec2* const kept = halves.data();
+  Vec2* const lost = kept + room;
+  std::size_t kept_count = 0;
+  std::size_t lost_count = 0;
   Vec2 previous = inside_.back();
   double before = line.at(previous.x, previous.y);
   for (const Vec2& point : inside_) {
     const double value = line.at(point.x, point.y);
-    // A corner that is nearly on the line is still cut off: moving the cut to it would bend a long, thin piece.
-    if ((value > 0 && before < 0) || (value < 0 && before > 0)) {
-      const Vec2 crossing = previous + (point - previous) * (before / (before - value));
-      next_inside_.push_back(crossing);
-      if (keeps_outside) points_.push_back(crossing);
-    }
-    if (value >= 0) next_inside_.push_back(point);
-    if (value <= 0 && keeps_outside) points_.push_back(point);
+    const auto crosses = static_cast<std::size_t>(value * before < 0);
+    kept[kept_count] = lost[lost_count] = previous + (point - previous) * (before / (before - value));
+    kept[kept_count += crosses] = lost[lost_count += crosses] = point;
+    kept_count += static_cast<std::size_t>(value >= 0);
+    lost_count += static_cast<std::size_t>(value <= 0);
     previous = point;
     before = value;
   }
-  inside_.swap(next_inside_);
-  if (keeps_outside) jobs_.push_back({{first, static_cast<std::uint32_t>(points_.size()) - first}, 0, 0});
+  inside_ = {kept, kept_count};
+  if (!keeps_outside) return true;
+  jobs_.push_back({{static_cast<std::uint32_t>(points_.size()), static_cast<std::uint32_t>(lost_count)}, 0, 0});
+  for (std::size_t i = 0; i < lost_count; ++i) points_.push_back(lost[i]);
   return true;
 }
 
@@ -149,10 +209,22 @@ bool Trimmer::split_by_edges(std::span<const Vec2> outline, bool keeps_outside) 
 }
 
 std::span<const Vec2> Trimmer::overlap(std::span<const Vec2> a, std::span<const Vec2> b) {
-  if (has_parting_edge(a, b) || has_parting_edge(b, a)) return {};
-  inside_.assign(a.begin(), a.end());
+  if (are_parted(a, b)) return {};
+  inside_ = a;
   if (!split_by_edges(b, false)) return {};
   return inside_;
+}
+
+bool hides_all_of(const Facets& facets, std::uint32_t front, std::uint32_t back) {
+  const std::span<const Vec2> outline = facets.outline(back);
+  double least = Box::kFar;
+  const auto measure = [&](const Ramp& line) {
+    for (const Vec2& point : outline) least = std::min(least, line.at(point.x, point.y));
+  };
+  measure(facets.list[front].nearness + facets.list[back].nearness * -1);
+  Vec2 from = facets.outline(front).back();
+  for (const Vec2& to : facets.outline(front)) measure(line_through(std::exchange(from, to), to));
+  return least > 0;
 }
 
 Shards visible_shards(const Facets& facets, const Cover& cover) {
@@ -161,9 +233,7 @@ Shards visible_shards(const Facets& facets, const Cover& cover) {
     Trimmer trimmer;
     std::vector<std::uint32_t> candidates;
     for (auto i = static_cast<std::uint32_t>(begin); i < end; ++i) {
-      GridBox before = facets.boxes[i];
-      before.min.z = 0;
-      cover.index.find(before, candidates);
+      cover.find_before(facets.boxes[i], candidates);
       trimmer.trim(facets.outline(i), facets.list[i], cover.facets, candidates, i, blocks[begin / kFacetsPerTask]);
     }
   });

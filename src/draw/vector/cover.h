@@ -16,6 +16,12 @@ namespace partita::draw {
 struct Cover {
   explicit Cover(const Facets& all) : facets(all), index(all.boxes, true) {}
 
+  /// Replaces `found` by the facets that may be in front of some of a box.
+  void find_before(GridBox box, std::vector<std::uint32_t>& found) const {
+    box.min.z = 0;
+    index.find(box, found);
+  }
+
   const Facets& facets;
   BoxIndex index;
 };
@@ -43,6 +49,10 @@ class Trimmer {
   bool trim(std::span<const Vec2> outline, const Facet& facet, const Facets& facets,
             std::span<const std::uint32_t> candidates, std::uint32_t owner, Shards& shards);
 
+  /// True only if `trim` would add nothing. It is quicker than that, and gives up on a hard case.
+  [[nodiscard]] bool hides(std::span<const Vec2> outline, const Facet& facet, const Facets& facets,
+                           std::span<const std::uint32_t> candidates);
+
   /// The corners of what two convex polygons share, or none if that is thinner than a hair. Valid until the next call.
   [[nodiscard]] std::span<const Vec2> overlap(std::span<const Vec2> a, std::span<const Vec2> b);
 
@@ -63,6 +73,7 @@ class Trimmer {
 
   void gather(std::span<const Vec2> outline, const Facet& facet, const Facets& facets,
               std::span<const std::uint32_t> candidates);
+  std::span<const Vec2> next_shard();
   bool take_away(const Blocker& blocker, PolygonRun piece, std::uint32_t first_blocker, std::uint32_t end_blocker);
   bool split(const Ramp& line, bool keeps_outside);
   bool split_by_edges(std::span<const Vec2> outline, bool keeps_outside);
@@ -74,9 +85,11 @@ class Trimmer {
   std::vector<Vec2> points_;
   std::vector<std::uint32_t> lists_;
   // What `split` works on.
-  std::vector<Vec2> inside_;
-  std::vector<Vec2> next_inside_;
+  std::span<const Vec2> inside_;
+  std::array<std::vector<Vec2>, 2> halves_;
 };
+
+[[nodiscard]] bool hides_all_of(const Facets& facets, std::uint32_t front, std::uint32_t back);
 
 /// What can be seen of each of `facets`, whose place in that list is a shard's owner.
 [[nodiscard]] Shards visible_shards(const Facets& facets, const Cover& cover);

@@ -7,6 +7,7 @@
 #include "draw/vector/figure.h"
 #include "draw/vector/ink.h"
 #include "draw/vector/patches.h"
+#include "draw/vector/sieve.h"
 
 namespace partita {
 namespace draw {
@@ -137,7 +138,8 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
                         complete_camera(extent, options.camera, static_cast<double>(options.width) / options.height)};
   const Viewport viewport(picture.camera, extent.box(), options.width, options.height, goes_by_order);
   const Lighting lighting(viewport.projection(), extent.box(), picture.camera.up);
-  const SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
+  SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
+  drop_hidden(facets.opaque);
   const Cover opaque(facets.opaque);
   progress.advance(0.25);
 

@@ -5,7 +5,6 @@
 namespace partita::draw {
 namespace {
 
-constexpr double kIndexStepsPerPixel = 64;
 /// In pixels: enough to keep the rims of clipped faces off the page.
 constexpr double kPageMargin = 3;
 
@@ -66,16 +65,14 @@ Ramp Viewport::lifted(Ramp nearness, double distance) const {
 }
 
 GridBox Viewport::index_box(const PageBox& box, double nearest, double farthest) const {
-  constexpr double kReach = 1 << 22;
-  // Shifted so that rounding towards 0 is rounding down; a NaN gives the least.
-  const auto step = [](double value) {
-    return static_cast<std::int32_t>(std::min(2 * kReach, std::max(0.0, value + kReach)));
-  };
-  const auto at = [&](Vec2 place, double depth) {
-    return GridPoint{step(place.x * kIndexStepsPerPixel), step(place.y * kIndexStepsPerPixel),
-                     step((depth - nearest_) * steps_per_depth_)};
-  };
+  const auto at = [&](Vec2 place, double depth) { return index_place(place, (depth - nearest_) * steps_per_depth_); };
   return {at(box.low, nearest - 16 * kOnePlane), at(box.high, farthest + 16 * kOnePlane)};
+}
+
+void Facets::reserve(std::size_t count) {
+  list.reserve(count);
+  boxes.reserve(count);
+  points.reserve(4 * count);
 }
 
 void Facets::add(Facet facet, const GridBox& box, std::span<const Vec2> corners) {
@@ -99,9 +96,7 @@ SortedFacets project_facets(const Polygons& polygons, const Viewport& viewport, 
   const Projection& projection = viewport.projection();
   const std::uint32_t count = polygons.size();
   SortedFacets facets;
-  facets.opaque.list.reserve(count);
-  facets.opaque.boxes.reserve(count);
-  facets.opaque.points.reserve(std::size_t{4} * count);
+  facets.opaque.reserve(count);
   std::vector<Vec3> corners;
   std::vector<Vec3> scratch;
   std::vector<Vec2> outline;

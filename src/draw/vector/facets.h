@@ -66,10 +66,21 @@ class Viewport {
             at.y + margin * at.z, (projection_.height() + margin) * at.z - at.y};
   }
 
+  /// For a `BoxIndex`: a place on the page, and a depth in the index's steps.
+  static GridPoint index_place(Vec2 place, double steps = 0) {
+    constexpr double kReach = 1 << 22;
+    // Shifted so that rounding towards 0 is rounding down; a NaN gives the least.
+    const auto step = [](double value) {
+      return static_cast<std::int32_t>(std::min(2 * kReach, std::max(0.0, value + kReach)));
+    };
+    return {step(place.x * kIndexStepsPerPixel), step(place.y * kIndexStepsPerPixel), step(steps)};
+  }
   /// For a `BoxIndex`: part of the page, between two depths.
   [[nodiscard]] GridBox index_box(const PageBox& box, double nearest = -Box::kFar, double farthest = Box::kFar) const;
 
  private:
+  static constexpr double kIndexStepsPerPixel = 64;
+
   Projection projection_;
   bool goes_by_order_;
   double focal_;
@@ -102,6 +113,7 @@ struct Facets {
   [[nodiscard]] std::span<const Vec2> outline(std::size_t facet) const {
     return std::span(points).subspan(list[facet].corners.first, list[facet].corners.count);
   }
+  void reserve(std::size_t count);
   void add(Facet facet, const GridBox& box, std::span<const Vec2> corners);
   void add(const Facets& from, std::size_t facet) { add(from.list[facet], from.boxes[facet], from.outline(facet)); }
 };

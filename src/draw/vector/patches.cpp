@@ -30,8 +30,8 @@ std::vector<std::uint32_t> Patches::group(const Facets& facets, const Shards& sh
   std::vector<std::uint32_t> patch_ids(facets.size(), kNone);
   Numbering<Key> numbering;
   const std::uint32_t first = size();
-  std::uint32_t previous = kNone;
-  std::uint32_t previous_face = kNone;
+  // For each side of each face, the patch that a facet of it last went to.
+  std::vector<std::uint32_t> latest(shards.list.empty() ? 0 : 2 * mesh_.face_count(), kNone);
   for (auto shard = shards.list.begin(); shard != shards.list.end();) {
     const std::uint32_t owner = shard->owner;
     Key key{};
@@ -43,16 +43,13 @@ std::vector<std::uint32_t> Patches::group(const Facets& facets, const Shards& sh
         own.farthest = std::min(own.farthest, own.nearness.at(point.x, point.y));
       }
     }
-    const bool bends_little = own.face == previous_face &&
-                              facets.list[owner].faces_eye == facets.list[previous].faces_eye &&
-                              can_share_paint(own, patches_[patch_ids[previous]]);
-    const std::uint32_t id = bends_little ? patch_ids[previous] : first + numbering.number(key);
+    std::uint32_t& id = latest[2 * std::size_t{own.face} + (facets.list[owner].faces_eye ? 0 : 1)];
+    if (id == kNone || !can_share_paint(own, patches_[id])) id = first + numbering.number(key);
     if (id == size()) patches_.push_back(own);
     patches_[id].nearest = std::max(patches_[id].nearest, own.nearest);
     patches_[id].farthest = std::min(patches_[id].farthest, own.farthest);
+    patches_[id].face = std::min(patches_[id].face, own.face);
     patch_ids[owner] = id;
-    previous = owner;
-    previous_face = own.face;
   }
   return patch_ids;
 }

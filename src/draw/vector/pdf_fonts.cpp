@@ -33,16 +33,25 @@ double guessed_width(char32_t letter) {
   return letter >= 0x2190 || (letter >= 0x400 && letter < 0x430) ? 0.76 : 0.63;
 }
 
-std::string cid_font(std::string_view name, std::string_view ordering, std::string_view encoding) {
+std::string font_descriptor(std::string_view name, int flags) {
   return fmt::format(
-      "<</Type/Font/Subtype/Type0/BaseFont/{0}/Encoding/{2}/DescendantFonts[<</Type/Font/Subtype/CIDFontType0"
-      "/BaseFont/{0}/CIDSystemInfo<</Registry(Adobe)/Ordering({1})/Supplement 2>>/FontDescriptor<</Type/FontDescriptor"
-      "/FontName/{0}/Flags 4/FontBBox[0 -200 1000 900]/ItalicAngle 0/Ascent 880/Descent -120/CapHeight 700/StemV "
-      "80>>>>]>>",
-      name, ordering, encoding);
+      "<</Type/FontDescriptor/FontName/{}/Flags {}/FontBBox[-200 -300 1200 1000]/ItalicAngle 0/Ascent 880/Descent -240"
+      "/CapHeight 730/StemV 80>>",
+      name, flags);
 }
 
-std::string made_up_font(std::span<const char32_t> letters) {
+/// Readers choose a font by the `ordering`. The name is for one that finds none so.
+std::string cid_font(std::string_view ordering, std::string_view encoding, const PdfFonts::AddObject& add_object) {
+  constexpr std::string_view kName = "DroidSansFallback";
+  const std::string glyphs = add_object(
+      fmt::format("<</Type/Font/Subtype/CIDFontType2/BaseFont/{}/CIDSystemInfo<</Registry(Adobe)/Ordering({})"
+                  "/Supplement 1>>/FontDescriptor {}>>",
+                  kName, ordering, add_object(font_descriptor(kName, 4))));
+  return fmt::format("<</Type/Font/Subtype/Type0/BaseFont/{}/Encoding/{}/DescendantFonts[{}]>>", kName, encoding,
+                     glyphs);
+}
+
+std::string made_up_font(std::span<const char32_t> letters, const PdfFonts::AddObject& add_object) {
   std::string names;
   PageText widths;
   for (const char32_t letter : letters) {
@@ -51,10 +60,8 @@ std::string made_up_font(std::span<const char32_t> letters) {
   }
   return fmt::format(
       "<</Type/Font/Subtype/TrueType/BaseFont/DejaVuSans/FirstChar {0}/LastChar {1}/Widths[{2}]"
-      "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[{0}{3}]>>/FontDescriptor<</Type/FontDescriptor"
-      "/FontName/DejaVuSans/Flags 32/FontBBox[-200 -300 1200 1000]/ItalicAngle 0/Ascent 760/Descent -240/CapHeight 730"
-      "/StemV 80>>>>",
-      kFirstCode, kFirstCode + letters.size() - 1, widths.bytes, names);
+      "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[{0}{3}]>>/FontDescriptor {4}>>",
+      kFirstCode, kFirstCode + letters.size() - 1, widths.bytes, names, add_object(font_descriptor("DejaVuSans", 32)));
 }
 
 }  // namespace
@@ -94,19 +101,21 @@ PdfFonts::Setting PdfFonts::set(std::string_view bytes) {
   return setting;
 }
 
-std::string PdfFonts::resources() const {
-  const std::array<std::string, kFixedFontCount> fixed{
-      "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
-      "<</Type/Font/Subtype/Type1/BaseFont/Symbol>>", cid_font("STSong-Light", "GB1", "UniGB-UCS2-H"),
-      cid_font("HYGoThic-Medium", "Korea1", "UniKS-UCS2-H")};
+std::string PdfFonts::resources(const AddObject& add_object) const {
   std::string entries;
-  for (std::uint32_t font = 0; font < kFixedFontCount; ++font) {
-    if ((fixed_fonts_used_ >> font) % 2 == 1) entries += fmt::format("/F{}{}\n", font, fixed[font]);
-  }
+  const auto add_font = [&](std::size_t font, const std::string& text) {
+    entries += fmt::format("/F{} {}\n", font, add_object(text));
+  };
+  const auto is_used = [&](FixedFont font) { return (fixed_fonts_used_ >> font) % 2 == 1; };
+  if (is_used(kLatinFont))
+    add_font(kLatinFont, "<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>");
+  if (is_used(kGreekFont)) add_font(kGreekFont, "<</Type/Font/Subtype/Type1/BaseFont/Symbol>>");
+  if (is_used(kChineseFont)) add_font(kChineseFont, cid_font("GB1", "UniGB-UCS2-H", add_object));
+  if (is_used(kKoreanFont)) add_font(kKoreanFont, cid_font("Korea1", "UniKS-UCS2-H", add_object));
   for (std::size_t first = 0; first < others_.size(); first += kLettersPerFont) {
     const auto letters =
         std::span(others_).subspan(first, std::min<std::size_t>(kLettersPerFont, others_.size() - first));
-    entries += fmt::format("/F{}{}\n", kFixedFontCount + first / kLettersPerFont, made_up_font(letters));
+    add_font(kFixedFontCount + first / kLettersPerFont, made_up_font(letters, add_object));
   }
   return entries;
 }

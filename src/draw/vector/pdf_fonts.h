@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -23,8 +24,10 @@ class PdfFonts {
   };
 
   [[nodiscard]] Setting set(std::string_view bytes);
+  /// Writes an object, and returns a reference to it.
+  using AddObject = std::function<std::string(const std::string&)>;
   /// The entries of a page's /Font dictionary, for all that has been set.
-  [[nodiscard]] std::string resources() const;
+  [[nodiscard]] std::string resources(const AddObject& add_object) const;
 
  private:
   struct Glyph {

@@ -40,41 +40,44 @@ class PdfWriter {
     for (const VectorShape& shape : picture_.shapes) add_shape(shape);
 
     file_.add("%PDF-1.4\n%\xb5\xb6\xb7\xb8\n");
-    add_object("<</Type/Catalog/Pages 2 0 R>>");
-    add_object("<</Type/Pages/Kids[3 0 R]/Count 1>>");
-    add_object("<</Type/Page/Parent 2 0 R/MediaBox[0 0 ", picture_.width, ' ', picture_.height,
-               "]/Contents 4 0 R/Resources<<", resources(), ">>>>");
-    const std::string contents = deflated(page_.bytes);
-    add_object("<</Filter/FlateDecode/Length ", contents.size(), ">>\nstream\n", contents, "\nendstream");
-    for (const VectorGradient& gradient : picture_.gradients) add_object(pattern_for(gradient));
+    const std::string packed = deflated(page_.bytes);
+    const std::string contents =
+        add_object("<</Filter/FlateDecode/Length ", packed.size(), ">>\nstream\n", packed, "\nendstream");
+    const std::string used = add_object("<<", resources(), ">>");
+    const std::string page =
+        add_object("<</Type/Page/Parent ", offsets_.size() + 2, " 0 R/MediaBox[0 0 ", picture_.width, ' ',
+                   picture_.height, "]/Contents ", contents, "/Resources ", used, ">>");
+    const std::string pages = add_object("<</Type/Pages/Kids[", page, "]/Count 1>>");
+    const std::string root = add_object("<</Type/Catalog/Pages ", pages, ">>");
 
     const std::size_t table = file_.bytes.size();
     file_.add("xref\n0 ", offsets_.size() + 1, "\n0000000000 65535 f \n");
     for (const std::size_t offset : offsets_)
       file_.add(std::string(10 - std::to_string(offset).size(), '0'), offset, " 00000 n \n");
-    file_.add("trailer\n<</Size ", offsets_.size() + 1, "/Root 1 0 R>>\nstartxref\n", table, "\n%%EOF\n");
+    file_.add("trailer\n<</Size ", offsets_.size() + 1, "/Root ", root, ">>\nstartxref\n", table, "\n%%EOF\n");
     return std::move(file_.bytes);
   }
 
  private:
-  static constexpr std::size_t kFirstPatternObject = 5;
-
+  /// Returns a reference to it.
   template <class... Parts>
-  void add_object(const Parts&... parts) {
+  std::string add_object(const Parts&... parts) {
     offsets_.push_back(file_.bytes.size());
     file_.add(offsets_.size(), " 0 obj\n", parts..., "\nendobj\n");
+    return std::to_string(offsets_.size()) + " 0 R";
   }
 
-  [[nodiscard]] std::string resources() const {
+  std::string resources() {
     PageText out;
-    out.add("/Font<<", fonts_.resources(), ">>/ExtGState<<");
+    out.add("/Font<<", fonts_.resources([this](const std::string& font) { return add_object(font); }),
+            ">>/ExtGState<<");
     for (std::uint32_t alpha = 0; alpha < alphas_.size(); ++alpha) {
       if (alphas_[alpha])
         out.add("/A", alpha, "<</ca ", Fraction{alpha / 255.0}, "/CA ", Fraction{alpha / 255.0}, ">>\n");
     }
     out.add(">>/Pattern<<");
     for (std::size_t i = 0; i < picture_.gradients.size(); ++i)
-      out.add("/P", i, ' ', kFirstPatternObject + i, " 0 R\n");
+      out.add("/P", i, ' ', add_object(pattern_for(picture_.gradients[i])), '\n');
     out.add(">>/Properties<<");
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (names_[i]) out.add("/M", i, "<</Name", pdf_text_string(picture_.texts[i]), ">>\n");

@@ -78,8 +78,8 @@ class SvgWriter {
     out_.add("</linearGradient>\n");
   }
 
-  /// The steps are between rounded places, so no error builds up.
-  void add_path(std::uint32_t first_path, std::uint32_t count, bool is_closed) {
+  /// Steps are shorter than places, but a viewer adds them up in floats. Shapes with no rim must meet exactly.
+  void add_path(std::uint32_t first_path, std::uint32_t count, bool is_closed, bool in_steps) {
     out_.add("<path d=\"");
     for (std::uint32_t path = first_path; path < first_path + count; ++path) {
       std::array<std::int64_t, 2> pen{};
@@ -87,13 +87,13 @@ class SvgWriter {
       for (const Vec2& point : picture_.path(path)) {
         for (const double place : {point.x, point.y}) {
           const std::int64_t step = Hundredths::of(place).count - pen[written % 2];
-          if (written == 0 || written == 2) {
+          if (written == 0 || (written == 2 && in_steps)) {
             out_.add(written == 0 ? 'M' : 'l');
           } else if (step >= 0) {
             out_.add(' ');
           }
           out_.add(Hundredths{step});
-          pen[written++ % 2] += step;
+          pen[written++ % 2] += in_steps ? step : 0;
         }
       }
       if (is_closed) out_.add('z');
@@ -108,7 +108,7 @@ class SvgWriter {
       const Vec2 middle = picture_.path(shape.first_path)[0];
       out_.add("<circle cx=\"", middle.x, "\" cy=\"", middle.y, "\" r=\"", shape.size / 2.0, '"');
     } else {
-      add_path(shape.first_path, shape.path_count, !is_stroke);
+      add_path(shape.first_path, shape.path_count, !is_stroke, shape.size > 0);
     }
     is_stroke ? out_.add(R"( fill="none")") : add_paint("fill", shape);
     if (shape.kind != VectorShape::Kind::kDisc && shape.size > 0) {
@@ -129,7 +129,7 @@ class SvgWriter {
     constexpr std::array<std::string_view, 3> kAnchors{"", R"( text-anchor="middle")", R"( text-anchor="end")"};
     if (shape.path_count > 1) {
       out_.add("<clipPath id=\"", id_, 'c', shape.first_path, "\">");
-      add_path(shape.first_path + 1, shape.path_count - 1, true);
+      add_path(shape.first_path + 1, shape.path_count - 1, true, true);
       out_.add("/></clipPath>\n");
     }
     const Vec2 start = picture_.path(shape.first_path)[0];
