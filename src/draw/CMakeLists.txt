@@ -3,6 +3,6 @@ target_sources(partita PRIVATE
   mipmap.cpp outlines.cpp polygons.cpp projection.cpp render.cpp shading.cpp stand_in.cpp svg_diagram.cpp svg_map.cpp
   svg_text.cpp tints.cpp
   vector/cover.cpp vector/draw_figure.cpp vector/edges.cpp vector/facets.cpp vector/figure.cpp vector/ink.cpp
-  vector/layers.cpp vector/patches.cpp vector/pdf_fonts.cpp vector/pdf_writer.cpp vector/rings.cpp
-  vector/sieve.cpp vector/svg_writer.cpp)
+  vector/ink_order.cpp vector/layers.cpp vector/patches.cpp vector/pdf_fonts.cpp vector/pdf_writer.cpp
+  vector/rings.cpp vector/sieve.cpp vector/svg_writer.cpp)
 target_link_libraries(partita PRIVATE PNG::PNG utf8cpp ZLIB::ZLIB)

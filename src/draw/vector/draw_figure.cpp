@@ -15,6 +15,7 @@ namespace {
 
 /// In pixels. Two smoothed shapes that only meet let up to a quarter of the background through between them.
 constexpr float kRimWidth = 1;
+constexpr double kSliverWidth = 0.25;
 
 /// For the camera to take in: the faces, and then each place of a line, marker or label as a polygon of one corner.
 class FigureExtent final : public Polygons {
@@ -106,16 +107,25 @@ class Compositor {
   Rings rings_;
 };
 
-/// The farthest go first, so that a rim does not eat into something thin that is in front of it.
+bool is_sliver(std::span<const Vec2> outline) {
+  const PageBox box = PageBox::around(outline);
+  return area_of(outline) < kSliverWidth * length(box.high - box.low);
+}
+
+/// The order matters only to the rims. Slivers go first, so that theirs are painted over and do not show as hairlines.
+/// Then the farthest, so that a rim does not eat into something thin that is in front of it.
 void add_opaque_faces(const Cover& opaque, Patches& patches, Compositor& compositor) {
   const Shards shards = visible_shards(opaque.facets, opaque);
   const std::vector<std::uint32_t> patch_of = patches.group(opaque.facets, shards);
   const Buckets shards_of(patches.size(), shards.list.size(),
                           [&](std::size_t i) { return patch_of[shards.list[i].owner]; });
-  std::vector<std::pair<double, std::uint32_t>> order(patches.size());
-  for (std::uint32_t patch = 0; patch < order.size(); ++patch) order[patch] = {patches.far_end(patch), patch};
+  std::vector<std::tuple<bool, double, std::uint32_t>> order(patches.size());
+  for (std::uint32_t patch = 0; patch < order.size(); ++patch) {
+    const auto is_broad = [&](std::uint32_t shard) { return !is_sliver(shards.outline(shards.list[shard])); };
+    order[patch] = {std::ranges::any_of(shards_of[patch], is_broad), patches.far_end(patch), patch};
+  }
   std::ranges::sort(order);
-  for (const auto& entry : order) compositor.add_fill(patches, entry.second, shards, shards_of[entry.second]);
+  for (const auto& entry : order) compositor.add_fill(patches, std::get<2>(entry), shards, shards_of[std::get<2>(entry)]);
 }
 
 Layers visible_layers(const Facets& translucent, const Cover& opaque, Patches& patches, const Polygons& triangles,

@@ -121,9 +121,7 @@ SortedFacets project_facets(const Polygons& polygons, const Viewport& viewport, 
       farthest = std::max(farthest, corner.z);
     }
     if (facing > 0) std::ranges::reverse(outline);
-    double area = 0;
-    for (std::size_t i = 2; i < outline.size(); ++i)
-      area += cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
+    const double area = area_of(outline);
     if (!(area > kHair * kHair && area < Box::kFar)) continue;
 
     // Ties are broken by moving each plane a little, not pair by pair, which could leave a place that no face wins.

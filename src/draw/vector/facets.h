@@ -90,7 +90,13 @@ class Viewport {
   double steps_per_depth_ = 0;
 };
 
-/// Polygons on the screen, one after another. Each turns left at every corner, as `cross` has it.
+inline double area_of(std::span<const Vec2> outline) {
+  double area = 0;
+  for (std::size_t i = 2; i < outline.size(); ++i) area += cross(outline[i - 1] - outline[0], outline[i] - outline[0]);
+  return area / 2;
+}
+
+/// Where a convex polygon's corners are in a list of points. They run the way that gives it a positive area.
 struct PolygonRun {
   std::uint32_t first = 0;
   std::uint32_t count = 0;

@@ -162,8 +162,8 @@ class PdfWriter {
     if (shape.kind == VectorShape::Kind::kText) return add_label(shape);
     if (shape.kind == VectorShape::Kind::kDisc) return add_disc(picture_.path(shape.first_path)[0], shape.size / 2.0);
 
-    // A width of 0 is one of the device's pixels, at any zoom.
-    const float width = has_rim ? 0 : shape.size;
+    // Here a rim grows with the zoom, and half of it is enough. A width of 0 would be drawn too faintly.
+    const float width = has_rim ? shape.size / 2 : shape.size;
     if ((is_stroke || has_rim) && std::exchange(width_, width) != width) page_.add(double{width}, " w ");
     if (shape.text != kNone) {
       names_[shape.text] = true;

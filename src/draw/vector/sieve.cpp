@@ -22,11 +22,7 @@ class NearestFacets {
  public:
   explicit NearestFacets(const Facets& facets) : box_(PageBox::around(facets.points).grown(1)) {
     double area = 0;
-    for (std::uint32_t i = 0; i < facets.size(); ++i) {
-      const std::span<const Vec2> corners = facets.outline(i);
-      for (std::size_t k = 2; k < corners.size(); ++k)
-        area += cross(corners[k - 1] - corners[0], corners[k] - corners[0]) / 2;
-    }
+    for (std::uint32_t i = 0; i < facets.size(); ++i) area += area_of(facets.outline(i));
     const Vec2 size = box_.high - box_.low;
     scale_ = std::sqrt(facets.size() / std::max(size.x * size.y / kSamplesPerFacet, area / kWritesPerFacet));
     columns_ = static_cast<int>(size.x * scale_) + 2;
