@@ -402,6 +402,17 @@ TEST(Figure, FacesHideMarkersAndLabelsWhollyOrInPart) {
   }
 }
 
+TEST(Figure, AMarkerIsWholeOnASlopeButNotBehindOne) {
+  Figure figure;
+  figure.mesh.add_face({{-2, -1, 5}, {2, -1, 5}, {2, 1, -5}, {-2, 1, -5}});
+  figure.mesh.add_face({{5.1, -1, 6}, {5.3, -1, 9}, {5.3, 1, 9}, {5.1, 1, 6}});
+  figure.markers = {{{0, 0, 0}, kRedInk, 10}, {{4.8, 0, 1}, kRedInk, 10}};
+  const VectorPicture picture = draw_figure(figure, head_on());
+  EXPECT_EQ(color_on_top(picture, {100, 104}), (Pixel{255, 0, 0}));
+  EXPECT_EQ(color_on_top(picture, {150, 100}), (Pixel{255, 0, 0}));
+  EXPECT_NE(color_on_top(picture, {152, 100}), (Pixel{255, 0, 0}));
+}
+
 TEST(Figure, FramesLinesAloneAndDrawsNothingAtAll) {
   const VectorPicture picture = draw_figure({.lines = {{{{0, 0, 0}, {1, 2, 3}, {5, 0, 0}}}}, .markers = {{{9, 9, 9}}}});
   ASSERT_EQ(picture.points.size(), 4U);
@@ -438,6 +449,11 @@ TEST(Figure, NamesTheItemThatIsWrong) {
   EXPECT_THAT(refusal({.labels = {{.position = {}, .offset = {nan, 0}}}}), StartsWith("labels[0]: its offset"));
   EXPECT_THAT(refusal({}, {.width = 0}), StartsWith("cannot draw 0x800"));
   EXPECT_THAT(refusal({}, {.crease_angle = nan}), StartsWith("the crease angle"));
+}
+
+TEST(Figure, CanBeCancelled) {
+  const Context stop{.on_progress = [](std::string_view /*stage*/, double done) { return done < 0.5; }};
+  EXPECT_THROW(static_cast<void>(draw_figure({cube_of_triangles()}, {}, stop)), Cancelled);
 }
 
 TEST(Figure, IsTheSameOnAnyThreadsAndSurvivesOddCameras) {

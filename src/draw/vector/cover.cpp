@@ -6,11 +6,12 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 
 namespace partita::draw {
 namespace {
 
-constexpr std::size_t kFacetsPerTask = 2048;
+constexpr std::size_t kFacetsPerTask = 512;
 /// Past this many tests of points, `trim` is the quicker way.
 constexpr std::size_t kMostQuestions = 4096;
 
@@ -227,7 +228,7 @@ bool hides_all_of(const Facets& facets, std::uint32_t front, std::uint32_t back)
   return least > 0;
 }
 
-Shards visible_shards(const Facets& facets, const Cover& cover) {
+Shards visible_shards(const Facets& facets, const Cover& cover, Progress& progress, double share) {
   std::vector<Shards> blocks(block_count(facets.size(), kFacetsPerTask));
   parallel_blocks(facets.size(), kFacetsPerTask, [&](std::size_t begin, std::size_t end) {
     Trimmer trimmer;
@@ -236,7 +237,9 @@ Shards visible_shards(const Facets& facets, const Cover& cover) {
       cover.find_before(facets.boxes[i], candidates);
       trimmer.trim(facets.outline(i), facets.list[i], cover.facets, candidates, i, blocks[begin / kFacetsPerTask]);
     }
+    progress.advance(share / static_cast<double>(blocks.size()));
   });
+  if (blocks.empty()) progress.advance(share);
   Shards all;
   for (const Shards& block : blocks) {
     for (const Shards::Shard& shard : block.list) all.add(shard.owner, block.outline(shard));

@@ -10,6 +10,10 @@
 #include "draw/vector/facets.h"
 #include "geom/box_index.h"
 
+namespace partita {
+class Progress;
+}
+
 namespace partita::draw {
 
 /// Facets, and an index to find them by.
@@ -91,8 +95,8 @@ class Trimmer {
 
 [[nodiscard]] bool hides_all_of(const Facets& facets, std::uint32_t front, std::uint32_t back);
 
-/// What can be seen of each of `facets`, whose place in that list is a shard's owner.
-[[nodiscard]] Shards visible_shards(const Facets& facets, const Cover& cover);
+/// What can be seen of each of `facets`, whose place in that list is a shard's owner. It advances by `share` in all.
+[[nodiscard]] Shards visible_shards(const Facets& facets, const Cover& cover, Progress& progress, double share);
 
 /// A segment on the screen.
 struct Dash {

@@ -114,8 +114,8 @@ bool is_sliver(std::span<const Vec2> outline) {
 
 /// The order matters only to the rims. Slivers go first, so that theirs are painted over and do not show as hairlines.
 /// Then the farthest, so that a rim does not eat into something thin that is in front of it.
-void add_opaque_faces(const Cover& opaque, Patches& patches, Compositor& compositor) {
-  const Shards shards = visible_shards(opaque.facets, opaque);
+void add_opaque_faces(const Cover& opaque, Patches& patches, Compositor& compositor, Progress& progress) {
+  const Shards shards = visible_shards(opaque.facets, opaque, progress, 0.3);
   const std::vector<std::uint32_t> patch_of = patches.group(opaque.facets, shards);
   const Buckets shards_of(patches.size(), shards.list.size(),
                           [&](std::size_t i) { return patch_of[shards.list[i].owner]; });
@@ -125,18 +125,19 @@ void add_opaque_faces(const Cover& opaque, Patches& patches, Compositor& composi
     order[patch] = {std::ranges::any_of(shards_of[patch], is_broad), patches.far_end(patch), patch};
   }
   std::ranges::sort(order);
-  for (const auto& entry : order) compositor.add_fill(patches, std::get<2>(entry), shards, shards_of[std::get<2>(entry)]);
+  for (const auto& entry : order)
+    compositor.add_fill(patches, std::get<2>(entry), shards, shards_of[std::get<2>(entry)]);
 }
 
 Layers visible_layers(const Facets& translucent, const Cover& opaque, Patches& patches, const Polygons& triangles,
-                      const Viewport& viewport, const Context& context) {
-  std::vector<std::uint32_t> patch_of = patches.group(translucent, visible_shards(translucent, opaque));
+                      const Viewport& viewport, Progress& progress) {
+  std::vector<std::uint32_t> patch_of = patches.group(translucent, visible_shards(translucent, opaque, progress, 0.05));
   Facets seen;
   for (std::uint32_t i = 0; i < translucent.size(); ++i) {
     if (patch_of[i] != kNone) seen.add(translucent, i);
   }
   std::erase(patch_of, kNone);
-  return sort_into_layers(seen, patch_of, triangles, viewport, context);
+  return sort_into_layers(seen, patch_of, triangles, viewport, progress.for_parts());
 }
 
 VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOptions& options, bool goes_by_order,
@@ -151,22 +152,21 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
   drop_hidden(facets.opaque);
   const Cover opaque(facets.opaque);
-  progress.advance(0.25);
+  progress.advance(0.45);
 
   Patches patches(mesh, triangles, viewport, lighting, options);
   Compositor compositor(mesh, figure, viewport, picture);
   Layers layers;
   if (!options.hidden_line) {
-    add_opaque_faces(opaque, patches, compositor);
-    progress.advance(0.25);
-    layers = visible_layers(facets.translucent, opaque, patches, triangles, viewport, progress.for_parts());
+    add_opaque_faces(opaque, patches, compositor, progress);
+    layers = visible_layers(facets.translucent, opaque, patches, triangles, viewport, progress);
   }
-  progress.advance(options.hidden_line ? 0.5 : 0.25);
+  progress.advance(options.hidden_line ? 0.4 : 0.05);
 
   const Edges edges = options.edges.value_or(options.hidden_line ? Edges::kFeatures : Edges::kNoEdges);
   const Ink ink =
       draw_ink(figure, outlined_edges(triangles, viewport, edges, options), opaque, layers, viewport, options);
-  const Shards shards = visible_shards(layers.facets, opaque);
+  const Shards shards = visible_shards(layers.facets, opaque, progress, 0.05);
   const Buckets shards_of(layers.patches.size(), shards.list.size(),
                           [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });
   for (std::size_t layer = 0; layer < shards_of.size(); ++layer) {
@@ -174,7 +174,7 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
     compositor.add_fill(patches, layers.patches[layer], shards, shards_of[layer]);
   }
   compositor.add_ink(ink, shards_of.size());
-  progress.advance(0.25);
+  progress.advance(1);
   return picture;
 }
 

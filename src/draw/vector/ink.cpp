@@ -164,14 +164,21 @@ class Inker {
     }
   }
 
-  /// Only a face that is in front of its very position, or would be if it reached so far, hides any of it.
+  /// A face that it stands on or before hides none of it, though the face may slope past it towards the eye.
   void add_spot(const Dash& spot, std::span<const Vec2> outline, bool can_be_hidden) {
     const PageBox box = PageBox::around(outline);
     const auto pen = static_cast<std::uint32_t>(pens_.size() - 1);
     if (!can_be_hidden) return marks_.push_back({spot, box, Box::kFar, pen, last_slot_, last_slot_, {}, true});
     find_before(box, spot);
+    const double depth = viewport_.depth_at(spot.from_nearness);
+    const double well_before = depth - 4 * (box.high.y - box.low.y) * viewport_.pixel_size_at(depth);
     std::erase_if(found_, [&](std::uint32_t i) {
-      return opaque_.facets.list[i].nearness.at(spot.from.x, spot.from.y) <= spot.from_nearness;
+      const Ramp& nearness = opaque_.facets.list[i].nearness;
+      const auto is_close = [&](Vec2 corner) {
+        return viewport_.depth_at(nearness.at(corner.x, corner.y)) > well_before;
+      };
+      return nearness.at(spot.from.x, spot.from.y) <= spot.from_nearness &&
+             std::ranges::any_of(opaque_.facets.outline(i), is_close);
     });
     const auto first = static_cast<std::uint32_t>(shards_.list.size());
     const bool is_whole =
@@ -179,7 +186,6 @@ class Inker {
                                         opaque_.facets, found_, pen, shards_);
     const std::uint32_t count = is_whole ? 0 : static_cast<std::uint32_t>(shards_.list.size()) - first;
     if (!is_whole && count == 0) return;
-    const double depth = viewport_.depth_at(spot.from_nearness);
     const double lift = std::min(kBitLength * viewport_.pixel_size_at(depth), std::abs(depth) / 2);
     add_among_layers(spot, box, length(box.high - box.low), viewport_.nearness_at(depth - lift));
     marks_.back().shards = {first, count};
