@@ -9,9 +9,11 @@ add_executable(
   command_line.cpp
   compile_command.cpp
   console.cpp
+  csg_command.cpp
   dungeon_command.cpp
   figure_arguments.cpp
   info_command.cpp
+  light_arguments.cpp
   light_command.cpp
   main.cpp
   nodes_command.cpp

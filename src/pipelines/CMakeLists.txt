@@ -4,6 +4,7 @@ target_sources(
           bake/convex_parts.cpp
           bake/exposed.cpp
           bake/hard_surface.cpp
+          bake/lit_atlas.cpp
           bake/lit_surfaces.cpp
           bake/map_entities.cpp
           bake/map_faces.cpp
@@ -14,13 +15,16 @@ target_sources(
           bake/mesh_images.cpp
           bake/mesh_level.cpp
           bake/mesh_light.cpp
+          bake/mesh_sources.cpp
           bake/scene_nodes.cpp
           bake/shells.cpp
           bake/tree_axes.cpp
           doom/blockmap.cpp
           doom/first_person.cpp
           doom/gl_tree.cpp
+          doom/map_counts.cpp
           doom/map_pieces.cpp
+          doom/map_rebuild.cpp
           doom/map_warnings.cpp
           doom/nodes.cpp
           doom/partition_chooser.cpp
@@ -30,10 +34,11 @@ target_sources(
           doom/polyobjects.cpp
           doom/reject.cpp
           doom/tree_records.cpp
-          doom/wad_inspection.cpp
+          doom/wad_faults.cpp
+          dungeon_doom.cpp
           dungeon_files.cpp
           dungeon_layout.cpp
-          dungeon_levels.cpp
+          dungeon_quake.cpp
           quake/assemble.cpp
           quake/brush_maker.cpp
           quake/clip_hull.cpp
@@ -57,12 +62,17 @@ target_sources(
           quake/wad_search.cpp
           quake/world_tree.cpp
           quake_light/compile.cpp
+          quake_light/known_keys.cpp
+          quake_light/lamp_places.cpp
+          quake_light/lamp_sight.cpp
           quake_light/level_light.cpp
           quake_light/level_space.cpp
           quake_light/light_keys.cpp
           quake_light/lighting_lump.cpp
           quake_light/lights.cpp
           quake_light/smoothing.cpp
-          quake_light/surfaces.cpp quake_light/unsaid.cpp quake_light/lamp_sight.cpp
+          quake_light/surfaces.cpp
+          quake_light/unsaid.cpp
+          outline_files.cpp
           solid_files.cpp
           source.cpp)
