@@ -15,9 +15,10 @@ constexpr int kZoom = 4;
 /// Out of 255. A shape of one colour stands for colours that differ by three levels.
 constexpr int kViewedTolerance = 4;
 
-double least_milliseconds(const Command& command, int rounds) {
+double least_milliseconds(const Command& command, const std::filesystem::path& output, int rounds) {
   double least = std::numeric_limits<double>::infinity();
   for (int round = 0; round < rounds; ++round) {
+    std::filesystem::remove(output);
     const Measured run = measure(command);
     if (run.outcome.status != 0) throw std::runtime_error(command[0] + " failed: " + run.outcome.err);
     least = std::min(least, run.milliseconds);
@@ -108,8 +109,8 @@ void bench_vector() {
     const auto faces = static_cast<double>(figure.mesh.face_count());
     const VectorPicture picture = draw_figure(figure, {.camera = {.eye = model.eye}, .width = 1024, .height = 1024});
     const int rounds = faces > 90'000 ? 2 : 5;
-    const double time = least_milliseconds(ours("a.svg"), rounds);
-    const double pdf_time = least_milliseconds(ours("a.pdf"), rounds);
+    const double time = least_milliseconds(ours("a.svg"), folder / "a.svg", rounds);
+    const double pdf_time = least_milliseconds(ours("a.pdf"), folder / "a.pdf", rounds);
     std::vector<std::string> row{std::string(model.name),
                                  fmt::format("{}", faces),
                                  brief(time),
@@ -129,7 +130,7 @@ void bench_vector() {
       for (const Vec3 point : {*picture.camera.eye, *picture.camera.target}) {
         for (int axis = 0; axis < 3; ++axis) command.push_back(fmt::format("{}", point[axis]));
       }
-      const double peer_time = least_milliseconds(command, rounds);
+      const double peer_time = least_milliseconds(command, folder / "peer.svg", rounds);
       speed_ups.push_back(peer_time / time);
       row[3] = brief(peer_time);
       row[4] = brief(speed_ups.back());

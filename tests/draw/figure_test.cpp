@@ -352,8 +352,7 @@ TEST(Figure, ALineIsHiddenJustWhereRaysSayItIs) {
       Sources painted;
       for (const VectorShape& shape : shapes_at(picture, place))
         painted.push_back(shape.kind == ShapeKind::kStroke ? 12 : shape.source);
-      const auto [first, last] = std::ranges::unique(painted);
-      painted.erase(first, last);
+      painted.erase(std::unique(painted.begin(), painted.end()), painted.end());
       EXPECT_EQ(painted, pinhole.faces_at(with_speck, place)) << "seed " << seed << ", step " << i;
     }
   }

@@ -91,7 +91,7 @@ Mesh join_corners(const Chunks& chunks, ObjLists lists) {
   return mesh;
 }
 
-std::vector<Color> vertex_colors(const Mesh& mesh, std::span<const ObjChunk::VertexColor> given) {
+std::vector<Color> obj_vertex_colors(const Mesh& mesh, std::span<const ObjChunk::VertexColor> given) {
   std::vector<StoredColor> stored(given.empty() ? 0 : mesh.positions.size(), kNoColor);
   for (const ObjChunk::VertexColor& each : given) stored[each.vertex] = each.color;
   return from_srgb(stored);
@@ -167,7 +167,7 @@ void add_strokes(Figure& figure, const Chunks& chunks) {
   const Mesh& mesh = figure.mesh;
   std::unordered_map<std::string_view, Color> material_colors;
   for (const Material& material : mesh.materials) material_colors[material.name] = material.color;
-  const std::vector<Color> own_colors = vertex_colors(mesh, gathered(chunks, &ObjChunk::colors));
+  const std::vector<Color> own_colors = obj_vertex_colors(mesh, gathered(chunks, &ObjChunk::colors));
   std::string_view carried;
   for (const ObjChunk& chunk : chunks) {
     for (const ObjChunk::Stroke& stroke : chunk.strokes) {
@@ -196,7 +196,7 @@ Figure read_obj_parts(const std::filesystem::path& path, const Context& context,
   const bool has_strokes = std::ranges::any_of(chunks, [](const ObjChunk& chunk) { return !chunk.strokes.empty(); });
   if (mesh.face_count() == 0 && !has_strokes) return figure;
 
-  mesh.colors = for_each_corner(vertex_colors(mesh, gathered(chunks, &ObjChunk::colors)), mesh.corners);
+  mesh.colors = for_each_corner(obj_vertex_colors(mesh, gathered(chunks, &ObjChunk::colors)), mesh.corners);
   add_objects(mesh, gathered(chunks, &ObjChunk::objects));
   add_materials(mesh, file, chunks, context);
   if (has_strokes) add_strokes(figure, chunks);
