@@ -48,7 +48,8 @@ class InkMap {
 
 class InkSorter {
  public:
-  explicit InkSorter(InkMarks found) : pens_(std::move(found.pens)), marks_(std::move(found.marks)), shards_(std::move(found.shards)) {}
+  explicit InkSorter(InkMarks found)
+      : pens_(std::move(found.pens)), marks_(std::move(found.marks)), shards_(std::move(found.shards)) {}
 
   Ink finish(const Projection& projection, bool has_many_colors) && {
     if (has_many_colors) find_contests(projection);

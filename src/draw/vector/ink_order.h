@@ -5,20 +5,20 @@
 
 namespace partita::draw {
 
-  /// A bit of a line, or a marker or label.
-  struct InkMark {
-    Dash dash;
-    PageBox box;
-    /// What it is sorted by among other inks.
-    double nearness;
-    std::uint32_t pen;
-    /// The slots that it may go in.
-    std::uint32_t earliest;
-    std::uint32_t latest;
-    /// What is left of a marker or label that is partly hidden.
-    PolygonRun shards{};
-    bool is_contested = false;
-  };
+/// A bit of a line, or a marker or label.
+struct InkMark {
+  Dash dash;
+  PageBox box;
+  /// What it is sorted by among other inks.
+  double nearness;
+  std::uint32_t pen;
+  /// The slots that it may go in.
+  std::uint32_t earliest;
+  std::uint32_t latest;
+  /// What is left of a marker or label that is partly hidden.
+  PolygonRun shards{};
+  bool is_contested = false;
+};
 
 struct InkMarks {
   /// Shapes with no path yet.
