@@ -60,7 +60,7 @@ struct RandomScene {
   std::map<ItemId, bool> mirrored;
 };
 
-constexpr unsigned kSceneSeeds = test::kIsOptimised ? 12 : 2;
+const unsigned kSceneSeeds = test::kIsOptimised ? 12 : 2;
 
 Vec3 ray_start(const View& view, Vec3 through) { return view.direction ? through - *view.direction * 99 : view.eye; }
 
