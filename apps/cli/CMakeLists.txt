@@ -11,6 +11,7 @@ add_executable(
   console.cpp
   csg_command.cpp
   dungeon_command.cpp
+  figure_arguments.cpp
   info_command.cpp
   light_arguments.cpp
   light_command.cpp

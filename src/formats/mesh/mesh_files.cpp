@@ -11,6 +11,7 @@
 #include "formats/mesh/texture_paths.h"
 #include "partita/csg_files.h"
 #include "partita/error.h"
+#include "partita/figure.h"
 
 namespace partita {
 namespace {
@@ -46,6 +47,13 @@ Job require_job(const fs::path& path, Job Format::*job, std::string_view verb) {
               fmt::format("cannot be {} as a mesh: the name must end in one of {}", verb, fmt::join(extensions, " ")));
 }
 
+void finish_reading(Mesh& mesh, const fs::path& path, const Context& context) {
+  if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
+    throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
+  }
+  make_textures_relative(mesh, path, context);
+}
+
 // Each writer names the program in a file of no faces. Any other such file is more likely a failed export.
 bool is_own_empty_file(const fs::path& path) {
   if (std::error_code ignored; fs::file_size(path, ignored) > 512) return false;
@@ -59,10 +67,7 @@ Mesh read_any_format(const fs::path& path, bool takes_own_empty_file, const Cont
   Mesh mesh = with_threads(context, [&] { return read(path, context); });
   if (mesh.face_count() == 0 && !(takes_own_empty_file && is_own_empty_file(path)))
     throw Error(path, "", "has no faces (points and lines do not count)");
-  if (std::max(mesh.corners.size(), mesh.positions.size()) >= kNone) {
-    throw Error(path, "", fmt::format("has more than {} corners or vertices", kNone - 1));
-  }
-  make_textures_relative(mesh, path, context);
+  finish_reading(mesh, path, context);
   return mesh;
 }
 
@@ -70,6 +75,15 @@ Mesh read_any_format(const fs::path& path, bool takes_own_empty_file, const Cont
 
 Mesh read_mesh(const fs::path& path, const Context& context) { return read_any_format(path, false, context); }
 Mesh read_operand(const fs::path& path, const Context& context) { return read_any_format(path, true, context); }
+
+Figure read_figure(const fs::path& path, const Context& context) {
+  if (extension_of(path) != ".obj") return {read_mesh(path, context)};
+  Figure figure = with_threads(context, [&] { return read_obj_figure(path, context); });
+  if (figure.mesh.face_count() == 0 && figure.lines.empty() && figure.markers.empty())
+    throw Error(path, "", "has no faces, lines or points");
+  finish_reading(figure.mesh, path, context);
+  return figure;
+}
 
 void write_mesh(const fs::path& path, const Mesh& mesh, const Context& context) {
   const auto write = require_job(path, &Format::write, "written");
