@@ -131,7 +131,8 @@ py::object call_file_faults(const Call& call) {
   std::vector<std::string> faults;
   call.run(
       [&, path = call.path("path"), most = call.count("most"), is_wad = call.flag("is_wad")](const Context& context) {
-        faults = is_wad ? doom::wad_faults(path, most, context) : quake::level_faults(path, most);
+        faults = is_wad ? doom::wad_faults(path, context) : quake::level_faults(path, most);
+        faults.resize(std::min<std::size_t>(faults.size(), most));
       });
   return Fields().texts("faults", faults).done()["faults"];
 }
