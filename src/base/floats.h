@@ -1,6 +1,9 @@
 // Rounding doubles to what a file of floats will hold.
 #pragma once
 
+#include <algorithm>
+#include <span>
+
 #include "partita/runtime/math.h"
 
 namespace partita {
@@ -12,6 +15,10 @@ inline Vec3 rounded_to_floats(Vec3 point) {
     return double{narrow};
   };
   return {rounded(point.x), rounded(point.y), rounded(point.z)};
+}
+
+inline bool are_floats(std::span<const Vec3> points) {
+  return std::ranges::all_of(points, [](Vec3 point) { return rounded_to_floats(point) == point; });
 }
 
 }  // namespace partita

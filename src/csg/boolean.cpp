@@ -19,7 +19,8 @@ class Evaluation {
         soup_(soup),
         far_away_(std::move(far_away)),
         contacts_(soup),
-        fates_(soup.triangles.size()) {}
+        fates_(soup.triangles.size()),
+        is_negative_(fates_.size()) {}
 
   /// One ray settles each patch of triangles that nothing touches.
   void settle_untouched() {
@@ -34,7 +35,7 @@ class Evaluation {
     for (std::uint32_t triangle = 0; triangle < fates_.size(); ++triangle) {
       if (!contacts_.is_untouched(triangle)) continue;
       std::optional<Fate>& fate = of_patch[patches.head_of(soup_.triangles[triangle][0])];
-      if (!fate) fate = far_away_.fate_after(finder.at_start_of(triangle));
+      if (!fate) fate = far_away_.fate_after(windings_at(triangle, finder));
       fates_[triangle] = *fate;
     }
   }
@@ -60,7 +61,7 @@ class Evaluation {
     return faces;
   }
 
-  [[nodiscard]] std::vector<OutlineEdge> cut_the_rest(const Context& context) const {
+  [[nodiscard]] std::vector<OutlineEdge> cut_the_rest(const Context& context) {
     constexpr std::size_t kTrianglesAtOnce = 256;
     Progress progress(context, "cutting");
     std::vector<std::vector<OutlineEdge>> blocks(block_count(cut_.size(), kTrianglesAtOnce));
@@ -69,14 +70,26 @@ class Evaluation {
       WindingFinder finder(soup_, contacts_);
       FaceCutter cutter(soup_, far_away_);
       for (const std::uint32_t triangle : std::span(cut_).subspan(begin, end - begin))
-        cutter.add_outline(soup_.corners_of(triangle), triangle, contacts_.of(triangle), finder.at_start_of(triangle),
+        cutter.add_outline(soup_.corners_of(triangle), triangle, contacts_.of(triangle), windings_at(triangle, finder),
                            edges);
       progress.advance(1.0 / static_cast<double>(blocks.size()));
     });
     return joined(std::move(blocks));
   }
 
+  /// For each triangle, whether its own operand was found to wind the wrong way in front of it.
+  [[nodiscard]] std::span<const std::uint8_t> negatives() const { return is_negative_; }
+
  private:
+  std::span<const Change> windings_at(std::uint32_t triangle, WindingFinder& finder) {
+    const std::span<const Change> changes = finder.at_start_of(triangle);
+    const std::uint32_t own = soup_.operand_of(triangle);
+    std::int32_t winding = operands_[own].is_unbounded ? 1 : 0;
+    for (const Change& change : changes) winding += change.operand == own ? change.front : 0;
+    is_negative_[triangle] = winding < 0 ? 1 : 0;
+    return changes;
+  }
+
   /// Returns false if its triangles do not have all its corners, or it is concave. Readers differ on those.
   bool add_polygon(std::uint32_t first, std::uint32_t end, Faces& faces) const {
     const FaceSource source = soup_.origins[first].source;
@@ -117,6 +130,7 @@ class Evaluation {
   Contacts contacts_;
   /// Of the triangles that nothing touches.
   std::vector<Fate> fates_;
+  std::vector<std::uint8_t> is_negative_;
   std::vector<std::uint32_t> cut_;
 };
 
@@ -164,14 +178,17 @@ Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> opera
   const Windings far_away(operation, operands);
   Soup soup = soup_of(operands);
   seal(operands, soup);
+  const double blur = rounding_for(options.precision, soup.positions, context);
   Progress(context, "finding where surfaces meet").advance(0);
   Evaluation evaluation(operands, soup, far_away);
   evaluation.settle_untouched();
   const Faces whole = evaluation.take_whole_faces(wants_triangles);
-  const Sheets sheets(operands, soup, evaluation.cut_the_rest(context), whole, options.merges_faces);
+  const Sheets sheets(operands, soup, evaluation.cut_the_rest(context), whole, options.merges_faces,
+                      blur / soup.grid.step());
+  warn_of_turned_shells(operands, soup, evaluation.negatives(), context);
   std::vector<Vec3> positions = soup.positions;
   Faces faces = interleaved(whole, sheets.fill(wants_triangles, positions));
-  round_faces(options.precision, positions, faces);
+  round_faces(options.precision, blur, positions, faces);
   Boolean result{.mesh = {}, .is_unbounded = far_away.is_solid_in_front()};
   result.mesh = result_mesh(operands, soup, positions, faces, result.sources);
   return result;

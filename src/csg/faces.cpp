@@ -1,9 +1,12 @@
 #include "csg/faces.h"
 
+#include <fmt/format.h>
+
 #include "base/distinct.h"
 #include "base/floats.h"
 #include "base/groups.h"
 #include "csg/edges.h"
+#include "partita/error.h"
 
 namespace partita::csg {
 namespace {
@@ -29,15 +32,16 @@ bool are_sound(const Faces& faces, std::span<const Vec3> positions) {
   return face == faces.size();
 }
 
-/// Welds points that are equal, and the ends of each edge of a flat face that is shorter than `limit`.
-void weld(Faces& faces, std::span<const Vec3> positions, double limit) {
+/// Welds points that are equal, and the ends of each edge that is shorter than `limit`, or in a flat face `flat_limit`.
+void weld(Faces& faces, std::span<const Vec3> positions, double limit, double flat_limit) {
   const auto equal = find_distinct(positions.size(), [&](std::size_t i) { return positions[i] + Vec3{}; });
   Groups groups(equal.values.size());
   for (std::size_t index = 0; index < faces.size(); ++index) {
     const std::span<const Corner> face = faces[index];
-    for (std::size_t i = is_sound(face, positions) ? face.size() : 0; i < face.size(); ++i) {
+    const double shortest = is_sound(face, positions) ? limit : std::max(limit, flat_limit);
+    for (std::size_t i = 0; i < face.size(); ++i) {
       const std::uint32_t to = face[(i + 1) % face.size()].point;
-      if (length(positions[to] - positions[face[i].point]) < limit)
+      if (length(positions[to] - positions[face[i].point]) < shortest)
         groups.join(equal.ids[to], equal.ids[face[i].point]);
     }
   }
@@ -116,7 +120,22 @@ Faces without_junctions(const Faces& faces, std::span<const Vec3> positions, dou
 
 }  // namespace
 
-void round_faces(Precision precision, std::span<Vec3> positions, Faces& faces) {
+double rounding_for(Precision precision, std::span<const Vec3> positions, const Context& context) {
+  if (precision == Precision::kDouble || positions.empty()) return 0;
+  Box box;
+  for (const Vec3 position : positions) box.add(position);
+  const Vec3 pivot = precision == Precision::kFloat ? Vec3{} : pivot_for_floats(box);
+  const Vec3 reach = absolute(box.center() - pivot) + box.size() * 0.5;
+  const double gap = std::ldexp(0x1p-23, std::ilogb(reach[dominant_axis(reach)] + 0x1p-100));
+  const double size = length(box.size());
+  const std::string cause =
+      fmt::format("so far from the origin, the floats of STL are {:.2g} apart; .obj, .ply and .glb do better", gap);
+  if (gap > size / 256) throw Error(cause);
+  if (gap > 2e-5 * size) context.warn(cause);
+  return gap;
+}
+
+void round_faces(Precision precision, double blur, std::span<Vec3> positions, Faces& faces) {
   const auto box_of_faces = [&] {
     Box box;
     for (const Corner corner : faces.corners) box.add(positions[corner.point]);
@@ -131,7 +150,7 @@ void round_faces(Precision precision, std::span<Vec3> positions, Faces& faces) {
   // Cutting a sliver can leave another that is flat, so each round is bolder, up to about a float's precision.
   const double size = length(box_of_faces().size());
   for (int round = 0; round == 0 || (round < 16 && !are_sound(faces, positions)); ++round) {
-    weld(faces, positions, std::ldexp(size, std::min(4 * round - 36, -22)));
+    weld(faces, positions, round == 0 ? 2 * blur : 0, std::ldexp(size, std::min(4 * round - 36, -22)));
     faces = without_junctions(without_twins(without_flat_ones(faces, positions)), positions, 0x1p-44 * size);
   }
 }

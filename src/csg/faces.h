@@ -41,8 +41,13 @@ struct Faces {
   }
 };
 
-/// Rounds the positions. Faces that are left with no area go, and those round them are cut so that no crack opens.
-void round_faces(Precision precision, std::span<Vec3> positions, Faces& faces);
+/// The gap between two numbers that a file can hold near these positions; 0 for doubles. Warns if it is coarse beside
+/// their size, and throws `Error` if it would ruin them.
+double rounding_for(Precision precision, std::span<const Vec3> positions, const Context& context);
+
+/// Rounds the positions, and welds the ends of edges that are about as short as `blur`. Faces that are left with no
+/// area go, and those round them are cut so that no crack opens.
+void round_faces(Precision precision, double blur, std::span<Vec3> positions, Faces& faces);
 
 /// With only the positions that it uses, and each face's source.
 Mesh result_mesh(std::span<const Operand> operands, const Soup& soup, std::span<const Vec3> positions,

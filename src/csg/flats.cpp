@@ -6,8 +6,10 @@
 namespace partita::csg {
 namespace {
 
-bool lies_in(const Soup& soup, std::uint32_t triangle, const Plane& plane) {
-  const auto is_on = [&](GridPoint point) { return std::abs(plane.distance(point.as<double>())) <= kSnappedBend; };
+bool lies_in(const Soup& soup, std::uint32_t triangle, const Plane& plane, double blur) {
+  const auto is_on = [&](GridPoint point) {
+    return std::abs(plane.distance(point.as<double>())) <= kSnappedBend + blur;
+  };
   return std::ranges::all_of(soup.corners_of(triangle), is_on) &&
          dot(soup.normal_of(triangle).as<double>(), plane.normal) > 0;
 }
@@ -59,20 +61,44 @@ class FlatFinder {
     }
   }
 
-  void join_neighbours(std::span<const Operand> operands) {
-    const auto edges = find_distinct(3 * triangles_.size(), [&](std::size_t i) {
-      const Triple& points = soup_.triangles[triangles_[i / 3]];
-      const auto [low, high] = std::minmax(points[i % 3], points[(i + 1) % 3]);
-      return Triple{low, high, soup_.operand_of(triangles_[i / 3])};
-    });
-    std::vector<std::uint32_t> first_at(edges.values.size(), kNone);
-    for (std::uint32_t i = 0; i < edges.ids.size(); ++i) {
-      const std::uint32_t other = std::exchange(first_at[edges.ids[i]], i / 3);
-      if (other == kNone) continue;
-      const std::uint32_t a = triangles_[other];
-      const std::uint32_t b = triangles_[i / 3];
-      if (are_level(soup_, a, b) && look_alike(operands[soup_.operand_of(a)].mesh, soup_.origins[a], soup_.origins[b]))
-        groups_.join(other, i / 3);
+  void join_level_neighbours(std::span<const Operand> operands) {
+    for_each_alike_pair(
+        operands, [&](std::uint32_t a, std::uint32_t b) { return are_level(soup_, a, b); },
+        [&](std::uint32_t side, std::uint32_t other) { groups_.join(other / 3, side / 3); });
+  }
+
+  /// Where the result will be rounded anyway. The plane of a sliver says nothing, so each flat spreads from its largest
+  /// triangle.
+  void spread_flats(std::span<const Operand> operands, double blur, Flats& flats) const {
+    std::vector<std::uint32_t> across(3 * triangles_.size(), kNone);
+    for_each_alike_pair(
+        operands, [](std::uint32_t /*a*/, std::uint32_t /*b*/) { return true; },
+        [&](std::uint32_t side, std::uint32_t other) {
+          across[side] = other / 3;
+          across[other] = side / 3;
+        });
+    std::vector<std::pair<double, std::uint32_t>> seeds;
+    for (std::uint32_t i = 0; i < triangles_.size(); ++i)
+      seeds.emplace_back(-length(soup_.normal_of(triangles_[i]).as<double>()), i);
+    std::ranges::sort(seeds);
+    std::vector<std::uint32_t> waiting;
+    for (const std::pair<double, std::uint32_t>& seed : seeds) {
+      if (flats.of_triangle[seed.second] != kNone) continue;
+      const std::uint32_t own = triangles_[seed.second];
+      const Plane plane =
+          Plane::through(soup_.corners_of(own)[0].as<double>(), normalized(soup_.normal_of(own).as<double>()));
+      const auto flat = static_cast<std::uint32_t>(flats.normals.size());
+      flats.normals.push_back(plane.normal);
+      flats.of_triangle[seed.second] = flat;
+      for (waiting = {seed.second}; !waiting.empty();) {
+        const std::uint32_t from = waiting.back();
+        waiting.pop_back();
+        for (const std::uint32_t next : std::span(across).subspan(3 * from, 3)) {
+          if (next == kNone || flats.of_triangle[next] != kNone || !lies_in(soup_, triangles_[next], plane, blur))
+            continue;
+          flats.of_triangle[waiting.emplace_back(next)] = flat;
+        }
+      }
     }
   }
 
@@ -87,7 +113,7 @@ class FlatFinder {
       const std::uint32_t head = groups_.head_of(i);
       if (head == i) normals[i] = normalized(normals[i]);
       const Vec3 point = soup_.corners_of(triangles_[head])[0].as<double>();
-      if (!lies_in(soup_, triangles_[i], Plane::through(point, normals[head]))) normals[head] = {};
+      if (!lies_in(soup_, triangles_[i], Plane::through(point, normals[head]), 0)) normals[head] = {};
     }
     for (std::uint32_t i = 0; i < triangles_.size(); ++i) {
       const std::uint32_t head = groups_.head_of(i);
@@ -98,6 +124,26 @@ class FlatFinder {
   }
 
  private:
+  /// Calls `visit(side, other side)`, three to a triangle, for each edge between two that fit and look alike.
+  template <class Fit, class Visit>
+  void for_each_alike_pair(std::span<const Operand> operands, Fit fit, Visit visit) const {
+    const auto edges = find_distinct(3 * triangles_.size(), [&](std::size_t i) {
+      const Triple& points = soup_.triangles[triangles_[i / 3]];
+      const auto [low, high] = std::minmax(points[i % 3], points[(i + 1) % 3]);
+      return Triple{low, high, soup_.operand_of(triangles_[i / 3])};
+    });
+    std::vector<std::uint32_t> latest(edges.values.size(), kNone);
+    for (std::uint32_t side = 0; side < edges.ids.size(); ++side) {
+      const std::uint32_t other = std::exchange(latest[edges.ids[side]], side);
+      if (other == kNone) continue;
+      const std::uint32_t a = triangles_[other / 3];
+      const std::uint32_t b = triangles_[side / 3];
+      if (fit(a, b) && (soup_.origins[a].source == soup_.origins[b].source ||
+                        look_alike(operands[soup_.operand_of(a)].mesh, soup_.origins[a], soup_.origins[b])))
+        visit(side, other);
+    }
+  }
+
   const Soup& soup_;
   std::span<const std::uint32_t> triangles_;
   Groups groups_;
@@ -106,12 +152,14 @@ class FlatFinder {
 }  // namespace
 
 Flats find_flats(std::span<const Operand> operands, const Soup& soup, std::span<const std::uint32_t> triangles,
-                 bool merges_faces) {
+                 bool merges_faces, double blur) {
   Flats flats{std::vector<std::uint32_t>(triangles.size(), kNone), {}};
   const auto is_unfinished = [&] { return std::ranges::find(flats.of_triangle, kNone) != flats.of_triangle.end(); };
-  if (merges_faces) {
+  if (merges_faces && blur > 0) {
+    FlatFinder(soup, triangles).spread_flats(operands, blur, flats);
+  } else if (merges_faces) {
     FlatFinder finder(soup, triangles);
-    finder.join_neighbours(operands);
+    finder.join_level_neighbours(operands);
     finder.add_flat_groups(flats);
   }
   if (is_unfinished()) FlatFinder(soup, triangles).add_flat_groups(flats);

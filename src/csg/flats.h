@@ -15,8 +15,8 @@ struct Flats {
 };
 
 /// The triangles of a flat face are one flat. With `merges_faces`, so are neighbours that lie in one plane and look as
-/// one face would. `triangles` are in order.
+/// one face would. `triangles` are in order. `blur`, in grid steps, is what rounding the result will do anyway.
 Flats find_flats(std::span<const Operand> operands, const Soup& soup, std::span<const std::uint32_t> triangles,
-                 bool merges_faces);
+                 bool merges_faces, double blur);
 
 }  // namespace partita::csg

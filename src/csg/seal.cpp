@@ -9,6 +9,7 @@
 #include "csg/soup.h"
 #include "geom/box_index.h"
 #include "geom/face_splitter.h"
+#include "partita/error.h"
 
 namespace partita::csg {
 namespace {
@@ -19,10 +20,8 @@ struct Blur {
     const Box box = box_of(mesh);
     const double size = box.size()[dominant_axis(box.size())] / grid.step();
     const double largest = std::max(length(box.min), length(box.max)) / grid.step();
-    const bool is_floats =
-        std::ranges::all_of(mesh.positions, [](Vec3 position) { return rounded_to_floats(position) == position; });
     crack = std::clamp(0x1p-22 * largest, 0x1p-19 * size, 0x1p-10 * size) + 2;
-    skin = largest * (is_floats ? 0x1p-23 : 0x1p-36) + 0x1p-23 * size + 4;
+    skin = largest * (are_floats(mesh.positions) ? 0x1p-23 : 0x1p-36) + 0x1p-23 * size + 4;
   }
 
   /// The widest that it can have opened.
@@ -102,6 +101,8 @@ bool edges_pair_up(std::span<const Triple> triangles) {
   return sum == 0;
 }
 
+std::string place_near(Vec3 at) { return fmt::format("near ({:.7g}, {:.7g}, {:.7g})", at.x, at.y, at.z); }
+
 [[noreturn]] void refuse_open(std::span<const Operand> operands, std::uint32_t operand, const Soup& soup,
                               std::vector<Edge> open) {
   Groups rims(soup.points.size());
@@ -113,7 +114,7 @@ bool edges_pair_up(std::span<const Triple> triangles) {
   // Two faces that run the same way along an edge meet there, but one is reversed.
   const auto twice = std::ranges::adjacent_find(open, {}, ends);
   const Vec3 at = soup.positions[(twice != open.end() ? *twice : open[0]).from];
-  refuse(operands, operand, fmt::format("near ({:.7g}, {:.7g}, {:.7g})", at.x, at.y, at.z),
+  refuse(operands, operand, place_near(at),
          twice != open.end()
              ? "it is not a solid: faces that meet here point opposite ways, so some must be turned over"
              : fmt::format("it is not a solid: it has {}",
@@ -177,21 +178,55 @@ void close_cracks(std::span<const Operand> operands, Soup& soup) {
   soup.origins = std::move(mended.origins);
 }
 
+/// In grid steps. The area is only a bound.
+struct ShellMeasures {
+  void add(const Soup& soup, std::size_t triangle) {
+    const Vec3 normal = soup.normal_of(triangle).as<double>();
+    volume += dot(normal, soup.points[soup.triangles[triangle][0]].as<double>()) / 6;
+    area += dot(absolute(normal), Vec3{1, 1, 1}) / 2;
+  }
+
+  double volume = 0;
+  double area = 0;
+};
+
 }  // namespace
 
 void seal(std::span<const Operand> operands, Soup& soup) {
   close_cracks(operands, soup);
   for_each_operand(soup, [&](std::size_t first, std::size_t end) {
-    double volume = 0;
-    double area = 0;
-    for (std::size_t triangle = first; triangle < end; ++triangle) {
-      const Vec3 normal = soup.normal_of(triangle).as<double>();
-      volume += dot(normal, soup.points[soup.triangles[triangle][0]].as<double>()) / 6;
-      area += dot(absolute(normal), Vec3{1, 1, 1}) / 2;
-    }
+    ShellMeasures all;
+    for (std::size_t triangle = first; triangle < end; ++triangle) all.add(soup, triangle);
     const Operand& operand = operands[soup.operand_of(first)];
-    if (volume < 0 && !operand.is_unbounded && volume < -Blur(operand.mesh, soup.grid).skin * area)
+    if (all.volume < 0 && !operand.is_unbounded && all.volume < -Blur(operand.mesh, soup.grid).skin * all.area)
       refuse(operands, soup.operand_of(first), "", "it is inside out: its faces point inwards, so turn them over");
+  });
+}
+
+void warn_of_turned_shells(std::span<const Operand> operands, const Soup& soup,
+                           std::span<const std::uint8_t> is_negative, const Context& context) {
+  if (std::ranges::count(is_negative, 1) == 0) return;
+  for_each_operand(soup, [&](std::size_t first, std::size_t end) {
+    if (std::ranges::count(is_negative.subspan(first, end - first), 1) == 0) return;
+    const Shell own(soup, first, end);
+    Groups shells(own.in_soup.size());
+    for (const Triple& triangle : own.triangles) {
+      shells.join(triangle[0], triangle[1]);
+      shells.join(triangle[0], triangle[2]);
+    }
+    std::vector<ShellMeasures> measures(own.in_soup.size());
+    const auto shell_of = [&](std::size_t i) -> ShellMeasures& {
+      return measures[shells.head_of(own.triangles[i - first][0])];
+    };
+    for (std::size_t i = first; i < end; ++i) shell_of(i).add(soup, i);
+    const Operand& operand = operands[soup.operand_of(first)];
+    const double skin = Blur(operand.mesh, soup.grid).skin;
+    for (std::size_t i = first; i < end; ++i) {
+      if (is_negative[i] == 0 || shell_of(i).volume >= -skin * shell_of(i).area) continue;
+      return context.warn(
+          located_message(operand.file, place_near(soup.positions[soup.triangles[i][0]]),
+                          "a shell here is inside out, so it adds nothing; if it is meant to, turn its faces over"));
+    }
   });
 }
 

@@ -15,12 +15,12 @@ constexpr double kOnALine = 2;
 }  // namespace
 
 Sheets::Sheets(std::span<const Operand> operands, const Soup& soup, std::span<const OutlineEdge> outlines,
-               const Faces& whole, bool merges_faces)
-    : soup_(soup), numbers_(soup.points.size(), kNone) {
+               const Faces& whole, bool merges_faces, double blur)
+    : soup_(soup), blur_(blur), numbers_(soup.points.size(), kNone) {
   for (const OutlineEdge& edge : outlines) {
     if (triangles_.empty() || triangles_.back() != edge.triangle) triangles_.push_back(edge.triangle);
   }
-  const Flats flats = find_flats(operands, soup, triangles_, merges_faces);
+  const Flats flats = find_flats(operands, soup, triangles_, merges_faces, blur);
   number_points(outlines);
   group_by_sheet(outlines, flats);
   close_junctions(whole);
@@ -134,7 +134,7 @@ void Sheets::drop_straight_corners(std::uint32_t sheets) {
     const bool is_crease = length(cross(sheets_[sheet_of(ins[0])].normal, sheets_[sheet_of(ins[1])].normal)) > 0.01;
     const Vec3 chord = points_[to] - points_[from];
     return length(cross(points_[point] - points_[from], chord)) <=
-           length(chord) * (is_crease ? kSnappedBend * kFinePerStep : kOnALine);
+           length(chord) * (is_crease ? (kSnappedBend + 2 * blur_) * kFinePerStep : kOnALine);
   };
   for (std::size_t point = in_soup_.size(); point < points_.size(); ++point) {
     if (meets[point].count != 2 * sheets) continue;

@@ -19,7 +19,7 @@ class Sheets {
   /// `outlines` are in the order of their triangles, and have all of each face that they have any of. `whole` is the
   /// rest of the surface.
   Sheets(std::span<const Operand> operands, const Soup& soup, std::span<const OutlineEdge> outlines, const Faces& whole,
-         bool merges_faces);
+         bool merges_faces, double blur);
 
   /// Appends the positions of the points that are new, after those of the soup.
   [[nodiscard]] Faces fill(bool wants_triangles, std::vector<Vec3>& positions) const;
@@ -37,6 +37,7 @@ class Sheets {
   };
 
   const Soup& soup_;
+  double blur_;
   /// Those that have outlines.
   std::vector<std::uint32_t> triangles_;
   /// Fine ones. Those that are points of the soup come first.

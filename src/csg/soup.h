@@ -64,6 +64,10 @@ Soup soup_of(std::span<const Operand> operands);
 /// narrower cracks are closed.
 void seal(std::span<const Operand> operands, Soup& soup);
 
+/// Once for each operand with a shell that is inside out, yet is no cavity: one of its triangles `is_negative`.
+void warn_of_turned_shells(std::span<const Operand> operands, const Soup& soup,
+                           std::span<const std::uint8_t> is_negative, const Context& context);
+
 /// Appends the position of each fine point. A coordinate that the input had comes back as it was, so that a later cut
 /// can be flush with it.
 void add_positions(const Soup& soup, std::span<const Vec3> fine, std::vector<Vec3>& positions);

@@ -185,6 +185,52 @@ TEST(Solids, FloatsFarFromTheOriginAreOrdinary) {
   }
 }
 
+TEST(Solids, AChainThroughFloatsHasNoMoreFacesThanOnePass) {
+  std::mt19937 random(4);
+  std::vector<Solid> all = {Solid::box({0, 0, 0}, {30, 30, 30})};
+  Solid last = all[0];
+  for (int step = 0; step < (kIsOptimised ? 50 : 10); ++step) {
+    const Solid rod = Solid::cylinder(1.5, 60, 12).translated({0, 0, -30}).rotated(random_point(random, 1), 100);
+    all.push_back(rod.translated(random_point(random, 12) + Vec3{15, 15, 15}));
+    last = combine(Operation::kDifference, std::array{last, all.back()}, {.precision = Precision::kFloat});
+  }
+  const Solid at_once = combine(Operation::kDifference, all, {.triangles = true});
+  EXPECT_NEAR(measures_of(last).first, at_once.volume(), 0.01);
+  EXPECT_LT(last.mesh().face_count(), at_once.mesh().face_count() * 101 / 100);
+}
+
+TEST(Solids, AHeightInFloatsIsFlushWithTheSameInText) {
+  for (const double height : {10.1, 12.7, 19.05, 25.4, 33.3}) {
+    const Solid plate = Solid::box({0, 0, 0}, rounded_to_floats({30, 20, height}));
+    const Solid peg = Solid::box({5, 5, 0}, {7, 7, height});
+    EXPECT_NEAR((plate - peg).area(), plate.area() - 8 + 8 * height, 1e-3) << height;
+    EXPECT_NEAR((peg.translated({0, 0, height}) | plate).area(), plate.area() + 8 * height, 1e-3) << height;
+  }
+}
+
+TEST(Solids, WhatWouldBeLostIsToldOf) {
+  std::vector<std::string> warnings;
+  const Context context{.on_warning = [&](std::string_view message) { warnings.emplace_back(message); }};
+  const auto with_turned_cube_at = [&](Vec3 corner) {
+    Mesh mesh = Solid::box({0, 0, 0}, {9, 9, 9}).mesh();
+    const Mesh turned = (~cube_from(corner)).mesh();
+    for (std::size_t face = 0; face < turned.face_count(); ++face) {
+      const auto at = [&](std::size_t i) { return turned.positions[turned.face(face)[i]]; };
+      mesh.add_face({at(0), at(1), at(2), at(3)});
+    }
+    return Solid(mesh, context).volume();
+  };
+  EXPECT_EQ(with_turned_cube_at({1, 1, 1}), 729 - 8);
+  EXPECT_THAT(warnings, testing::IsEmpty()) << "a cavity is ordinary";
+  EXPECT_EQ(with_turned_cube_at({20, 0, 0}), 729);
+  const auto in_floats_at = [&](double x) {
+    return combine(Operation::kUnion, std::array{cube_from({x, 0, 0})}, {.precision = Precision::kFloat}, context);
+  };
+  EXPECT_EQ(in_floats_at(1e4).volume(), 8);
+  EXPECT_THAT(warnings, testing::ElementsAre(AllOf(HasSubstr("near (2"), HasSubstr("inside out")), HasSubstr("STL")));
+  EXPECT_THAT([&] { in_floats_at(5e6); }, ThrowsMessage<Error>(HasSubstr("0.5 apart")));
+}
+
 TEST(Solids, CapsOfManyCornersAreCutAndKeptWhole) {
   for (const std::uint32_t sides : {17U, 18U, 101U, 256U}) {
     const Solid rod = Solid::cylinder(2, 3, sides).rotated({1, 2, 3}, sides % 2 * 30.0);
