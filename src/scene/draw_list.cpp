@@ -62,7 +62,8 @@ void add_overlays(SceneFrame& frame, const TreeView& fixed, const View& local, s
     const Vec3 middle = mean_of(overlay.points);
     const Vec3 from_eye = frame.transform.point(middle) - frame.view.eye;
     const double depth = frame.view.direction ? dot(from_eye, *frame.view.direction) : length(from_eye);
-    if (!std::isfinite(depth)) throw Error("an overlay is too far from the eye to be ordered");
+    if (!std::isfinite(depth))
+      throw item_error(frame.overlays[i].item, "the overlay is too far from the eye to be ordered");
     const auto rank_in = [&](const TreeView& tree) {
       return overlay.on_top ? kNone : rank_of_point(tree, local.viewpoint(tree), middle);
     };
@@ -111,7 +112,8 @@ Mesh join_meshes(std::span<const PlacedMesh> meshes, std::span<const Plane> frus
   for (const PlacedMesh& placed : meshes) {
     const Mesh& mesh = placed.shared->mesh;
     const Box box = placed.transform.box(placed.shared->box);
-    if (!is_finite(box.size())) throw Error("a transform takes a mesh to numbers that are not finite");
+    if (!is_finite(box.size()))
+      throw item_error(placed.item, "a transform takes its mesh to numbers that are not finite");
     parts.push_back({placed.item, static_cast<std::uint32_t>(all.face_count())});
     if (!is_in_frustum(box, frustum)) {
       all.materials.insert(all.materials.end(), mesh.materials.begin(), mesh.materials.end());

@@ -9,10 +9,6 @@
 namespace partita::scene {
 namespace {
 
-Error item_error(ItemId id, std::string cause) {
-  return {{}, "item " + std::to_string(static_cast<std::uint64_t>(id)), std::move(cause)};
-}
-
 void require_finite(const Transform& transform) {
   if (!is_finite(transform)) throw Error("a number of the transform is not finite");
 }
@@ -27,6 +23,10 @@ void require_sound(const Items::Content& content) {
 }
 
 }  // namespace
+
+Error item_error(ItemId id, std::string cause) {
+  return {{}, "item " + std::to_string(static_cast<std::uint64_t>(id)), std::move(cause)};
+}
 
 SharedMesh share_mesh(Mesh mesh) {
   validate(mesh);

@@ -5,9 +5,12 @@
 #include <unordered_map>
 #include <variant>
 
+#include "partita/error.h"
 #include "partita/scene.h"
 
 namespace partita::scene {
+
+[[nodiscard]] Error item_error(ItemId id, std::string cause);
 
 /// Never changed once made, so that frames and builds can share it.
 struct BoxedMesh {

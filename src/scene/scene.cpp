@@ -1,5 +1,7 @@
 #include "partita/scene.h"
 
+#include <oneapi/tbb/task_arena.h>
+
 #include <atomic>
 #include <mutex>
 #include <utility>
@@ -31,6 +33,13 @@ struct Scene::State {
   auto with_items(Use use) {
     const std::lock_guard lock(editing);
     return use(items);
+  }
+
+  /// A thread that waits for tasks under this lock must not pick up one of its caller's, which may want the lock too.
+  template <class Work>
+  auto while_ranking(Work work) {
+    const std::lock_guard lock(ranking);
+    return tbb::this_task_arena::isolate(work);
   }
 
   /// Brings `fixed` up to date, and calls `read(items)` for the same moment. The caller holds `ranking`.
@@ -117,30 +126,32 @@ std::shared_ptr<const Mesh> Scene::mesh_of(ItemId item) const {
 }
 
 std::shared_ptr<const SceneLayer> Scene::fixed(const Context& context) {
-  const std::lock_guard lock(state_->ranking);
-  state_->catch_up(context, [](const scene::Items& /*items*/) {});
-  return state_->fixed;
+  return state_->while_ranking([&] {
+    state_->catch_up(context, [](const scene::Items& /*items*/) {});
+    return state_->fixed;
+  });
 }
 
 std::uint64_t Scene::builds() const { return state_->builds; }
 
 std::shared_ptr<const SceneFrame> Scene::rank(const View& view, const Context& context) {
   scene::require_sound(view);
-  const std::lock_guard lock(state_->ranking);
-  const std::shared_ptr<SceneFrame> frame = state_->slots->take();
-  std::vector<scene::PlacedMesh> moving;
-  state_->catch_up(context, [&](const scene::Items& items) {
-    frame->transform = items.transform_of(ItemId::kRoot);
-    frame->overlays = items.overlays();
-    moving = items.meshes(Motion::kMoving);
-  });
-  frame->fixed = state_->fixed;
-  scene::fill_frame(*frame, view, moving, context);
-  frame->number = ++state_->frames;
+  return state_->while_ranking([&] {
+    std::shared_ptr<SceneFrame> frame = state_->slots->take();
+    std::vector<scene::PlacedMesh> moving;
+    state_->catch_up(context, [&](const scene::Items& items) {
+      frame->transform = items.transform_of(ItemId::kRoot);
+      frame->overlays = items.overlays();
+      moving = items.meshes(Motion::kMoving);
+    });
+    frame->fixed = state_->fixed;
+    scene::fill_frame(*frame, view, moving, context);
+    frame->number = ++state_->frames;
 
-  // The older frame may hold the last claim on a large tree, so it is let go outside the lock.
-  const auto older = state_->with_items([&](auto& /*items*/) { return std::exchange(state_->latest, frame); });
-  return frame;
+    // The older frame may hold the last claim on a large tree, so it is let go outside the lock.
+    const auto older = state_->with_items([&](auto& /*items*/) { return std::exchange(state_->latest, frame); });
+    return frame;
+  });
 }
 
 std::shared_ptr<const SceneFrame> Scene::latest() const {

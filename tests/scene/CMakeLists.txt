@@ -5,7 +5,8 @@ target_sources(partita_tests PRIVATE edits_test.cpp frames_test.cpp)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release"
    AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
   add_executable(partita_scene_races races.cpp)
-  foreach(file IN ITEMS src/scene/draw_list src/scene/frame src/scene/items src/scene/scene runtime/src/rank)
+  foreach(file IN ITEMS src/scene/draw_list src/scene/frame src/scene/items src/scene/scene
+                        src/draw/frame_polygons src/draw/polygons runtime/src/rank)
     target_sources(partita_scene_races PRIVATE ${PROJECT_SOURCE_DIR}/${file}.cpp)
   endforeach()
   set_target_properties(partita_scene_races PROPERTIES UNITY_BUILD ON)

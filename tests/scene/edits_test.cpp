@@ -1,7 +1,10 @@
 // What edits cost, what they refuse, and what frames outlast.
 #include <gmock/gmock.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <set>
+#include <thread>
 
 #include "partita/lightmaps.h"
 #include "partita/scene.h"
@@ -134,6 +137,33 @@ TEST_F(SceneEdits, ACancelledBuildIsTriedAgain) {
   EXPECT_THROW(scene.rank(view, {.on_progress = [](std::string_view, double) { return false; }}), Cancelled);
   EXPECT_EQ(scene.latest(), nullptr);
   EXPECT_EQ(scene.rank(view)->ranks.size(), 6);
+}
+
+TEST_F(SceneEdits, AMeshThatOverflowsIsNamed) {
+  scene.set_transform(load, {.x = {1e308, 0, 0}, .shift = {1e308, 0, 0}});
+  EXPECT_THAT(test::error_from([&] { return scene.rank(view); }),
+              testing::StartsWith("item " + std::to_string(static_cast<std::uint64_t>(load))));
+}
+
+TEST(SceneTasks, ARankThatWaitsDoesNotPickUpItsCallersNextRank) {
+  // The build waits with nothing of its own to do, while the only thread has another rank in its queue.
+  Scene scene({.after_build = [](const Tree& tree, const Context& /*context*/) {
+    tbb::task_group own;
+    const std::jthread ender([pending = own.defer([] {})]() mutable {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      pending = tbb::task_handle();
+    });
+    own.wait();
+    return tree;
+  }});
+  scene.add_mesh(ItemId::kRoot, scene_cube());
+  tbb::task_arena(1).execute([&] {
+    tbb::task_group ranks;
+    ranks.run([&] { scene.rank({.eye = {5, 2, 3}}); });
+    scene.rank({.eye = {3, 4, 5}});
+    ranks.wait();
+  });
+  EXPECT_EQ(scene.latest()->number, 2);
 }
 
 TEST(SceneLight, IsBakedAgainAfterARebuildAndTurnsWithTheRoot) {
