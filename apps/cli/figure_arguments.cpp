@@ -93,8 +93,6 @@ VectorPicture FigureArguments::draw(Figure figure, const std::filesystem::path& 
   options.height = view.height;
   options.cull_back_faces = view.cull_back_faces;
   options.edge_width = line_width_.value_or(options.edge_width);
-  // A plotter would trace it.
-  if (options.hidden_line) options.background.a = 0;
   for (Polyline& line : figure.lines) line.width = line_width_.value_or(line.width);
   for (Marker& marker : figure.markers) marker.diameter = point_size_;
   figure.labels = labels_;

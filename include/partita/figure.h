@@ -54,7 +54,8 @@ struct Figure {
   std::vector<Label> labels{};
 
   /// Appends a mesh. `face_colors` takes the place of its materials' and corners' colours: none, one for all faces, or
-  /// one a face. Throws `Error` for any other number, and for a mesh that `validate` refuses.
+  /// one a face. Materials keep their names and sidedness. Throws `Error` for any other number, and for a mesh that
+  /// `validate` refuses.
   void add(const Mesh& faces, std::span<const Color> face_colors = {});
 };
 
@@ -84,15 +85,17 @@ struct FigureOptions {
   double crease_angle = 30;
   Color edge_color = kBlackInk;
   double edge_width = 1;
-  /// Opaque faces hide what is behind them, but no face is drawn: a plotter can draw every stroke that is left.
+  /// Opaque faces hide what is behind them, but no face or background is drawn: a plotter can draw all that is left.
   bool hidden_line = false;
+  /// If false, a camera with no eye stays outside the figure, even if a view from inside shows more.
+  bool may_go_inside = true;
 };
 
 /// Something to paint. Its points are in pixels, from the top left corner, with y downwards.
 struct VectorShape {
   enum class Kind : std::uint8_t {
     kFill,    ///< Each path is a closed ring. Holes run the other way round, so either fill rule will do.
-    kStroke,  ///< Each path is an open line, with round caps and joins.
+    kStroke,  ///< Each path is an open line, with round joins, and round ends unless `has_flat_ends`.
     kDisc,    ///< One path of one point.
     kText,    ///< A path of one point, on the baseline. Any more are rings, outside which it is hidden.
   };
@@ -112,6 +115,8 @@ struct VectorShape {
   std::uint32_t text = kNone;
   /// In `VectorPicture::gradients`, or kNone. It may be passed over: `rgba` is then its colour halfway.
   std::uint32_t gradient = kNone;
+  /// For the stroke of a line that was cut. A round end would reach past the cut.
+  bool has_flat_ends = false;
 };
 
 /// Colours that change along a line. The alpha is the shape's.
@@ -148,12 +153,13 @@ struct VectorPicture {
 };
 
 /// What can be seen of a figure, in an order that is right to paint. Throws `Error`, naming the item, for a number that
-/// is not finite or a negative size; and for a size or camera that `render` refuses.
+/// is not finite or a negative size; for a size or camera that `render` refuses; and for over 100 million overlaps
+/// of translucent triangles.
 [[nodiscard]] VectorPicture draw_figure(const Figure& figure, const FigureOptions& options = {},
                                         const Context& context = {});
 
 /// The same for faces that are already in order, farthest first, such as those of `fragments_as_mesh`. No tree is
-/// built.
+/// built. The camera must have the eye that they were ordered for; without one it throws `Error`.
 [[nodiscard]] VectorPicture draw_in_order(const Mesh& faces, const FigureOptions& options = {},
                                           const Context& context = {});
 

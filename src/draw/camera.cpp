@@ -60,7 +60,7 @@ class CameraChooser {
   CameraChooser(const Polygons& polygons, const Camera& given, double aspect)
       : polygons_(polygons), given_(given), aspect_(aspect), box_(polygons.box()), size_(model_size(box_)) {}
 
-  [[nodiscard]] Camera choose() const {
+  [[nodiscard]] Camera choose(bool may_go_inside) const {
     if (given_.eye && given_.target) return aimed(*given_.eye, *given_.target);
     if (box_.empty()) {
       const Vec3 known = given_.eye.value_or(given_.target.value_or(Vec3{}));
@@ -74,7 +74,8 @@ class CameraChooser {
 
     const StandIn rough(fine, kRoughPolygons);
     const Vec3 side = best_side(rough);
-    if (const std::optional<Judged> inside = given_.orthographic ? std::nullopt : best_interior(rough, fine)) {
+    const bool stays_outside = given_.orthographic || !may_go_inside;
+    if (const std::optional<Judged> inside = stays_outside ? std::nullopt : best_interior(rough, fine)) {
       const Glance outside = glance_from(side, fine);
       if (inside->seen.variety > kInsideAdvantage * outside.variety * outside.fronts) return aimed(inside->camera);
     }
@@ -212,9 +213,9 @@ class CameraChooser {
 
 }  // namespace
 
-Camera complete_camera(const Polygons& polygons, const Camera& given, double aspect) {
+Camera complete_camera(const Polygons& polygons, const Camera& given, double aspect, bool may_go_inside) {
   check(given, polygons.box());
-  return CameraChooser(polygons, given, aspect).choose();
+  return CameraChooser(polygons, given, aspect).choose(may_go_inside);
 }
 
 }  // namespace partita::draw

@@ -6,6 +6,7 @@
 namespace partita::draw {
 
 /// `aspect` is width over height. Throws `Error` for a camera that cannot take a picture.
-[[nodiscard]] Camera complete_camera(const Polygons& polygons, const Camera& given, double aspect);
+[[nodiscard]] Camera complete_camera(const Polygons& polygons, const Camera& given, double aspect,
+                                     bool may_go_inside = true);
 
 }  // namespace partita::draw

@@ -41,9 +41,16 @@ int winding_at(const VectorPicture& picture, const VectorShape& shape, Vec2 plac
 
 bool is_painted_by(const VectorPicture& picture, const VectorShape& shape, Vec2 place) {
   if (shape.kind == ShapeKind::kFill) return winding_at(picture, shape, place) != 0;
+  const auto is_path_end = [&](Vec2 point) {
+    for (std::uint32_t i = shape.first_path; i < shape.first_path + shape.path_count; ++i) {
+      if (picture.path(i).front() == point || picture.path(i).back() == point) return true;
+    }
+    return false;
+  };
   bool is_near = false;
   for_each_side(picture, shape, [&](Vec2 a, Vec2 b) {
     const double share = a == b ? 0 : std::clamp(dot(place - a, b - a) / dot(b - a, b - a), 0.0, 1.0);
+    if (shape.has_flat_ends && (share == 0 || share == 1) && is_path_end(share == 0 ? a : b)) return;
     is_near = is_near || length(a + (b - a) * share - place) <= shape.size / 2;
   });
   return is_near;
@@ -273,6 +280,7 @@ TEST(Figure, InOrderTheLaterFaceIsOnTopWhateverItsDepth) {
   add_square(mesh, 1, -1);
   make_glow(mesh, {0, 0, 1}, 0.5F);
   EXPECT_EQ(sources_at(draw_in_order(mesh, head_on()), {105, 101}), (Sources{1, 2}));
+  EXPECT_THROW(static_cast<void>(draw_in_order(mesh)), Error);
   EXPECT_EQ(sources_at(draw_figure({mesh}, head_on()), {105, 101}), Sources{0});
 }
 
@@ -302,6 +310,7 @@ TEST(Figure, HiddenLineCubeHasNineEdgesAndNoFaces) {
   const double edge = 20 * std::sqrt(2.0 / 3);
   const VectorPicture picture = draw_figure({cube_of_triangles()}, options);
   ASSERT_EQ(picture.shapes.size(), 1U);
+  EXPECT_EQ(picture.background[3], 0);
   EXPECT_NEAR(stroked_length(picture), 9 * edge, 0.05);
 
   options.crease_angle = 100;
@@ -410,6 +419,96 @@ TEST(Figure, AMarkerIsWholeOnASlopeButNotBehindOne) {
   EXPECT_EQ(color_on_top(picture, {100, 104}), (Pixel{255, 0, 0}));
   EXPECT_EQ(color_on_top(picture, {150, 100}), (Pixel{255, 0, 0}));
   EXPECT_NE(color_on_top(picture, {152, 100}), (Pixel{255, 0, 0}));
+}
+
+TEST(Figure, GlassCoversAMarkerOrLabelWhoseMiddleIsBesideIt) {
+  Mesh pane;
+  add_square(pane, 3, 0);
+  Figure figure{.markers = {{{3.5, 0, -4}, kRedInk, 30}, {{3.5, 2, 4}, kRedInk, 30}},
+                .labels = {{{-4, 0, -2}, "behind"}}};
+  figure.add(pane, std::array{Color{0, 0, 1, 0.5F}});
+  const VectorPicture picture = draw_figure(figure, head_on());
+  EXPECT_EQ(kinds_at(picture, {125, 105}), (std::vector{ShapeKind::kDisc, ShapeKind::kFill}));
+  EXPECT_EQ(kinds_at(picture, {125, 75}), (std::vector{ShapeKind::kFill, ShapeKind::kDisc}));
+  EXPECT_LT(std::ranges::find(picture.shapes, ShapeKind::kText, &VectorShape::kind),
+            std::ranges::find(picture.shapes, ShapeKind::kFill, &VectorShape::kind));
+}
+
+TEST(Figure, AWideLineEndsWhereItGoesBehindAFace) {
+  Mesh pane;
+  add_square(pane, 3, 0);
+  for (const float alpha : {1.0F, 0.5F}) {
+    Figure figure{.lines = {{{{-8, 0, -4}, {8, 0, -4}}, kRedInk, 20}, {{{-8, 6, 0}, {8, 6, 0}}, kRedInk, 20}}};
+    figure.add(pane, std::array{Color{0, 0, 1, alpha}});
+    const VectorPicture picture = draw_figure(figure, head_on());
+    EXPECT_EQ(kinds_at(picture, {68, 101}), std::vector{ShapeKind::kStroke});
+    EXPECT_EQ(kinds_at(picture, {72, 101}).back(), ShapeKind::kFill);
+    EXPECT_EQ(kinds_at(picture, {15, 40}), std::vector{ShapeKind::kStroke}) << "a whole line keeps its round ends";
+  }
+}
+
+TEST(Figure, TranslucentLinesThatCrossAreEachBlendedOnce) {
+  const Figure figure{
+      .lines = {{{{-8, 0, -1}, {8, 0, 1}}, {1, 0, 0, 0.4F}, 14}, {{{-8, 0.2, 1}, {8, -0.2, -1}}, {0, 0, 1, 0.4F}, 14}}};
+  const VectorPicture picture = draw_figure(figure, head_on());
+  for (int x = 25; x < 175; ++x)
+    EXPECT_THAT(sources_at(picture, {x + 0.37, 101}), testing::UnorderedElementsAre(0, 1)) << x;
+  EXPECT_THAT(encode_svg(picture), testing::HasSubstr(R"(stroke-linecap="butt")"));
+}
+
+TEST(Figure, AVastFloorDoesNotBringOutHiddenEdges) {
+  const FigureOptions options{.camera = {Vec3{9, 7, 8}, Vec3{}, 30}, .width = 200, .height = 200, .hidden_line = true};
+  Figure figure{cube_of_triangles()};
+  const double alone = stroked_length(draw_figure(figure, options));
+  add_square(figure.mesh, 1e5, -2);
+  EXPECT_NEAR(stroked_length(draw_figure(figure, options)), alone, 10);
+}
+
+TEST(Figure, ManySliversHideJustWhatRaysSay) {
+  constexpr int kSides = 150;
+  const auto rim = [](int i, double y) {
+    return Vec3{std::cos(2 * std::numbers::pi * (i % kSides) / kSides), y,
+                std::sin(2 * std::numbers::pi * (i % kSides) / kSides)};
+  };
+  Dice dice(3);
+  Figure figure;
+  for (int i = 0; i < kSides; ++i) {
+    figure.mesh.add_face({rim(i, -1), rim(i + 1, -1), rim(i, 0.9)});
+    make_glow(figure.mesh, dice.color());
+    if (i % 10 == 0 || i == kSides - 1) continue;
+    figure.mesh.add_face({rim(0, 1), rim(i, 1), rim(i + 1, 1)});
+    make_glow(figure.mesh, dice.color());
+  }
+  const VectorPicture picture =
+      draw_figure(figure, {.camera = {Vec3{2, 4, 2}, Vec3{}, 30}, .width = 300, .height = 300});
+  EXPECT_GT(expect_same_faces_as_rays(figure.mesh, picture, dice), 0);
+}
+
+TEST(Figure, AddKeepsAMaterialsNameAndBothItsSides) {
+  Mesh away;
+  away.add_face({{0, 0, 0}, {0, 4, 0}, {4, 0, 0}});
+  away.materials = {{.name = "leaf", .double_sided = true}};
+  away.face_materials = {0};
+  Figure figure;
+  figure.add(away, std::array{kRedInk});
+  FigureOptions options = head_on();
+  options.cull_back_faces = true;
+  const VectorPicture picture = draw_figure(figure, options);
+  EXPECT_EQ(color_on_top(picture, {110, 90}), (Pixel{255, 0, 0}));
+  EXPECT_THAT(picture.texts, testing::ElementsAre("leaf"));
+}
+
+TEST(Figure, AsksWhetherToStopWhileItOrdersADeepStack) {
+  Mesh stack;
+  for (int i = 0; i < 200; ++i) add_square(stack, 3, i / 100.0);
+  Figure figure;
+  figure.add(stack, std::array{Color{0, 0, 1, 0.1F}});
+  int asked = 0;
+  const auto count = [&](std::string_view /*stage*/, double done) {
+    asked += done > 0.79 && done < 0.81 ? 1 : 0;
+    return asked < 5;
+  };
+  EXPECT_THROW(static_cast<void>(draw_figure(figure, head_on(), {.on_progress = count})), Cancelled);
 }
 
 TEST(Figure, FramesLinesAloneAndDrawsNothingAtAll) {

@@ -80,6 +80,8 @@ TEST(VectorFiles, BothFormatsHoldTheShapesPoints) {
   EXPECT_EQ(paths[1].attributes.at("d"), "M1.5 2 10.26-.05 3 14z");
   EXPECT_EQ(paths[1].attributes.at("fill-opacity"), ".2");
   EXPECT_THAT(pdf_contents(encode_pdf(picture)), testing::HasSubstr("1 0 .2 RG 2.5 w 1.5 2 m 10.26 -.05 l 3 14 l S"));
+  picture.shapes[0].has_flat_ends = true;
+  EXPECT_THAT(pdf_contents(encode_pdf(picture)), testing::HasSubstr("0 J 1.5 2 m"));
   EXPECT_THAT(error_from([&] { write_vector_picture("a.eps", picture); }), testing::HasSubstr(".svg or .pdf"));
 }
 

@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "base/progress.h"
+#include "draw/vector/heartbeat.h"
 
 namespace partita::draw {
 namespace {
@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kFacetsPerTask = 512;
 /// Past this many tests of points, `trim` is the quicker way.
 constexpr std::size_t kMostQuestions = 4096;
+/// A longer list of blockers is thinned by their edges too, since the box of a slanted sliver says little.
+constexpr std::uint32_t kFewBlockers = 32;
 
 /// Positive to the left.
 Ramp line_through(Vec2 from, Vec2 to) { return {from.y - to.y, to.x - from.x, cross(from, to - from)}; }
@@ -41,6 +43,19 @@ bool holds(std::span<const Vec2> outline, Vec2 point) {
   double least = std::min({side(outline.size() - 1, 0), side(0, 1), side(1, 2)});
   for (std::size_t i = 3; i < outline.size(); ++i) least = std::min(least, side(i - 1, i));
   return least >= 0;
+}
+
+/// Whether some edge of `outline` has all of `piece` outside it, by more than a hair.
+bool is_clear_of(std::span<const Vec2> outline, std::span<const Vec2> piece) {
+  Vec2 from = outline.back();
+  for (const Vec2& to : outline) {
+    const Vec2 edge = to - from;
+    double deepest = -Box::kFar;
+    for (const Vec2& point : piece) deepest = std::max(deepest, cross(edge, point - from));
+    if (deepest < -kHair * (std::abs(edge.x) + std::abs(edge.y))) return true;
+    from = to;
+  }
+  return false;
 }
 
 bool are_parted(std::span<const Vec2> a, std::span<const Vec2> b) {
@@ -101,9 +116,13 @@ std::span<const Vec2> Trimmer::next_shard() {
     jobs_.pop_back();
     points_.resize(job.piece.first + job.piece.count);
     lists_.resize(job.end_blocker);
-    const PageBox box = PageBox::around(std::span(points_).subspan(job.piece.first));
+    const std::span<const Vec2> piece = std::span(points_).subspan(job.piece.first);
+    const PageBox box = PageBox::around(piece);
+    const bool has_many = job.first_blocker > 0 && job.end_blocker - job.first_blocker > kFewBlockers;
     for (std::uint32_t i = job.first_blocker; i < job.end_blocker; ++i) {
-      if (const std::uint32_t blocker = lists_[i]; blockers_[blocker].box.overlaps(box)) lists_.push_back(blocker);
+      const std::uint32_t blocker = lists_[i];
+      if (blockers_[blocker].box.overlaps(box) && !(has_many && is_clear_of(blockers_[blocker].outline, piece)))
+        lists_.push_back(blocker);
     }
     const auto end = static_cast<std::uint32_t>(lists_.size());
     std::uint32_t next = job.end_blocker;
@@ -232,9 +251,11 @@ Shards visible_shards(const Facets& facets, const Cover& cover, Progress& progre
   std::vector<Shards> blocks(block_count(facets.size(), kFacetsPerTask));
   parallel_blocks(facets.size(), kFacetsPerTask, [&](std::size_t begin, std::size_t end) {
     Trimmer trimmer;
+    Heartbeat heartbeat(progress);
     std::vector<std::uint32_t> candidates;
     for (auto i = static_cast<std::uint32_t>(begin); i < end; ++i) {
       cover.find_before(facets.boxes[i], candidates);
+      heartbeat.step(candidates.size());
       trimmer.trim(facets.outline(i), facets.list[i], cover.facets, candidates, i, blocks[begin / kFacetsPerTask]);
     }
     progress.advance(share / static_cast<double>(blocks.size()));

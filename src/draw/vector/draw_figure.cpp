@@ -137,7 +137,7 @@ Layers visible_layers(const Facets& translucent, const Cover& opaque, Patches& p
     if (patch_of[i] != kNone) seen.add(translucent, i);
   }
   std::erase(patch_of, kNone);
-  return sort_into_layers(seen, patch_of, triangles, viewport, progress.for_parts());
+  return sort_into_layers(seen, patch_of, triangles, viewport, progress);
 }
 
 VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOptions& options, bool goes_by_order,
@@ -146,11 +146,14 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   const MeshPolygons triangles(mesh);
   const FigureExtent extent(triangles, figure);
   VectorPicture picture{options.width, options.height, srgb_bytes(options.background),
-                        complete_camera(extent, options.camera, static_cast<double>(options.width) / options.height)};
+                        complete_camera(extent, options.camera, static_cast<double>(options.width) / options.height,
+                                        options.may_go_inside)};
+  // A plotter would trace it.
+  if (options.hidden_line) picture.background[3] = 0;
   const Viewport viewport(picture.camera, extent.box(), options.width, options.height, goes_by_order);
   const Lighting lighting(viewport.projection(), extent.box(), picture.camera.up);
   SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
-  drop_hidden(facets.opaque);
+  drop_hidden(facets.opaque, progress);
   const Cover opaque(facets.opaque);
   progress.advance(0.45);
 
@@ -164,8 +167,8 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   progress.advance(options.hidden_line ? 0.4 : 0.05);
 
   const Edges edges = options.edges.value_or(options.hidden_line ? Edges::kFeatures : Edges::kNoEdges);
-  const Ink ink =
-      draw_ink(figure, outlined_edges(triangles, viewport, edges, options), opaque, layers, viewport, options);
+  const Ink ink = draw_ink(figure, outlined_edges(triangles, viewport, edges, options, progress), opaque, layers,
+                           viewport, options, progress);
   const Shards shards = visible_shards(layers.facets, opaque, progress, 0.05);
   const Buckets shards_of(layers.patches.size(), shards.list.size(),
                           [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });
@@ -192,6 +195,7 @@ VectorPicture draw_figure(const Figure& figure, const FigureOptions& options, co
 }
 
 VectorPicture draw_in_order(const Mesh& faces, const FigureOptions& options, const Context& context) {
+  if (!options.camera.eye) throw Error("faces that are already in order need the eye that they were ordered for");
   return draw::check_and_compose(faces, {}, options, true, context);
 }
 

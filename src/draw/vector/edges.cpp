@@ -3,6 +3,7 @@
 #include "base/distinct.h"
 #include "draw/outlines.h"
 #include "draw/vector/buckets.h"
+#include "draw/vector/heartbeat.h"
 #include "geom/box_index.h"
 
 namespace partita::draw {
@@ -44,7 +45,7 @@ class EdgeFinder {
     }
   }
 
-  std::vector<OutlinedEdge> find() && {
+  std::vector<OutlinedEdge> find(Heartbeat heartbeat) && {
     const auto edges = find_distinct(wings_.size(), [&](std::size_t i) {
       return std::array{wings_[i].from, wings_[i].to};
     });
@@ -58,7 +59,7 @@ class EdgeFinder {
         consider(wings_[wings[0]].from, wings_[wings[0]].to, wings);
       }
     }
-    match_along_lines(lone);
+    match_along_lines(lone, heartbeat);
     return chained();
   }
 
@@ -95,7 +96,7 @@ class EdgeFinder {
   }
 
   /// An edge that no other triangle shares from end to end may still meet some along parts of it.
-  void match_along_lines(std::span<const std::uint32_t> lone) {
+  void match_along_lines(std::span<const std::uint32_t> lone, Heartbeat& heartbeat) {
     Box all;
     for (const Vec3& place : places_) all.add(place);
     const Grid grid(all.grown(1));
@@ -110,6 +111,7 @@ class EdgeFinder {
     std::vector<std::uint32_t> near;
     for (std::size_t i = 0; i < lone.size(); ++i) {
       index.find(boxes[i], near);
+      heartbeat.step(near.size());
       for (std::uint32_t& other : near) other = lone[other];
       match_along_line(lone[i], near);
     }
@@ -199,9 +201,9 @@ class EdgeFinder {
 }  // namespace
 
 std::vector<OutlinedEdge> outlined_edges(const MeshPolygons& triangles, const Viewport& viewport, Edges which,
-                                         const FigureOptions& options) {
+                                         const FigureOptions& options, Progress& progress) {
   if (which == Edges::kNoEdges || triangles.size() == 0) return {};
-  return EdgeFinder(triangles, viewport, which, options).find();
+  return EdgeFinder(triangles, viewport, which, options).find(Heartbeat(progress));
 }
 
 }  // namespace partita::draw

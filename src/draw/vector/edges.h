@@ -4,12 +4,13 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/progress.h"
 #include "draw/vector/facets.h"
 #include "partita/figure.h"
 
 namespace partita::draw {
 
-/// In model sizes: edges this near each other meet, and an outline is this far in front of its faces.
+/// In model sizes: edges this near each other meet, and an outline is at most this far in front of its faces.
 inline constexpr double kEdgeSlack = 8 * kOnePlane;
 
 /// In view space.
@@ -22,6 +23,6 @@ struct OutlinedEdge {
 
 /// Where it can, each edge starts at the end of the one before, so that a pen is seldom lifted.
 [[nodiscard]] std::vector<OutlinedEdge> outlined_edges(const MeshPolygons& triangles, const Viewport& viewport,
-                                                       Edges which, const FigureOptions& options);
+                                                       Edges which, const FigureOptions& options, Progress& progress);
 
 }  // namespace partita::draw

@@ -34,8 +34,15 @@ void paint_faces(Mesh& mesh, std::span<const Color> colors) {
   }
   const auto bad = std::ranges::find_if_not(colors, is_finite_color);
   if (bad != colors.end()) throw Error({}, item_name("face_colors", bad - colors.begin()), "a number is not finite");
-  mesh.materials = {{.color = colors.size() == 1 ? colors[0] : Color{}}};
-  mesh.face_materials.assign(mesh.face_count(), 0);
+  const auto plain = static_cast<std::uint32_t>(mesh.materials.size());
+  mesh.materials.emplace_back();
+  for (Material& material : mesh.materials) {
+    material = {.name = material.name,
+                .color = colors.size() == 1 ? colors[0] : Color{},
+                .double_sided = material.double_sided};
+  }
+  mesh.face_materials.resize(mesh.face_count(), kNone);
+  std::ranges::replace(mesh.face_materials, kNone, plain);
   mesh.colors.clear();
   for (std::size_t face = 0; face < mesh.face_count() && colors.size() > 1; ++face)
     mesh.colors.resize(mesh.face_starts[face + 1], colors[face]);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "draw/svg_text.h"
+#include "draw/vector/heartbeat.h"
 #include "draw/vector/ink_order.h"
 #include "draw/vector/patches.h"
 
@@ -43,11 +44,12 @@ std::optional<Dash> project_dash(const Viewport& viewport, Vec3 from, Vec3 to, d
 
 class Inker {
  public:
-  Inker(const Cover& opaque, const Layers& layers, const Viewport& viewport, bool has_many_colors)
+  Inker(const Cover& opaque, const Layers& layers, const Viewport& viewport, bool has_many_colors, Progress& progress)
       : opaque_(opaque),
         layers_(layers),
         translucent_(layers.facets),
         viewport_(viewport),
+        heartbeat_(progress),
         has_many_colors_(has_many_colors),
         last_slot_(static_cast<std::uint32_t>(layers.patches.size())) {}
 
@@ -55,7 +57,7 @@ class Inker {
     if (!take_pen(VectorShape::Kind::kStroke, options.edge_color, options.edge_width, kNone)) return;
     for (const OutlinedEdge& edge : edges) {
       std::optional<Dash> dash = project_dash(viewport_, edge.from, edge.to, options.edge_width + 1,
-                                              [](double /*depth*/) { return kEdgeSlack; });
+                                              [&](double depth) { return slack_at(depth); });
       if (dash && viewport_.goes_by_order()) dash->from_nearness = dash->to_nearness = edge.triangle + 0.5;
       if (dash) add_visible(*dash);
     }
@@ -113,14 +115,22 @@ class Inker {
     return size > 0 && pens_.back().rgba[3] > 0;
   }
 
+  /// A small part of a vast model may be thinner than `kEdgeSlack`, so it is held to a pixel. It still clears the
+  /// lift that breaks ties between faces.
+  [[nodiscard]] double slack_at(double depth) const {
+    const double tied = viewport_.depth_at(viewport_.lifted({0, 0, viewport_.nearness_at(depth)}, 2 * kOnePlane).start);
+    return std::min(kEdgeSlack, std::max(viewport_.pixel_size_at(depth), depth - tied));
+  }
+
   [[nodiscard]] std::optional<Dash> project(Vec3 from, Vec3 to, double margin, double lift) const {
     return project_dash(viewport_, viewport_.to_view(from), viewport_.to_view(to), margin,
-                        [&](double depth) { return kEdgeSlack + lift * viewport_.pixel_size_at(depth); });
+                        [&](double depth) { return slack_at(depth) + lift * viewport_.pixel_size_at(depth); });
   }
 
   void find_before(const PageBox& box, const Dash& dash) {
     const double farthest = viewport_.depth_at(std::min(dash.from_nearness, dash.to_nearness));
     opaque_.index.find(viewport_.index_box(box.grown(kHair), -Box::kFar, farthest), found_);
+    heartbeat_.step(found_.size());
   }
 
   bool is_hidden(const Dash& spot) {
@@ -142,6 +152,8 @@ class Inker {
       }
     }
     if (hidden_.empty()) return add_bits(dash);
+    // An outline ends under the one round the face that hides it.
+    pens_.back().has_flat_ends = pens_.back().source != kNone;
     std::ranges::sort(hidden_, {}, &Stretch::begin);
     hidden_.push_back({1, 1});
     double reached = 0;
@@ -160,7 +172,7 @@ class Inker {
       // An outline gives way to a line that runs along it.
       const double nearness =
           pens_.back().source == kNone ? std::min(part.from_nearness, part.to_nearness) : part.nearness(0.5);
-      add_among_layers(part, PageBox::around(std::array{part.from, part.to}).grown(reach), reach, nearness);
+      add_among_layers(part, PageBox::around(std::array{part.from, part.to}).grown(reach), reach, nearness, last_slot_);
     }
   }
 
@@ -172,28 +184,41 @@ class Inker {
     find_before(box, spot);
     const double depth = viewport_.depth_at(spot.from_nearness);
     const double well_before = depth - 4 * (box.high.y - box.low.y) * viewport_.pixel_size_at(depth);
-    std::erase_if(found_, [&](std::uint32_t i) {
-      const Ramp& nearness = opaque_.facets.list[i].nearness;
+    const auto stands_on = [&](const Facets& facets, std::uint32_t i) {
+      const Ramp& nearness = facets.list[i].nearness;
       const auto is_close = [&](Vec2 corner) {
         return viewport_.depth_at(nearness.at(corner.x, corner.y)) > well_before;
       };
       return nearness.at(spot.from.x, spot.from.y) <= spot.from_nearness &&
-             std::ranges::any_of(opaque_.facets.outline(i), is_close);
-    });
+             std::ranges::any_of(facets.outline(i), is_close);
+    };
+    std::erase_if(found_, [&](std::uint32_t i) { return stands_on(opaque_.facets, i); });
     const auto first = static_cast<std::uint32_t>(shards_.list.size());
     const bool is_whole =
         found_.empty() || trimmer_.trim(outline, {.polygon = kNone, .nearness = {0, 0, spot.from_nearness}},
                                         opaque_.facets, found_, pen, shards_);
     const std::uint32_t count = is_whole ? 0 : static_cast<std::uint32_t>(shards_.list.size()) - first;
     if (!is_whole && count == 0) return;
+    std::uint32_t last_allowed = last_slot_;
+    translucent_.index.find(viewport_.index_box(box), found_);
+    for (const std::uint32_t i : found_) {
+      const auto is_nearer = [&](Vec2 place) {
+        return layers_.facets.list[i].nearness.at(place.x, place.y) > spot.from_nearness;
+      };
+      if (!stands_on(layers_.facets, i) &&
+          std::ranges::any_of(trimmer_.overlap(outline, layers_.facets.outline(i)), is_nearer))
+        last_allowed = std::min(last_allowed, layers_.layer_of[i]);
+    }
     const double lift = std::min(kBitLength * viewport_.pixel_size_at(depth), std::abs(depth) / 2);
-    add_among_layers(spot, box, length(box.high - box.low), viewport_.nearness_at(depth - lift));
+    add_among_layers(spot, box, length(box.high - box.low), viewport_.nearness_at(depth - lift), last_allowed);
     marks_.back().shards = {first, count};
   }
 
   /// Cuts a dash wherever it passes under a translucent facet, or comes out.
-  void add_among_layers(const Dash& dash, const PageBox& box, double reach, double nearness) {
+  void add_among_layers(const Dash& dash, const PageBox& box, double reach, double nearness,
+                        std::uint32_t last_allowed) {
     translucent_.index.find(viewport_.index_box(box), found_);
+    heartbeat_.step(found_.size());
     over_.clear();
     under_.clear();
     cuts_ = {0, 1};
@@ -211,7 +236,8 @@ class Inker {
         return stretch.begin <= (begin + end) / 2 && (begin + end) / 2 < stretch.end;
       };
       std::uint32_t earliest = 0;
-      std::uint32_t latest = last_slot_;
+      std::uint32_t latest = last_allowed;
+      heartbeat_.step(found_.size());
       for (std::size_t i = 0; i < found_.size(); ++i) {
         if (holds(over_[i])) latest = std::min(latest, layers_.layer_of[found_[i]]);
         if (holds(under_[i])) earliest = std::max(earliest, layers_.layer_of[found_[i]] + 1);
@@ -226,6 +252,7 @@ class Inker {
   const Layers& layers_;
   Cover translucent_;
   const Viewport& viewport_;
+  Heartbeat heartbeat_;
   bool has_many_colors_;
   std::uint32_t last_slot_;
   std::vector<VectorShape> pens_;
@@ -243,7 +270,7 @@ class Inker {
 }  // namespace
 
 Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque, const Layers& layers,
-             const Viewport& viewport, const FigureOptions& options) {
+             const Viewport& viewport, const FigureOptions& options, Progress& progress) {
   std::vector<Color> colors(edges.empty() ? 0 : 1, options.edge_color);
   for (const Polyline& line : figure.lines) colors.push_back(line.color);
   for (const Marker& marker : figure.markers) colors.push_back(marker.color);
@@ -251,7 +278,7 @@ Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Co
   if (colors.empty()) return {};
 
   const bool has_many_colors = std::ranges::count(colors, colors[0]) < std::ssize(colors);
-  Inker inker(opaque, layers, viewport, has_many_colors);
+  Inker inker(opaque, layers, viewport, has_many_colors, progress);
   inker.add_edges(edges, options);
   for (std::uint32_t i = 0; i < figure.lines.size(); ++i) inker.add_line(figure.lines[i], i);
   for (std::uint32_t i = 0; i < figure.markers.size(); ++i) inker.add_marker(figure.markers[i], i);

@@ -37,6 +37,7 @@ struct Ink {
 
 /// The figure's mesh is not used.
 [[nodiscard]] Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque,
-                           const Layers& layers, const Viewport& viewport, const FigureOptions& options);
+                           const Layers& layers, const Viewport& viewport, const FigureOptions& options,
+                           Progress& progress);
 
 }  // namespace partita::draw

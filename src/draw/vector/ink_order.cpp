@@ -5,6 +5,10 @@
 namespace partita::draw {
 namespace {
 
+/// In pixels: how far a piece of a line starts back along the piece before it.
+constexpr double kStrokeLap = 0.75;
+constexpr double kWidestUnseenNotch = 0.3;
+
 /// Finds where inks of different colours may overlap, by the squares of a grid.
 class InkMap {
  public:
@@ -97,12 +101,36 @@ class InkSorter {
     }
   }
 
+  /// Starts a flat-ended path, a little early if another shape has the bit before. That closes the seam, and the notch
+  /// at a bend. Translucent ink would be blended twice there, so it laps only at a notch that would show.
+  void start_flat(std::uint32_t bit, std::vector<Vec2>& points) const {
+    const Dash& dash = marks_[bit].dash;
+    points.push_back(dash.from);
+    if (bit == 0 || marks_[bit - 1].pen != marks_[bit].pen) return;
+    const VectorShape& pen = pens_[marks_[bit].pen];
+    const Dash& before = marks_[bit - 1].dash;
+    const double size_before = length(before.to - before.from);
+    const double size = length(dash.to - dash.from);
+    if (length(before.to - dash.from) > kHair || std::min(size_before, size) < kHair) return;
+    const Vec2 heading = (before.to - before.from) * (1 / size_before);
+    const bool has_notch = length(heading - (dash.to - dash.from) * (1 / size)) * pen.size / 2 > kWidestUnseenNotch;
+    if (has_notch || pen.rgba[3] == 255) points.back() = dash.from - heading * std::min(kStrokeLap, pen.size / 2.0);
+    if (has_notch) points.push_back(dash.from);
+  }
+
   VectorShape trace_strokes(std::span<const std::uint32_t> bits, Rings& paths) const {
+    const std::uint32_t pen = marks_[bits[0]].pen;
+    const auto has_pen = [&](std::size_t bit) { return bit < marks_.size() && marks_[bit].pen == pen; };
+    const bool is_part =
+        (bits[0] > 0 && has_pen(bits[0] - 1)) || has_pen(bits.back() + 1) || bits.back() - bits[0] >= bits.size();
+    VectorShape shape = pens_[pen];
+    // Opaque outlines keep round ends, which make the corners where they meet.
+    if (is_part && (shape.source != kNone || shape.rgba[3] < 255)) shape.has_flat_ends = true;
     std::vector<Vec2>& points = paths.points;
     for (std::size_t i = 0; i < bits.size(); ++i) {
       const Dash& dash = marks_[bits[i]].dash;
       if (i == 0 || length(points.back() - dash.from) > kHair) {
-        points.push_back(dash.from);
+        shape.has_flat_ends ? start_flat(bits[i], points) : points.push_back(dash.from);
         paths.ends.push_back(0);
       } else {
         const Vec2 so_far = dash.from - points[points.size() - 2];
@@ -112,7 +140,7 @@ class InkSorter {
       points.push_back(dash.to);
       paths.ends.back() = static_cast<std::uint32_t>(points.size());
     }
-    return pens_[marks_[bits[0]].pen];
+    return shape;
   }
 
   VectorShape trace_spot(const InkMark& mark, Rings& paths) {

@@ -1,17 +1,21 @@
 #include "draw/vector/layers.h"
 
+#include <atomic>
 #include <numeric>
 #include <set>
 
 #include "base/parallel.h"
 #include "draw/vector/buckets.h"
 #include "draw/vector/cover.h"
+#include "draw/vector/heartbeat.h"
 #include "partita/build.h"
 
 namespace partita::draw {
 namespace {
 
 constexpr std::size_t kOverlapsPerTask = 1024;
+/// They take about 20 bytes each.
+constexpr std::size_t kMostPrecedences = 100'000'000;
 
 /// `front` is nearer than `back` somewhere.
 struct Precedence {
@@ -21,44 +25,52 @@ struct Precedence {
 
 /// For each two facets that overlap, calls `judge(earlier, later, their overlap, list to add to)`.
 template <class Judge>
-std::vector<Precedence> judge_overlaps(const Facets& facets, Judge judge) {
+std::vector<Precedence> judge_overlaps(const Facets& facets, Progress& progress, Judge judge) {
+  std::atomic<std::size_t> total = 0;
   const Cover cover(facets);
   std::vector<std::vector<Precedence>> blocks(block_count(facets.size(), kOverlapsPerTask));
   parallel_blocks(facets.size(), kOverlapsPerTask, [&](std::size_t begin, std::size_t end) {
     Trimmer trimmer;
+    Heartbeat heartbeat(progress);
+    std::vector<Precedence>& found = blocks[begin / kOverlapsPerTask];
     std::vector<std::uint32_t> candidates;
     for (auto later = static_cast<std::uint32_t>(begin); later < end; ++later) {
       GridBox column = facets.boxes[later];
       column.min.z = 0;
       column.max.z = kGridLimit;
       cover.index.find(column, candidates);
+      heartbeat.step(candidates.size());
+      const std::size_t before = found.size();
       for (const std::uint32_t earlier : candidates) {
         if (earlier >= later) continue;
         const std::span<const Vec2> shared = trimmer.overlap(facets.outline(earlier), facets.outline(later));
-        if (!shared.empty()) judge(earlier, later, shared, blocks[begin / kOverlapsPerTask]);
+        if (!shared.empty()) judge(earlier, later, shared, found);
       }
+      if ((total += found.size() - before) > kMostPrecedences)
+        throw Error("over 100 million pairs of translucent triangles overlap; draw fewer, or make some opaque");
     }
   });
   return joined(std::move(blocks));
 }
 
 /// Two facets that cross are listed both ways round, one after the other.
-std::vector<Precedence> precedences_by_depth(const Facets& facets, const Viewport& viewport) {
-  return judge_overlaps(facets, [&](std::uint32_t a, std::uint32_t b, std::span<const Vec2> shared, auto& found) {
-    double least = Box::kFar;
-    double most = -Box::kFar;
-    for (const Vec2& point : shared) {
-      const auto depth = [&](std::uint32_t i) {
-        return viewport.depth_at(facets.list[i].nearness.at(point.x, point.y));
-      };
-      least = std::min(least, depth(a) - depth(b));
-      most = std::max(most, depth(a) - depth(b));
-    }
-    const bool cross = !viewport.goes_by_order() && least < -4 * kOnePlane && most > 4 * kOnePlane;
-    const bool b_leads = viewport.goes_by_order() || least + most >= 0;
-    if (cross || b_leads) found.push_back({a, b});
-    if (cross || !b_leads) found.push_back({b, a});
-  });
+std::vector<Precedence> precedences_by_depth(const Facets& facets, const Viewport& viewport, Progress& progress) {
+  return judge_overlaps(
+      facets, progress, [&](std::uint32_t a, std::uint32_t b, std::span<const Vec2> shared, auto& found) {
+        double least = Box::kFar;
+        double most = -Box::kFar;
+        for (const Vec2& point : shared) {
+          const auto depth = [&](std::uint32_t i) {
+            return viewport.depth_at(facets.list[i].nearness.at(point.x, point.y));
+          };
+          least = std::min(least, depth(a) - depth(b));
+          most = std::max(most, depth(a) - depth(b));
+        }
+        const bool cross = !viewport.goes_by_order() && least < -4 * kOnePlane && most > 4 * kOnePlane;
+        const bool b_leads = viewport.goes_by_order() || least + most >= 0;
+        if (cross || b_leads) found.push_back({a, b});
+        if (cross || !b_leads) found.push_back({b, a});
+      });
 }
 
 /// Numbers the strongly connected components (Tarjan), each after all that are behind it.
@@ -104,9 +116,14 @@ std::vector<std::uint32_t> knots_of(const Buckets& behind, std::span<const std::
 /// A *unit* is a patch, or a facet that had to leave its patch. A *knot* is the units of one cycle, or a unit in none.
 class LayerSorter {
  public:
-  LayerSorter(const Facets& facets, std::span<const std::uint32_t> patches, const Viewport& viewport)
-      : facets_(facets), patches_(patches), viewport_(viewport), units_(patches.begin(), patches.end()) {
-    const std::vector<Precedence> precedences = precedences_by_depth(facets, viewport);
+  LayerSorter(const Facets& facets, std::span<const std::uint32_t> patches, const Viewport& viewport,
+              Progress& progress)
+      : facets_(facets),
+        patches_(patches),
+        viewport_(viewport),
+        progress_(progress),
+        units_(patches.begin(), patches.end()) {
+    const std::vector<Precedence> precedences = precedences_by_depth(facets, viewport, progress);
     std::uint32_t unit_count = std::ranges::max(units_) + 1;
     for (const Precedence& pair : precedences) {
       if (units_[pair.back] == units_[pair.front]) units_[std::max(pair.back, pair.front)] = unit_count++;
@@ -123,7 +140,7 @@ class LayerSorter {
     knots_ = knots_of(behind, units_from_afar());
   }
 
-  Layers sort(const Polygons& triangles, const Context& context) && {
+  Layers sort(const Polygons& triangles) && {
     const Buckets members(knots_.size(), facets_.size(), [&](std::size_t i) { return knot_of(i); });
     const auto is_tangled = [&](std::size_t knot) {
       return std::ranges::any_of(members[knot], [&](std::uint32_t i) { return units_[i] != units_[members[knot][0]]; });
@@ -133,11 +150,11 @@ class LayerSorter {
       if (is_tangled(knot)) tangled.insert(tangled.end(), members[knot].begin(), members[knot].end());
     }
     std::ranges::sort(tangled);
-    cut(tangled, triangles, context);
+    cut(tangled, triangles);
 
     const Buckets fragments(knots_.size(), parents_.size(), [&](std::size_t i) { return knot_of(parents_[i]); });
     const std::vector<Precedence> precedences = judge_overlaps(
-        fragments_, [&](std::uint32_t a, std::uint32_t b, std::span<const Vec2> /*shared*/, auto& found) {
+        fragments_, progress_, [&](std::uint32_t a, std::uint32_t b, std::span<const Vec2> /*shared*/, auto& found) {
           if (knot_of(parents_[a]) == knot_of(parents_[b])) found.push_back({a, b});
         });
     const Buckets in_front(
@@ -175,7 +192,7 @@ class LayerSorter {
   }
 
   /// Lists the fragments of these facets in a tree's order.
-  void cut(std::span<const std::uint32_t> tangled, const Polygons& triangles, const Context& context) {
+  void cut(std::span<const std::uint32_t> tangled, const Polygons& triangles) {
     if (viewport_.goes_by_order() || tangled.empty()) {
       for (const std::uint32_t facet : tangled) fragments_.add(facets_, facet);
       parents_.assign(tangled.begin(), tangled.end());
@@ -187,7 +204,7 @@ class LayerSorter {
       triangles.get_corners(facets_.list[facet].polygon, {}, corners);
       mesh.add_face({corners[0], corners[1], corners[2]});
     }
-    const Tree tree = build_tree(mesh, {.bounds = BoundsKind::kOmitted}, context);
+    const Tree tree = build_tree(mesh, {.bounds = BoundsKind::kOmitted}, progress_.for_parts());
     const Projection& projection = viewport_.projection();
     View view{.eye = projection.eye(), .facing_last = true};
     if (projection.orthographic()) view.direction = projection.ahead();
@@ -245,6 +262,7 @@ class LayerSorter {
   const Facets& facets_;
   std::span<const std::uint32_t> patches_;
   const Viewport& viewport_;
+  Progress& progress_;
   std::vector<std::uint32_t> units_;  // For each facet.
   std::vector<std::uint32_t> knots_;  // For each unit, as are the next two.
   std::vector<bool> is_crossed_;
@@ -258,9 +276,9 @@ class LayerSorter {
 }  // namespace
 
 Layers sort_into_layers(const Facets& facets, std::span<const std::uint32_t> patches, const Polygons& triangles,
-                        const Viewport& viewport, const Context& context) {
+                        const Viewport& viewport, Progress& progress) {
   if (facets.list.empty()) return {};
-  return LayerSorter(facets, patches, viewport).sort(triangles, context);
+  return LayerSorter(facets, patches, viewport, progress).sort(triangles);
 }
 
 }  // namespace partita::draw

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/progress.h"
 #include "draw/vector/facets.h"
 
 namespace partita::draw {
@@ -22,6 +23,6 @@ struct Layers {
 
 /// `facets` are from `triangles`, and `patches` has an entry for each.
 [[nodiscard]] Layers sort_into_layers(const Facets& facets, std::span<const std::uint32_t> patches,
-                                      const Polygons& triangles, const Viewport& viewport, const Context& context);
+                                      const Polygons& triangles, const Viewport& viewport, Progress& progress);
 
 }  // namespace partita::draw

@@ -165,6 +165,8 @@ class PdfWriter {
     // Here a rim grows with the zoom, and half of it is enough. A width of 0 would be drawn too faintly.
     const float width = has_rim ? shape.size / 2 : shape.size;
     if ((is_stroke || has_rim) && std::exchange(width_, width) != width) page_.add(double{width}, " w ");
+    if (is_stroke && std::exchange(has_flat_ends_, shape.has_flat_ends) != shape.has_flat_ends)
+      page_.add(has_flat_ends_ ? '0' : '1', " J ");
     if (shape.text != kNone) {
       names_[shape.text] = true;
       page_.add("/Material/M", shape.text, " BDC ");
@@ -183,6 +185,7 @@ class PdfWriter {
   std::bitset<256> alphas_;
   std::uint32_t alpha_ = 255;
   float width_ = 1;
+  bool has_flat_ends_ = false;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "draw/outlines.h"
 #include "draw/vector/buckets.h"
 #include "draw/vector/cover.h"
+#include "draw/vector/heartbeat.h"
 
 namespace partita::draw {
 namespace {
@@ -101,14 +102,16 @@ std::vector<std::uint32_t> in_tiles(const Facets& facets, std::span<const std::u
 
 /// Those of `doubtful` that the blockers are not shown to hide.
 std::vector<std::uint32_t> left_in_doubt(const Facets& facets, std::span<const std::uint32_t> doubtful,
-                                         const Facets& blockers) {
+                                         const Facets& blockers, Progress& progress) {
   const Cover cover(blockers);
   std::vector<std::vector<std::uint32_t>> blocks(block_count(doubtful.size(), kFacetsPerSieve));
   parallel_blocks(doubtful.size(), kFacetsPerSieve, [&](std::size_t begin, std::size_t end) {
     Trimmer trimmer;
+    Heartbeat heartbeat(progress);
     std::vector<std::uint32_t> candidates;
     for (const std::uint32_t i : doubtful.subspan(begin, end - begin)) {
       cover.find_before(facets.boxes[i], candidates);
+      heartbeat.step(candidates.size());
       if (!trimmer.hides(facets.outline(i), facets.list[i], blockers, candidates))
         blocks[begin / kFacetsPerSieve].push_back(i);
     }
@@ -118,7 +121,7 @@ std::vector<std::uint32_t> left_in_doubt(const Facets& facets, std::span<const s
 
 }  // namespace
 
-void drop_hidden(Facets& facets) {
+void drop_hidden(Facets& facets, Progress& progress) {
   if (facets.list.empty()) return;
   const NearestFacets nearest(facets);
   std::vector<std::uint8_t> is_seen(facets.size() + 1);
@@ -141,8 +144,8 @@ void drop_hidden(Facets& facets) {
     return kept;
   };
   // The samples miss small facets, which leaves gaps in the first cover. The second has none.
-  doubtful = left_in_doubt(facets, in_tiles(facets, doubtful), with_seen({}));
-  doubtful = left_in_doubt(facets, doubtful, with_seen(doubtful));
+  doubtful = left_in_doubt(facets, in_tiles(facets, doubtful), with_seen({}), progress);
+  doubtful = left_in_doubt(facets, doubtful, with_seen(doubtful), progress);
   facets = with_seen(doubtful);
 }
 

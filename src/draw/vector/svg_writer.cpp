@@ -115,6 +115,7 @@ class SvgWriter {
       add_paint("stroke", shape);
       if (shape.size != 1) out_.add(" stroke-width=\"", double{shape.size}, '"');
     }
+    if (shape.has_flat_ends) out_.add(R"( stroke-linecap="butt")");
     if (shape.text != kNone) out_.add(" data-material=\"", material_name(shape.text), '"');
     out_.add("/>\n");
   }
