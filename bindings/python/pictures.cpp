@@ -92,11 +92,13 @@ py::object call_draw_figure(const Call& call) {
                         .height = call.count("height"),
                         .background = call.record<Color>("background"),
                         .shading = call.flag("shading"),
+                        .gradients = call.flag("gradients"),
                         .cull_back_faces = call.flag("cull_back_faces"),
                         .crease_angle = call.number("crease_angle"),
                         .edge_color = call.record<Color>("edge_color"),
                         .edge_width = call.number("edge_width"),
-                        .hidden_line = call.flag("hidden_line")};
+                        .hidden_line = call.flag("hidden_line"),
+                        .may_go_inside = false};
   if (call.has("edges")) options.edges = call.choice<Edges>("edges");
   VectorPicture picture;
   call.run(
@@ -108,7 +110,7 @@ py::object call_draw_figure(const Call& call) {
 struct ShapeRow {
   std::array<std::uint8_t, 4> rgba;
   float size;
-  std::uint32_t kind, anchor, first_path, path_count, text;
+  std::uint32_t kind, anchor, first_path, path_count, text, has_flat_ends;
 };
 
 py::object call_picture_shapes(const Call& call) {
@@ -116,7 +118,8 @@ py::object call_picture_shapes(const Call& call) {
   std::vector<ShapeRow> rows;
   for (const VectorShape& shape : picture.shapes) {
     rows.push_back({shape.rgba, shape.size, static_cast<std::uint32_t>(shape.kind),
-                    static_cast<std::uint32_t>(shape.anchor), shape.first_path, shape.path_count, shape.text});
+                    static_cast<std::uint32_t>(shape.anchor), shape.first_path, shape.path_count, shape.text,
+                    shape.has_flat_ends ? 1U : 0U});
   }
   return Fields()
       .array("shapes", rows)

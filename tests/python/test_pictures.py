@@ -1,5 +1,6 @@
 """Figures and images, against rays and against matplotlib's own projection."""
 
+import dataclasses
 import io
 import re
 from xml.etree import ElementTree
@@ -77,6 +78,68 @@ def test_lines_points_and_labels_are_hidden_behind_faces_and_keep_their_colours(
     ax = Sheet().add_subplot()
     figure.plot(ax)
     assert colors_at(ax, [[400, 300], [380, 280]]).tolist() == [[0, 0, 255], [0x33, 0x66, 0x99]]
+
+
+def pixels_of(figure):
+    ax = Sheet(np.divide(figure.size, 72), dpi=72).add_axes([0, 0, 1, 1])
+    figure.plot(ax)
+    canvas = FigureCanvasAgg(ax.figure)
+    canvas.draw()
+    return np.asarray(canvas.buffer_rgba())[..., :3]
+
+
+def test_on_an_axes_a_face_hides_part_of_a_label():
+    figure = Figure(Camera((0, -6, 0), (0, 0, 0), 30), (400, 300), shading=False)
+    figure.mesh(Solid.box((0, -1, -1), (2, -0.9, 1)), color="#00f").label([-1, 0, 0], "M" * 12, size=28)
+    is_black = pixels_of(figure).max(2) < 50
+    assert is_black[:, :199].any()
+    assert not is_black[:, 201:].any()
+
+
+def test_on_an_axes_translucent_lines_have_no_beads():
+    lines = Figure(Camera((0.3, -1, 6), (0, 0, 0), 20), (100, 100))
+    for color, rise in ("r", 0.1), ("b", -0.1):
+        lines.line([[-2, 0, -rise], [2, 0, rise]], color=color, alpha=0.4, width=14)
+    assert pixels_of(lines)[..., 1].min() == pytest.approx(255 * 0.6**2, abs=8)
+
+
+def test_a_later_plot_keeps_the_figure_within_the_limits():
+    ax = Sheet().add_subplot(projection="3d")
+    Figure().line([[-2, -2, -2], [2, 2, 2]]).plot(ax)
+    ax.scatter([0, 0.1], [0, 0.1], [0, 0.1])
+    FigureCanvasAgg(ax.figure).draw()
+    assert all(low <= -2 and high >= 2 for low, high in (ax.get_xlim(), ax.get_ylim(), ax.get_zlim()))
+
+
+def test_the_camera_stays_outside_a_sphere_that_is_wound_inwards():
+    u, v = np.meshgrid(np.linspace(0, 2 * np.pi, 40), np.linspace(0, np.pi, 20))
+    assert (
+        np.linalg.norm(Figure().surface(np.cos(u) * np.sin(v), np.sin(u) * np.sin(v), np.cos(v)).draw().camera.eye) > 2
+    )
+
+
+@pytest.mark.parametrize("rows", [3, 5])
+def test_a_surface_takes_its_axes_as_vectors_and_a_colour_for_each_point(random, rows):
+    x, y, z, colors = np.arange(3), np.arange(rows) * 2, random.random((rows, 3)), random.random((rows, 3, 3))
+    expected = Figure().surface(*np.meshgrid(x, y), z, color=colors[:-1, :-1]).draw().svg()
+    assert Figure().surface(x, y, z, color=colors).draw().svg() == expected
+
+
+def test_colours_and_sizes_are_not_misread():
+    with pytest.raises(partita.InputError, match=r"color: expected \(4, 2\) or \(5, 3\) colours, not \(2, 4\)"):
+        Figure().surface(*np.meshgrid(range(3), range(5)), 0, color=np.ones((2, 4, 3)))
+    with pytest.raises(partita.InputError, match="size, row 1"):
+        Figure().points(np.eye(3)[:2], size=[1, 1e5])
+    assert Mesh([np.eye(3)], colors=np.full((3, 4), 51, np.uint8)).colors == pytest.approx(0.2)
+
+
+def test_a_replaced_figure_has_the_parts_and_its_own_options():
+    floor = Figure(Camera((0, -9, 1), (0, 0, 0))).surface([-9, 9], [-9, 9], np.zeros((2, 2)))
+    plain = dataclasses.replace(floor, gradients=False).label([0, 0, 1], "new")
+    assert [shape.kind for shape in plain.draw().shapes()] == ["fill", "text"]
+    assert [shape.kind for shape in floor.draw().shapes()] == ["fill"]
+    assert "Gradient" in floor.draw().svg()
+    assert "Gradient" not in plain.draw().svg()
 
 
 def test_notebooks_get_pngs_of_meshes_trees_and_solids(tmp_path):

@@ -20,6 +20,7 @@ Colors: TypeAlias = "ArrayLike | str"
 _T = TypeVar("_T")
 
 LARGEST = 1e30
+MOST_PIXELS = 2**14
 
 
 def row(name: str, index: Sequence[int]) -> str:
@@ -107,6 +108,12 @@ def size(name: str, value: float) -> float:
     if array.ndim != 0 or array < 0:
         raise bad(name, f"expected one number that is not negative, not {value}")
     return float(array)
+
+
+def pixels(name: str, value: float) -> float:
+    if size(name, value) > MOST_PIXELS:
+        raise bad(name, f"{value} is over {MOST_PIXELS}")
+    return size(name, value)
 
 
 def spread(name: str, values: NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:

@@ -6,21 +6,17 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from . import _checks, _core
 from ._checks import Colors, Floats, PathLike
 from ._errors import bad
-from ._mesh import Mesh, mesh_fields
+from ._mesh import Mesh, grid_points, mesh_fields
 from ._picture import Anchor, Camera, Picture, suffix_of, view_fields
 from ._solid import Solid
 
 Edges: TypeAlias = Literal["none", "features", "all"]
 _Parts: TypeAlias = dict[str, list[dict[str, Any]]]
-
-
-def _no_parts() -> _Parts:
-    return {"meshes": [], "lines": [], "markers": [], "labels": []}
 
 
 @dataclass(eq=False)
@@ -31,12 +27,14 @@ class Figure:
     matplotlib knows. Sizes and widths are in pixels of the picture. The methods that add parts return the figure.
 
     Attributes:
-        camera: What it leaves out is chosen to suit the figure.
+        camera: What it leaves out is chosen to suit the figure. With no eye, it looks from outside.
         size: The width and height.
         background: None is transparent.
         shading: If False, each face has exactly its own colour.
         edges: Which edges are outlined: "features" are borders, silhouettes, and folds sharper than `crease_angle`.
-        hidden_line: Faces hide what is behind them but are not drawn, and by default their features are.
+        hidden_line: Faces hide what is behind them but are not drawn, nor is the background. By default their
+            features are.
+        gradients: If False, a face that reaches far in depth has one colour, not a gradient that dims it.
     """
 
     camera: Camera | None = None
@@ -49,7 +47,12 @@ class Figure:
     edge_width: float = 1
     hidden_line: bool = False
     cull_back_faces: bool = False
-    _parts: _Parts = field(default_factory=_no_parts, init=False, repr=False)
+    gradients: bool = True
+    _parts: _Parts = field(default_factory=dict, kw_only=True, repr=False)
+
+    def __post_init__(self) -> None:
+        """Copy the lists of parts, so that `dataclasses.replace` gives a figure that grows on its own."""
+        self._parts = {key: list(self._parts.get(key, [])) for key in ("meshes", "lines", "markers", "labels")}
 
     def mesh(self, mesh: Mesh | Solid, *, color: Colors | None = None, alpha: float | None = None) -> Figure:
         """Add faces, in one colour, one for each face, or else their materials' colours."""
@@ -58,7 +61,9 @@ class Figure:
         faces = mesh.mesh if isinstance(mesh, Solid) else mesh
         if color is None and alpha is not None:
             raise TypeError("alpha: give a color with it")
-        colors = None if color is None else _checks.colors("color", color, alpha).reshape(-1, 4)
+        return self._add_faces(faces, None if color is None else _checks.colors("color", color, alpha).reshape(-1, 4))
+
+    def _add_faces(self, faces: Mesh, colors: NDArray[np.float32] | None) -> Figure:
         if colors is not None and len(colors) not in (1, faces.face_count):
             raise bad("color", f"expected one, or one for each of {faces.face_count} faces, not {len(colors)}")
         self._parts["meshes"].append({"mesh": mesh_fields(faces), "points": faces.positions.copy(), "colors": colors})
@@ -67,8 +72,19 @@ class Figure:
     def surface(
         self, x: ArrayLike, y: ArrayLike, z: ArrayLike, *, color: Colors = "#4c9be8", alpha: float | None = None
     ) -> Figure:
-        """Add the quads of `Mesh.grid`, in one colour or in (rows - 1, columns - 1) of them."""
-        return self.mesh(Mesh.grid(x, y, z), color=color, alpha=alpha)
+        """Add the quads of `Mesh.grid`, in one colour or in (rows - 1, columns - 1) of them.
+
+        With (rows, columns) colours, as `cmap(z)` gives, a quad has that of its first corner, as in `plot_surface`.
+        """
+        grid = grid_points(x, y, z)
+        rows, columns, _ = grid.shape
+        colors = _checks.colors("color", color, alpha)
+        if colors.shape[:-1] == (rows, columns):
+            colors = colors[:-1, :-1]
+        elif colors.ndim > 2 and colors.shape[:-1] not in ((rows - 1, columns - 1), (1, 1)):
+            shapes = f"{(rows - 1, columns - 1)} or {(rows, columns)}"
+            raise bad("color", f"expected {shapes} colours, not {colors.shape[:-1]}")
+        return self._add_faces(Mesh.grid(*np.moveaxis(grid, -1, 0)), colors.reshape(-1, 4))
 
     def line(
         self, points: ArrayLike, *, color: Colors = "#000", width: float = 1.5, alpha: float | None = None
@@ -78,7 +94,7 @@ class Figure:
             {
                 "points": _checks.shaped("points", points, "n", 3).copy(),
                 "color": _checks.color("color", color, alpha),
-                "width": _checks.size("width", width),
+                "width": _checks.pixels("width", width),
             }
         )
         return self
@@ -86,10 +102,13 @@ class Figure:
     def points(
         self, points: ArrayLike, *, color: Colors = "#000", size: ArrayLike = 6, alpha: float | None = None
     ) -> Figure:
-        """Add discs, with one colour and diameter or one each. A disc is drawn whole if its centre can be seen."""
+        """Add discs, with one colour and diameter or one each. Nearer faces hide all or part of a disc."""
         centers = _checks.points("points", points).reshape(-1, 3).copy()
         sizes = _checks.numbers("size", size, is_vector=False).ravel()
         _checks.refuse_first("size", sizes, sizes < 0, "is negative", in_rows=False)
+        _checks.refuse_first(
+            "size", sizes, sizes > _checks.MOST_PIXELS, f"is over {_checks.MOST_PIXELS}", in_rows=False
+        )
         colors = _checks.spread("color", _checks.colors("color", color, alpha).reshape(-1, 4), (len(centers), 4))
         self._parts["markers"].append(
             {"points": centers, "colors": colors, "sizes": _checks.spread("size", sizes, (len(centers),))}
@@ -113,7 +132,7 @@ class Figure:
                 "points": _checks.shaped("position", position, 3).copy(),
                 "text": str(text),
                 "color": _checks.color("color", color),
-                "size": _checks.size("size", size),
+                "size": _checks.pixels("size", size),
                 "anchor": _checks.choice("anchor", anchor, Anchor),
                 "offset": _checks.shaped("offset", offset, 2).copy(),
                 "on_top": on_top,
@@ -141,11 +160,12 @@ class Figure:
         handle = _core.draw_figure(
             background=_checks.color("background", "#fff0" if self.background is None else self.background),
             shading=self.shading,
+            gradients=self.gradients,
             cull_back_faces=self.cull_back_faces and (matrix is None or np.linalg.det(matrix[:, :3]) > 0),
             edges=None if self.edges is None else _checks.choice("edges", self.edges, Edges),
             crease_angle=self.crease_angle,
             edge_color=_checks.color("edge_color", self.edge_color),
-            edge_width=_checks.size("edge_width", self.edge_width),
+            edge_width=_checks.pixels("edge_width", self.edge_width),
             hidden_line=self.hidden_line,
             threads=threads,
             **view_fields(camera, size, "z"),
@@ -157,10 +177,10 @@ class Figure:
         """Return what can be seen, as flat shapes in painting order."""
         return self._draw(self.camera, self.size, threads=threads)
 
-    def save(self, path: PathLike) -> None:
+    def save(self, path: PathLike, *, threads: int = 0) -> None:
         """Write a .svg or a .pdf."""
         suffix_of(path, ".svg", ".pdf")
-        self.draw().save(path)
+        self.draw(threads=threads).save(path)
 
     def plot(self, ax: Any = None) -> Any:
         """Put the figure on a matplotlib axes, by default the current one, and return the artist.

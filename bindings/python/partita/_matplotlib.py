@@ -12,8 +12,10 @@ import numpy as np
 from matplotlib.artist import Artist, allow_rasterization
 from matplotlib.collections import PathCollection
 from matplotlib.path import Path
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, BboxTransform
+from mpl_toolkits.mplot3d.art3d import Line3D
 
 from ._checks import Floats
 from ._picture import Camera, Picture, Shape
@@ -29,34 +31,37 @@ _ORTHOGRAPHIC_DISTANCE = 2
 def _path_of(shape: Shape) -> Any:
     if shape.kind == "disc":
         return Path.circle(tuple(shape.paths[0][0]), shape.size / 2)
-    is_closed = shape.kind == "fill"
+    is_closed = shape.kind != "stroke"
+    paths = shape.paths[1:] if shape.kind == "text" else shape.paths
     codes: list[Any] = []
-    for path in shape.paths:
+    for path in paths:
         codes += [Path.MOVETO] + [Path.LINETO] * (len(path) - 1) + [Path.CLOSEPOLY] * is_closed
-    return Path(np.concatenate([part for path in shape.paths for part in (path, path[: int(is_closed)])]), codes)
+    return Path(np.concatenate([part for path in paths for part in (path, path[: int(is_closed)])]), codes)
 
 
-def _artists_of(shapes: Iterable[Shape]) -> Iterator[Any]:
-    """Each run of shapes between two labels is one collection."""
-    for is_text, group in itertools.groupby(shapes, lambda shape: shape.kind == "text"):
+def _artists_of(shapes: Iterable[Shape]) -> Iterator[tuple[Any, Any]]:
+    """Yield each artist, and the path that clips it or None. A run of shapes with like ends is one collection."""
+    for (is_text, is_flat), group in itertools.groupby(shapes, lambda each: (each.kind == "text", each.has_flat_ends)):
         run = list(group)
         if is_text:
             for shape in run:
                 x, y = shape.paths[0][0]
                 alignment = _ALIGNMENTS[shape.anchor]
-                yield Text(
+                text = Text(
                     x, y, shape.text, color=shape.color, size=shape.size, ha=alignment, usetex=False, parse_math=False
                 )
+                yield text, _path_of(shape) if len(shape.paths) > 1 else None
         else:
-            yield PathCollection(
+            collection = PathCollection(
                 [_path_of(shape) for shape in run],
                 facecolors=[(0, 0, 0, 0) if shape.kind == "stroke" else shape.color for shape in run],
                 edgecolors=[shape.color for shape in run],
                 linewidths=[0 if shape.kind == "disc" else shape.size for shape in run],
-                capstyle="round",
+                capstyle="butt" if is_flat else "round",
                 joinstyle="round",
                 snap=False,
             )
+            yield collection, None
 
 
 def _view_of(ax: Any, reach: float) -> tuple[Camera, Floats]:
@@ -89,7 +94,7 @@ class FigureArtist(Artist):  # type: ignore[misc]
         super().__init__()
         self._subject = figure
         self._key: object = None
-        self._artists: list[Any] = []
+        self._artists: list[tuple[Any, Any]] = []
 
     def _frame(self) -> Any:
         """The part of the axes' flat coordinates that the picture covers."""
@@ -119,9 +124,13 @@ class FigureArtist(Artist):  # type: ignore[misc]
             self._artists = list(_artists_of(self._picture(frame, (width, height)).shapes()))
             self._key = key
         flipped = Affine2D().scale(1, -1) + BboxTransform(Bbox.from_extents(0, -height, width, 0), frame)
-        for artist in self._artists:
+        for artist, clip in self._artists:
             artist.set(figure=self.axes.figure, transform=flipped + self.axes.transData)
             artist.set(clip_on=self.get_clip_on(), clip_box=self.axes.bbox)
+            if clip is not None:
+                # Agg clips text by a path only if it is drawn as outlines.
+                artist.set(clip_on=True, path_effects=[Normal()])
+                artist.set_clip_path(clip, flipped + self.axes.transData)
             artist.draw(renderer)
         self.stale = False
 
@@ -131,15 +140,15 @@ def plot(figure: Figure, ax: Any) -> FigureArtist:
         from matplotlib import pyplot
 
         ax = pyplot.gca()
-    # The copy has the options but no parts yet, so this cheaply raises here what would else come from inside a redraw.
+    # With the options but no parts, this cheaply raises here what would else come from inside a redraw.
+    dataclasses.replace(figure, _parts={}).draw()
     kept = dataclasses.replace(figure)
-    kept.draw()
-    kept._parts = {key: list(parts) for key, parts in figure._parts.items()}
     if ax.name == "3d":
         points = kept._all_points()
         if len(points) > 0:
-            had_data = ax.has_data() or any(isinstance(artist, FigureArtist) for artist in ax.artists)
-            ax.auto_scale_xyz(*points.T, had_data)
+            ax.auto_scale_xyz(*points.T, ax.has_data())
+            # Later calls keep these limits only if the axes has data, and it counts only artists of its own kinds.
+            ax.add_line(Line3D([], [], [], visible=False))
     else:
         ax.set(xlim=(0, kept.size[0]), ylim=(0, kept.size[1]), aspect="equal")
         ax.set_axis_off()

@@ -73,6 +73,28 @@ def _optional(name: str, values: ArrayLike | None, count: int, width: int) -> ND
     return None if values is None else _checks.shaped(name, values, count, width).astype(np.float32)
 
 
+def _corner_colors(values: ArrayLike | None, count: int) -> NDArray[np.float32] | None:
+    colors = _optional("colors", values, count, 4)
+    if colors is not None and getattr(values, "dtype", None) == np.uint8:
+        colors /= 255
+    return colors
+
+
+def grid_points(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Floats:
+    """Return the shape (rows, columns, 3)."""
+    axes = [_checks.numbers(name, axis, is_vector=False) for name, axis in (("x", x), ("y", y), ("z", z))]
+    shapes = ", ".join(str(axis.shape) for axis in axes)
+    if axes[0].ndim == axes[1].ndim == 1 and axes[2].shape == (len(axes[1]), len(axes[0])):
+        axes[1] = axes[1][:, None]
+    try:
+        points: Floats = np.stack(np.broadcast_arrays(*axes), axis=-1)
+    except ValueError:
+        raise bad("x, y, z", f"the shapes {shapes} do not go together") from None
+    if points.ndim != 3:
+        raise bad("x, y, z", f"expected shape (rows, columns), not {shapes}")
+    return points
+
+
 def _one_a_face(name: str, values: ArrayLike | None, face_count: int, count: int) -> Indices | None:
     return None if values is None else _checks.indices(name, _checks.shaped(name, values, face_count), count, lowest=-1)
 
@@ -112,7 +134,7 @@ class Mesh:
     ) -> None:
         """Copy `positions`, of shape (n, 3), and `faces`, a table or a list of lists of indices into them.
 
-        With no `faces`, `positions` has the shape (faces, corners, 3).
+        With no `faces`, `positions` has the shape (faces, corners, 3). `colors` of type uint8 are divided by 255.
         """
         if faces is None:
             polygons = _checks.shaped("positions", positions, "faces", "corners", 3)
@@ -126,7 +148,7 @@ class Mesh:
             face_starts=np.concatenate([[0], np.cumsum(counts)]).astype(np.int32),
             normals=_optional("normals", normals, len(corners), 3),
             texcoords=_optional("texcoords", texcoords, len(corners), 2),
-            colors=_optional("colors", colors, len(corners), 4),
+            colors=_corner_colors(colors, len(corners)),
             face_materials=_one_a_face("face_materials", face_materials, len(counts), len(materials)),
             face_objects=_one_a_face("face_objects", face_objects, len(counts), len(objects)),
             materials=tuple(materials),
@@ -136,15 +158,11 @@ class Mesh:
 
     @staticmethod
     def grid(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Mesh:
-        """Make quads, row by row, from three arrays that broadcast to (rows, columns), as `plot_surface` takes."""
-        axes = [_checks.numbers(name, axis, is_vector=False) for name, axis in (("x", x), ("y", y), ("z", z))]
-        shapes = ", ".join(str(axis.shape) for axis in axes)
-        try:
-            points = np.stack(np.broadcast_arrays(*axes), axis=-1)
-        except ValueError:
-            raise bad("x, y, z", f"the shapes {shapes} do not go together") from None
-        if points.ndim != 3:
-            raise bad("x, y, z", f"expected shape (rows, columns), not {shapes}")
+        """Make quads, row by row, from three arrays that broadcast to (rows, columns), as `plot_surface` takes.
+
+        If `z` has the shape (len(y), len(x)), vectors `x` and `y` are the grid's axes, as `contour` takes them.
+        """
+        points = grid_points(x, y, z)
         at = np.arange(points.size // 3).reshape(points.shape[:2])
         quads = np.stack([at[:-1, :-1], at[:-1, 1:], at[1:, 1:], at[1:, :-1]], axis=-1)
         return Mesh(points.reshape(-1, 3), quads.reshape(-1, 4))

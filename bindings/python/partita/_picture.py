@@ -22,7 +22,7 @@ Anchor: TypeAlias = Literal["start", "middle", "end"]
 ShapeKind: TypeAlias = Literal["fill", "stroke", "disc", "text"]
 
 PREVIEW_SIZE = (640, 400)
-_SHAPE = np.dtype([("rgba", "u1", 4), ("size", "f4"), ("rest", "i4", 5)])
+_SHAPE = np.dtype([("rgba", "u1", 4), ("size", "f4"), ("rest", "i4", 6)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def view_fields(camera: Camera | None, size: tuple[int, int], up: Up) -> dict[st
     fields = vars(camera) | {"up": _checks.choice("up", camera.up or up, Up)}
     for key in ("eye", "target"):
         fields[key] = None if fields[key] is None else _checks.shaped(key, fields[key], 3)
-    width, height = _checks.indices("size", _checks.shaped("size", size, 2), 2**14 + 1, lowest=1).tolist()
+    width, height = _checks.indices("size", _checks.shaped("size", size, 2), _checks.MOST_PIXELS + 1, lowest=1).tolist()
     return {"camera": fields, "width": width, "height": height}
 
 
@@ -118,8 +118,9 @@ class Shape:
     """Something to paint. Its paths are in pixels, from the top left corner, with y downwards.
 
     A fill's paths are closed rings, with holes running the other way; its `size` is the width of a rim to stroke in
-    its own colour. A stroke's are open lines of width `size`. A disc or a text has one point, and `size` is its
-    diameter or its height. `color` is sRGB and alpha, from 0 to 1.
+    its own colour. A stroke's are open lines of width `size`, with round joins, and round ends unless it
+    `has_flat_ends`. A disc has one point, and so has a text's first path; any more are rings, outside which the text is
+    hidden. Their `size` is the diameter or the height. `color` is sRGB and alpha, from 0 to 1.
     """
 
     kind: ShapeKind
@@ -128,6 +129,7 @@ class Shape:
     size: float
     text: str
     anchor: Anchor
+    has_flat_ends: bool
 
 
 class Picture:
@@ -150,11 +152,10 @@ class Picture:
         starts = np.frombuffer(fields["path_starts"], np.uint32).tolist()
         kinds, anchors = get_args(ShapeKind), get_args(Anchor)
         columns = ((rows["rgba"] / 255).tolist(), rows["size"].tolist(), rows["rest"].tolist())
-        for color, size, (kind, anchor, first, count, text) in zip(*columns, strict=True):
+        for color, size, (kind, anchor, first, count, text, is_flat) in zip(*columns, strict=True):
             paths = [points[starts[i] : starts[i + 1]] for i in range(first, first + count)]
-            yield Shape(
-                kinds[kind], paths, tuple(color), size, fields["texts"][text] if text >= 0 else "", anchors[anchor]
-            )
+            words = fields["texts"][text] if text >= 0 else ""
+            yield Shape(kinds[kind], paths, tuple(color), size, words, anchors[anchor], bool(is_flat))
 
     def svg(self) -> str:
         """Return an SVG document."""

@@ -129,6 +129,12 @@ class Solid:
     def __invert__(self) -> Solid:
         return _solid(_core.complement(solid=self._handle))
 
+    def __reduce__(self) -> str:
+        raise TypeError("a Solid cannot be pickled; pickle its mesh, and make a Solid of that again")
+
+    def __copy__(self) -> Solid:
+        return self
+
     def __deepcopy__(self, memo: object) -> Solid:
         return self
 
