@@ -6,6 +6,7 @@
 #include "base/floats.h"
 #include "base/groups.h"
 #include "csg/edges.h"
+#include "geom/corners.h"
 #include "partita/error.h"
 
 namespace partita::csg {
@@ -122,8 +123,7 @@ Faces without_junctions(const Faces& faces, std::span<const Vec3> positions, dou
 
 double rounding_for(Precision precision, std::span<const Vec3> positions, const Context& context) {
   if (precision == Precision::kDouble || positions.empty()) return 0;
-  Box box;
-  for (const Vec3 position : positions) box.add(position);
+  const Box box = box_of_corners(positions);
   const Vec3 pivot = precision == Precision::kFloat ? Vec3{} : pivot_for_floats(box);
   const Vec3 reach = absolute(box.center() - pivot) + box.size() * 0.5;
   const double gap = std::ldexp(0x1p-23, std::ilogb(reach[dominant_axis(reach)] + 0x1p-100));

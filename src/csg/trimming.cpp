@@ -1,6 +1,7 @@
 #include "csg/trimming.h"
 
 #include "csg/soup.h"
+#include "geom/corners.h"
 #include "geom/face_splitter.h"
 #include "partita/error.h"
 
@@ -13,13 +14,6 @@ double reach_from(Vec3 centre, const Box& box) {
   for (int axis = 0; axis < 3; ++axis)
     reach = std::max({reach, box.max[axis] - centre[axis], centre[axis] - box.min[axis]});
   return reach;
-}
-
-/// No smaller than `box_of`, and quicker.
-Box box_of_positions(const Mesh& mesh) {
-  Box box;
-  for (const Vec3 position : mesh.positions) box.add(position);
-  return box;
 }
 
 /// Each window is wide enough for the grid of the one before to place it well.
@@ -51,7 +45,8 @@ std::vector<std::optional<Boolean>> trim_huge(Operation operation, std::span<con
   std::vector<Box> boxes;
   std::optional<Box> region;
   for (const Operand& operand : operands) {
-    const Box& box = boxes.emplace_back(box_of_positions(operand.mesh));
+    // No smaller than `box_of`, and quicker.
+    const Box& box = boxes.emplace_back(box_of_corners(operand.mesh.positions));
     const bool holds_result = !operand.is_unbounded && (operation == Operation::kIntersection || boxes.size() == 1);
     if (holds_result && !box.empty() && (!region || length(box.size()) < length(region->size()))) region = box;
   }

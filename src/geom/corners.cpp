@@ -74,9 +74,7 @@ Vec3 normal_by_area(std::span<const Vec3> corners) {
 
 bool is_wider_than(std::span<const Vec3> corners, double width) {
   if (corners.size() < 3) return !corners.empty() && length(corners.back() - corners[0]) > width;
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
-  return length(normal_by_area(corners)) > 2 * width * length(box.size());
+  return length(normal_by_area(corners)) > 2 * width * length(box_of_corners(corners).size());
 }
 
 }  // namespace partita

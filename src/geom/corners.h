@@ -11,6 +11,12 @@ namespace partita {
 /// A convex polygon, or two corners in 2D. Empty if it has been cut away.
 using Corners = std::vector<Vec3>;
 
+inline Box box_of_corners(std::span<const Vec3> corners) {
+  Box box;
+  for (const Vec3 corner : corners) box.add(corner);
+  return box;
+}
+
 /// A shape that crosses the plane by no more than `slack` is not cut, and one on it goes in front.
 BothSides<Corners> cut_corners(Corners corners, const Plane& plane, double slack);
 

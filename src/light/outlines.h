@@ -12,12 +12,6 @@ inline Vec3 mean_of(const Corners& corners) {
   return std::accumulate(corners.begin(), corners.end(), Vec3{}) * (1.0 / static_cast<double>(corners.size()));
 }
 
-inline Box box_round(const Corners& corners) {
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
-  return box;
-}
-
 struct AxialCut {
   int axis;
   double at;
@@ -31,7 +25,7 @@ std::vector<Corners> diced(const Corners& whole, Choose choose) {
     Corners piece = std::move(waiting.back());
     waiting.pop_back();
     if (piece.size() < 3) continue;
-    if (const std::optional<AxialCut> cut = choose(box_round(piece))) {
+    if (const std::optional<AxialCut> cut = choose(box_of_corners(piece))) {
       Plane plane{{}, -cut->at};
       plane.normal[cut->axis] = 1;
       BothSides<Corners> halves = cut_corners(std::move(piece), plane, 0);

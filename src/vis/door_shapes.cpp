@@ -20,8 +20,7 @@ DoorPiece grown_piece(std::uint32_t door, const Plane& plane, const Corners& cor
   for (const Plane& side : sides_round(corners, plane.normal, margin)) piece.sides.push_back(side);
   // These blunt the sharp corners.
   for (const Vec3 axis : {Vec3{1, 0, 0}, Vec3{0, 1, 0}, Vec3{0, 0, 1}}) add_slab(axis);
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
+  const Box box = box_of_corners(corners);
 
   const Vec3 center = corners[0] - plane.normal * plane.distance(corners[0]);
   const double reach = length(box.size()) + 4 * margin;

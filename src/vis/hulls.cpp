@@ -59,12 +59,6 @@ std::size_t part_pieces(std::span<Corners> pieces) {
 
 }  // namespace
 
-Box box_of_corners(std::span<const Vec3> corners) {
-  Box box;
-  for (const Vec3 corner : corners) box.add(corner);
-  return box;
-}
-
 // Andrew's monotone chain.
 void find_convex_hull(std::span<Vec2> points, std::vector<Vec2>& hull) {
   std::ranges::sort(points, {}, [](Vec2 point) { return std::pair(point.x, point.y); });

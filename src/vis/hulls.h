@@ -8,8 +8,6 @@
 
 namespace partita {
 
-Box box_of_corners(std::span<const Vec3> corners);
-
 /// Replaces `hull` with the corners round `points`, counter-clockwise. There must be a point; they are reordered.
 void find_convex_hull(std::span<Vec2> points, std::vector<Vec2>& hull);
 

@@ -91,7 +91,7 @@ std::vector<Corners> LampPlacer::pieces_of(const LightKeys& keys, std::uint32_t 
   if (whole.empty()) return {};
   const double widest = spacing + 2 * kNarrowest;
   const double area = length(normal_by_area(whole)) / 2;
-  make_room(keys, std::max(area / (2 * widest), length(lighting::box_round(whole).size()) / 2) / widest * count);
+  make_room(keys, std::max(area / (2 * widest), length(box_of_corners(whole).size()) / 2) / widest * count);
   std::vector<Corners> pieces = lighting::diced(whole, [&](const Box& box) -> std::optional<lighting::AxialCut> {
     for (int axis = 0; axis < 3; ++axis) {
       const double line = spacing * std::floor(box.center()[axis] / spacing + 0.5);

@@ -26,7 +26,7 @@ FaceKeys guess_face_keys(const Bsp& bsp, const LevelSpace& space) {
       return bsp.leaves[space.leaf_at(middle + bsp.planes[face.plane].normal.as<double>() * height)].contents;
     };
     if (const auto front = contents_at(0.25); front == kSolid || front == kSky || front != contents_at(-0.25)) continue;
-    illusions.push_back({index, middle, lighting::box_round(corners).grown(0.1)});
+    illusions.push_back({index, middle, box_of_corners(corners).grown(0.1)});
     boxes.push_back(whole_box_round(illusions.back().box));
   }
   FaceKeys keys{{{}, {{"_shadow", "-1"}}}, std::vector<std::uint32_t>(bsp.faces.size())};
