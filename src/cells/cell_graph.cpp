@@ -1,7 +1,5 @@
 #include "cells/cell_graph.h"
 
-#include <numeric>
-
 #include "base/parallel.h"
 #include "cells/portals.h"
 
@@ -16,7 +14,7 @@ CellGraph::Link link_through(const Polygon& portal, std::uint32_t front, std::ui
 
 }  // namespace
 
-CellGraph::CellGraph(const CellTree& tree) : starts_(tree.leaf_count() + 2) {
+CellGraph::CellGraph(const CellTree& tree) {
   constexpr std::size_t kNodesAtOnce = 512;
   std::vector<std::vector<Link>> blocks(block_count(tree.node_count(), kNodesAtOnce));
   parallel_blocks(tree.node_count(), kNodesAtOnce, [&](std::size_t begin, std::size_t end) {
@@ -29,25 +27,19 @@ CellGraph::CellGraph(const CellTree& tree) : starts_(tree.leaf_count() + 2) {
       }
     }
   });
+  const auto outside = static_cast<std::uint32_t>(tree.leaf_count());
   PortalCutter cutter(tree, Cells::kLeaves);
   std::vector<Link>& border = blocks.emplace_back();
   for (const Polygon* side : tree.space().faces) {
     for (const PortalCutter::Piece& piece : cutter.pieces_of(*side, tree.root(), Side::kBack)) {
-      border.push_back(link_through(*piece.polygon, outside(), leaf_of(piece.back)));
+      border.push_back(link_through(*piece.polygon, outside, leaf_of(piece.back)));
     }
   }
   links_ = joined(std::move(blocks));
 
-  for (const Link& link : links_) {
-    ++starts_[link.front];
-    ++starts_[link.back];
-  }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  ends_.resize(2 * links_.size());
-  for (auto i = static_cast<std::uint32_t>(links_.size()); i-- > 0;) {
-    ends_[--starts_[links_[i].front]] = i;
-    ends_[--starts_[links_[i].back]] = i;
-  }
+  const auto cell_at = [&](std::size_t end) { return end % 2 == 0 ? links_[end / 2].front : links_[end / 2].back; };
+  links_of_ = {2 * links_.size(), outside + 1, cell_at,
+               [](std::size_t end) { return static_cast<std::uint32_t>(end / 2); }};
 }
 
 Vec3 CellGraph::center_of(std::uint32_t leaf) const {

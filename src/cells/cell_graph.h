@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/item_lists.h"
 #include "cells/cell_tree.h"
 
 namespace partita {
@@ -25,12 +26,10 @@ class CellGraph {
   };
 
   /// One more cell after the leaves: all that is beyond the tree's space.
-  [[nodiscard]] std::uint32_t outside() const { return static_cast<std::uint32_t>(starts_.size() - 2); }
+  [[nodiscard]] std::uint32_t outside() const { return static_cast<std::uint32_t>(links_of_.size() - 1); }
   [[nodiscard]] std::span<const Link> links() const { return links_; }
   /// Places in `links`. A leaf that has none has no volume to speak of.
-  [[nodiscard]] std::span<const std::uint32_t> links_of(std::uint32_t cell) const {
-    return std::span(ends_).subspan(starts_[cell], starts_[cell + 1] - starts_[cell]);
-  }
+  [[nodiscard]] std::span<const std::uint32_t> links_of(std::uint32_t cell) const { return links_of_[cell]; }
 
   /// A point inside a leaf that has links.
   [[nodiscard]] Vec3 center_of(std::uint32_t leaf) const;
@@ -51,8 +50,7 @@ class CellGraph {
 
  private:
   std::vector<Link> links_;
-  std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> ends_;
+  ItemLists links_of_;
 };
 
 /// Gives `fill` to each leaf that a flood through the same `blocking` flags did not reach, unless it reached none.

@@ -169,7 +169,7 @@ std::vector<std::uint8_t> find_plain_points(const Soup& soup) {
   const ItemLists corners_at(corners.size(), doubtful.size(), [&](std::size_t i) { return place_of(corners[i]); });
   std::vector<Wedge> wedges;
   for (std::size_t place = 0; place < doubtful.size(); ++place) {
-    const std::span<const std::uint32_t> own = corners_at.of(place);
+    const std::span<const std::uint32_t> own = corners_at[place];
     wedges.clear();
     for (const std::uint32_t i : own) wedges.push_back(wedge_at(soup, corners[i] / 3, corners[i] % 3));
     const bool is_one_operand = soup.operand_of(corners[own.front()] / 3) == soup.operand_of(corners[own.back()] / 3);

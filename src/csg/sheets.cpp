@@ -175,7 +175,7 @@ Faces Sheets::fill(bool wants_triangles, std::vector<Vec3>& positions) const {
     std::vector<Edge> edges;
     for (std::size_t sheet = begin; sheet < end; ++sheet) {
       edges.clear();
-      for (const std::uint32_t edge : of_sheet.of(sheet)) edges.push_back(edges_[edge]);
+      for (const std::uint32_t edge : of_sheet[sheet]) edges.push_back(edges_[edge]);
       if (edges.empty()) continue;
       filler.fill(edges, sheets_[sheet].normal, wants_triangles);
       filler.for_each_face(

@@ -45,7 +45,7 @@ class ChartGrower {
     std::vector<std::uint32_t> seeds(shapes_.size());
     std::iota(seeds.begin(), seeds.end(), 0U);
     std::ranges::stable_sort(seeds, std::greater(), [&](std::uint32_t face) { return shapes_[face].area; });
-    const ItemLists corners_at({points_.ids.begin(), points_.ids.end()}, points_.values.size());
+    const ItemLists corners_at(points_.ids, points_.values.size());
     std::vector<std::uint32_t>& charts = result_.lightmaps.face_charts;
     charts.assign(shapes_.size(), kNone);
     // The last chart that came to each.
@@ -61,7 +61,7 @@ class ChartGrower {
         for (std::size_t i = 0; i < surfaces_[surface].corners.size(); ++i) {
           const std::uint32_t point = points_.ids[first_corners_[surface] + i];
           if (std::exchange(point_marks[point], chart) == chart) continue;
-          for (const std::uint32_t corner : corners_at.of(point)) {
+          for (const std::uint32_t corner : corners_at[point]) {
             const std::uint32_t face = corner_faces_[corner];
             if (charts[face] == kNone && std::exchange(face_marks[face], chart) != chart && suits_chart(face))
               add(face);
@@ -77,7 +77,7 @@ class ChartGrower {
     Vec3 sum;
     Box box;
     FaceShape shape;
-    for (const std::uint32_t piece : pieces_.of(face)) {
+    for (const std::uint32_t piece : pieces_[face]) {
       const Surface& surface = surfaces_[piece];
       if (!surface.takes_light) continue;
       const double area = length(normal_by_area(surface.corners)) / 2;
@@ -96,7 +96,7 @@ class ChartGrower {
     normal_ = shapes_[seed].normal;
     const Vec3 across = perpendicular_to(normal_) * (1 / luxel_size_);
     result_.lightmaps.charts.push_back(
-        {surfaces_[pieces_.of(seed)[0]].corners[0], across.as<float>(), cross(normal_, across).as<float>()});
+        {surfaces_[pieces_[seed][0]].corners[0], across.as<float>(), cross(normal_, across).as<float>()});
     result_.members.emplace_back();
     cells_ = {};
     heights_.clear();
@@ -114,7 +114,7 @@ class ChartGrower {
     const Chart& chart = result_.lightmaps.charts.back();
     bool is_clear = true;
     claims_.clear();
-    for (const std::uint32_t piece : pieces_.of(face)) {
+    for (const std::uint32_t piece : pieces_[face]) {
       const Surface& surface = surfaces_[piece];
       if (!can_hold_luxels(surface, normal_)) continue;
       const LuxelGrid grid = grid_on(chart, Plane::through(surface.corners[0], surface.normal));
@@ -134,7 +134,7 @@ class ChartGrower {
   void add(std::uint32_t face) {
     for (const auto& [cell, height] : claims_) heights_[cell] = heights_[cell].value_or(height);
     result_.lightmaps.face_charts[face] = static_cast<std::uint32_t>(result_.members.size() - 1);
-    for (const std::uint32_t piece : pieces_.of(face)) result_.members.back().push_back(piece);
+    for (const std::uint32_t piece : pieces_[face]) result_.members.back().push_back(piece);
   }
 
   std::span<const Surface> surfaces_;

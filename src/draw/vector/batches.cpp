@@ -9,7 +9,7 @@
 namespace partita::draw {
 
 // By Tarjan's method.
-std::vector<std::uint32_t> knots_of(const Buckets& behind) {
+std::vector<std::uint32_t> knots_of(const ItemLists& behind) {
   struct Frame {
     std::uint32_t unit;
     std::uint32_t next;
@@ -50,8 +50,8 @@ std::vector<std::uint32_t> knots_of(const Buckets& behind) {
 
 // A unit goes as soon as all that is left of it is ready. When none is, what is ready of one goes: by choice, one that
 // must be cut anyway.
-Buckets in_batches(std::span<const std::uint32_t> units, std::span<const Precedence> precedences,
-                   const std::vector<bool>& is_cut_anyway) {
+ItemLists in_batches(std::span<const std::uint32_t> units, std::span<const Precedence> precedences,
+                     const std::vector<bool>& is_cut_anyway) {
   struct UnitState {
     std::vector<std::uint32_t> ready;
     std::uint32_t waiting = 0;
@@ -70,7 +70,7 @@ Buckets in_batches(std::span<const std::uint32_t> units, std::span<const Precede
     queue.insert(place_in_queue(units[item]));
   };
 
-  const Buckets in_front = fronts_of(units.size(), precedences);
+  const ItemLists in_front = fronts_of(units.size(), precedences);
   std::vector<std::uint32_t> waits(units.size());
   for (const Precedence& pair : precedences) ++waits[pair.front];
   for (const std::uint32_t unit : units) ++states[unit].waiting;
@@ -88,7 +88,7 @@ Buckets in_batches(std::span<const std::uint32_t> units, std::span<const Precede
       }
     }
   }
-  return {count, units.size(), [&](std::size_t i) { return batch_of[i]; }};
+  return {batch_of, count};
 }
 
 }  // namespace partita::draw

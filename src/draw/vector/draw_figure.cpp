@@ -1,9 +1,9 @@
 // A figure to shapes. Each opaque face is trimmed to what can be seen of it, so those need no order. Over them go the
 // translucent faces from back to front, and among those the ink.
+#include "base/item_lists.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "draw/camera.h"
-#include "draw/vector/buckets.h"
 #include "draw/vector/compositor.h"
 #include "draw/vector/figure.h"
 #include "draw/vector/ink.h"
@@ -75,8 +75,8 @@ std::size_t count_faces(const Facets& in_order, const MeshPolygons& triangles) {
 /// Then the farthest, so that a rim does not eat into something thin that is in front of it.
 void add_opaque_faces(const Shards& shards, std::span<const std::uint32_t> patch_of, const Patches& patches,
                       Compositor& compositor) {
-  const Buckets shards_of(patches.size(), shards.list.size(),
-                          [&](std::size_t i) { return patch_of[shards.list[i].owner]; });
+  const ItemLists shards_of(shards.list.size(), patches.size(),
+                            [&](std::size_t i) { return patch_of[shards.list[i].owner]; });
   std::vector<std::tuple<bool, double, std::uint32_t>> order(patches.size());
   for (std::uint32_t patch = 0; patch < order.size(); ++patch) {
     const auto is_broad = [&](std::uint32_t shard) { return !is_sliver(shards.outline(shards.list[shard])); };
@@ -138,8 +138,8 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   const Ink ink = draw_ink(figure, outlined_edges(triangles, viewport, edges, options, progress), opaque, layers,
                            viewport, options, progress);
   const Shards shards = visible_shards(layers.facets, opaque, progress, 0.05);
-  const Buckets shards_of(layers.count, shards.list.size(),
-                          [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });
+  const ItemLists shards_of(shards.list.size(), layers.count,
+                            [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });
   for (std::size_t layer = 0; layer < shards_of.size(); ++layer) {
     compositor.add_ink(ink, layer);
     compositor.add_sheet(patches, layers.sources, shards, shards_of[layer]);

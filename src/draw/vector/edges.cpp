@@ -1,8 +1,8 @@
 #include "draw/vector/edges.h"
 
 #include "base/distinct.h"
+#include "base/item_lists.h"
 #include "draw/outlines.h"
-#include "draw/vector/buckets.h"
 #include "draw/vector/heartbeat.h"
 #include "geom/box_index.h"
 
@@ -49,7 +49,7 @@ class EdgeFinder {
     const auto edges = find_distinct(wings_.size(), [&](std::size_t i) {
       return std::array{wings_[i].from, wings_[i].to};
     });
-    const Buckets wings_at(edges.values.size(), wings_.size(), [&](std::size_t i) { return edges.ids[i]; });
+    const ItemLists wings_at(edges.ids, edges.values.size());
     std::vector<std::uint32_t> lone;
     for (std::size_t edge = 0; edge < wings_at.size(); ++edge) {
       const std::span<const std::uint32_t> wings = wings_at[edge];
@@ -156,7 +156,7 @@ class EdgeFinder {
   /// Trails start where an odd number of edges meet, since they must end there too.
   [[nodiscard]] std::vector<OutlinedEdge> chained() const {
     const auto place_of = [&](std::size_t end) { return end % 2 == 0 ? found_[end / 2].from : found_[end / 2].to; };
-    const Buckets ends_at(places_.size(), 2 * found_.size(), place_of);
+    const ItemLists ends_at(2 * found_.size(), places_.size(), place_of);
     std::vector<std::uint32_t> passed(places_.size());
     std::vector<bool> is_drawn(found_.size());
     std::vector<OutlinedEdge> edges;

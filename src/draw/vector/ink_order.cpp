@@ -4,7 +4,7 @@
 #include <numeric>
 #include <optional>
 
-#include "draw/vector/buckets.h"
+#include "base/item_lists.h"
 
 namespace partita::draw {
 namespace {
@@ -66,7 +66,7 @@ class InkSorter {
   Ink finish(const Projection& projection, bool has_many_colors) && {
     if (has_many_colors) find_contests(projection);
     choose_slots();
-    const Buckets coats = lay_coats(has_many_colors ? std::optional(InkMap(projection)) : std::nullopt);
+    const ItemLists coats = lay_coats(has_many_colors ? std::optional(InkMap(projection)) : std::nullopt);
     Ink ink;
     for (std::size_t coat = 1; coat < coats.size(); ++coat) {
       const InkMark& mark = marks_[coats[coat][0]];
@@ -91,7 +91,7 @@ class InkSorter {
 
   /// Sorts the marks into coats, each of one pen in one slot. From the farthest, a mark goes in its pen's first coat
   /// that is over the other inks where it lies.
-  [[nodiscard]] Buckets lay_coats(std::optional<InkMap> map) const {
+  [[nodiscard]] ItemLists lay_coats(std::optional<InkMap> map) const {
     std::vector<std::uint32_t> order(marks_.size());
     std::iota(order.begin(), order.end(), 0U);
     std::ranges::sort(order, {}, [&](std::uint32_t i) {
@@ -112,7 +112,7 @@ class InkSorter {
       coats[i] = *std::ranges::upper_bound(own, under);
       if (has_rivals) map->add(mark.box, ink_of(mark), coats[i]);
     }
-    return {count + 1, marks_.size(), [&](std::size_t i) { return coats[i]; }};
+    return {coats, count + 1};
   }
 
   /// Keeps a line in one slot for as long as one will do. Each mark's is left in `earliest`.

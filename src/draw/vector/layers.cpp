@@ -3,8 +3,8 @@
 #include <atomic>
 #include <numeric>
 
+#include "base/item_lists.h"
 #include "base/parallel.h"
-#include "draw/vector/buckets.h"
 #include "draw/vector/cover.h"
 #include "draw/vector/heartbeat.h"
 #include "partita/build.h"
@@ -83,14 +83,14 @@ class LayerSorter {
       if (pair.back == precedences[i - 1].front && pair.front == precedences[i - 1].back)
         is_crossed_[units_[pair.back]] = is_crossed_[units_[pair.front]] = true;
     }
-    const Buckets behind(
-        unit_count, precedences.size(), [&](std::size_t i) { return units_[precedences[i].front]; },
+    const ItemLists behind(
+        precedences.size(), unit_count, [&](std::size_t i) { return units_[precedences[i].front]; },
         [&](std::size_t i) { return units_[precedences[i].back]; });
     knots_ = knots_of(behind);
   }
 
   LayerGraph sort(const Polygons& triangles) && {
-    const Buckets members(knots_.size(), facets_.size(), [&](std::size_t i) { return knot_of(i); });
+    const ItemLists members(facets_.size(), knots_.size(), [&](std::size_t i) { return knot_of(i); });
     const auto is_tangled = [&](std::size_t knot) {
       return std::ranges::any_of(members[knot], [&](std::uint32_t i) { return units_[i] != units_[members[knot][0]]; });
     };
@@ -116,7 +116,7 @@ class LayerSorter {
     const auto in_knots_end = std::stable_partition(precedences.begin(), precedences.end(), is_in_one_knot);
     std::vector<std::uint32_t> units(layers_.sources.size());
     std::ranges::transform(layers_.sources, units.begin(), [&](std::uint32_t source) { return units_[source]; });
-    const Buckets batches = in_batches(units, {precedences.begin(), in_knots_end}, is_crossed_);
+    const ItemLists batches = in_batches(units, {precedences.begin(), in_knots_end}, is_crossed_);
 
     layers_.layer_of.resize(units.size());
     for (; layers_.count < batches.size(); ++layers_.count) {

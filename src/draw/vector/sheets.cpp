@@ -14,8 +14,8 @@ std::vector<std::uint32_t> sheets_of(const LayerGraph& graph, const Surfaces& su
   const Layers& layers = graph.layers;
   std::vector<std::uint32_t> heads(layers.count);
   for (std::size_t i = 0; i < layers.sources.size(); ++i) heads[layers.layer_of[i]] = surfaces.heads[layers.sources[i]];
-  const Buckets batches = in_batches(heads, graph.precedences, std::vector<bool>(surfaces.heads.size()));
-  const Buckets in_front = fronts_of(layers.count, graph.precedences);
+  const ItemLists batches = in_batches(heads, graph.precedences, std::vector<bool>(surfaces.heads.size()));
+  const ItemLists in_front = fronts_of(layers.count, graph.precedences);
   std::vector<std::uint32_t> sheets(layers.count);
   for (std::size_t batch = 0; batch < batches.size(); ++batch) {
     std::uint32_t sheet = 0;
@@ -33,7 +33,7 @@ Layers gathered(const LayerGraph& graph, const Facets& facets, std::span<const s
                 const Surfaces& surfaces) {
   const std::vector<std::uint32_t> sheets = sheets_of(graph, surfaces);
   const Layers& layers = graph.layers;
-  const Buckets pieces_of(facets.size(), layers.sources.size(), [&](std::size_t i) { return layers.sources[i]; });
+  const ItemLists pieces_of(layers.sources, facets.size());
   const auto sheet_of = [&](std::uint32_t piece) { return sheets[layers.layer_of[piece]]; };
   Layers sorted;
   for (std::uint32_t facet = 0; facet < facets.size(); ++facet) {
@@ -51,7 +51,7 @@ Layers gathered(const LayerGraph& graph, const Facets& facets, std::span<const s
 }
 
 std::size_t count_shapes(const Layers& sheets, const Patches& patches) {
-  const Buckets pieces_of(sheets.count, sheets.layer_of.size(), [&](std::size_t i) { return sheets.layer_of[i]; });
+  const ItemLists pieces_of(sheets.layer_of, sheets.count);
   std::vector<VectorGradient> gradients;
   std::size_t count = 0;
   for (std::size_t sheet = 0; sheet < sheets.count; ++sheet)

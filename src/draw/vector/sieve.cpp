@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "base/buffer.h"
+#include "base/item_lists.h"
 #include "base/parallel.h"
 #include "draw/outlines.h"
-#include "draw/vector/buckets.h"
 #include "draw/vector/cover.h"
 #include "draw/vector/heartbeat.h"
 
@@ -96,7 +96,7 @@ std::vector<std::uint32_t> in_tiles(const Facets& facets, std::span<const std::u
     const GridPoint place = facets.boxes[chosen[i]].min - all.min;
     return static_cast<std::size_t>((place.y >> shift) * kTilesAcross + (place.x >> shift));
   };
-  const Buckets tiles(kTilesAcross * kTilesAcross, chosen.size(), tile_of, [&](std::size_t i) { return chosen[i]; });
+  const ItemLists tiles(chosen.size(), kTilesAcross * kTilesAcross, tile_of, [&](std::size_t i) { return chosen[i]; });
   return {tiles.all().begin(), tiles.all().end()};
 }
 

@@ -3,7 +3,7 @@
 #include "base/decimal.h"
 #include "base/distinct.h"
 #include "base/groups.h"
-#include "draw/vector/buckets.h"
+#include "base/item_lists.h"
 
 namespace partita::draw {
 namespace {
@@ -45,7 +45,7 @@ std::vector<FacetSide> sides_of(const Facets& facets) {
 Surfaces::Surfaces(const Facets& facets, const Viewport& viewport) : heads(facets.size()) {
   const std::vector<FacetSide> sides = sides_of(facets);
   const auto lines = find_distinct(sides.size(), [&](std::size_t i) { return sides[i].ends; });
-  const Buckets along(lines.values.size(), sides.size(), [&](std::size_t i) { return lines.ids[i]; });
+  const ItemLists along(lines.ids, lines.values.size());
   const auto do_meet = [&](const FacetSide& a, const FacetSide& b) {
     const auto are_level = [&](double one, double other) {
       return std::max(one, other) <= viewport.lifted({0, 0, std::min(one, other)}, kWidestTie).start;

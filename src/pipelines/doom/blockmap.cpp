@@ -92,7 +92,6 @@ BlockGrid::BlockGrid(const Map& map) {
   };
   std::vector<Entry> entries;
   entries.reserve(2 * map.lines.size());
-  starts_.resize(std::size_t{columns_} * rows_ + 2);
   for (std::uint32_t line = 0; line < map.lines.size(); ++line) {
     const auto end_of = [&](unsigned end) {
       const Point at = map.vertices[map.lines[line].vertices[end]];
@@ -107,16 +106,13 @@ BlockGrid::BlockGrid(const Map& map) {
       const double rise = (row + 1.0) * kCellSize - a.y;
       const double x = row == last ? b.x : a.x + (b.x - a.x) * rise / (b.y - a.y);
       const std::uint32_t left = std::min(cell_of(std::max(x, 0.0)), columns_ - 1);
-      for (std::uint32_t column = std::min(entered, left); column <= std::max(entered, left); ++column) {
+      for (std::uint32_t column = std::min(entered, left); column <= std::max(entered, left); ++column)
         entries.push_back({row * columns_ + column, line});
-        ++starts_[entries.back().cell + 2];
-      }
       entered = left;
     }
   }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  lines_.resize(entries.size());
-  for (const Entry entry : entries) lines_[starts_[entry.cell + 1]++] = entry.line;
+  lines_ = {entries.size(), std::size_t{columns_} * rows_, [&](std::size_t i) { return entries[i].cell; },
+            [&](std::size_t i) { return entries[i].line; }};
 }
 
 std::string blockmap_lump(const Map& map, const BlockGrid& grid) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/item_lists.h"
 #include "formats/doom/map.h"
 
 namespace partita::doom {
@@ -20,16 +21,13 @@ class BlockGrid {
   [[nodiscard]] Point origin() const { return origin_; }
   [[nodiscard]] std::uint32_t columns() const { return columns_; }
   [[nodiscard]] std::uint32_t rows() const { return rows_; }
-  [[nodiscard]] std::span<const std::uint32_t> lines_in(std::size_t cell) const {
-    return {lines_.data() + starts_[cell], lines_.data() + starts_[cell + 1]};
-  }
+  [[nodiscard]] std::span<const std::uint32_t> lines_in(std::size_t cell) const { return lines_[cell]; }
 
  private:
   Point origin_;
   std::uint32_t columns_ = 1;
   std::uint32_t rows_ = 1;
-  std::vector<std::uint32_t> starts_;
-  std::vector<std::uint32_t> lines_;
+  ItemLists lines_;
 };
 
 /// The original engine reads the offsets of a blockmap as signed.
