@@ -1,5 +1,5 @@
 // Time and memory for each face, at the usual size and at ten times that.
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/build.h"
 #include "partita/mesh_files.h"
 #include "support/bench.h"

@@ -12,10 +12,10 @@ void Carver::start(const Polygon& face, const SolidSet& solids, std::span<const 
   scratch_.clear();
   solids_ = &solids;
   reach_ = reach;
-  pieces_.assign(1, {&face, padded(face.bounds(), reach)});
+  pieces_.assign(1, {&face, face.bounds().grown(reach)});
   near_.clear();
   for (const std::uint32_t index : neighbours) {
-    if (overlap(pieces_[0].box, solids[index].box)) near_.push_back(index);
+    if (pieces_[0].box.meets(solids[index].box)) near_.push_back(index);
   }
 }
 
@@ -81,7 +81,7 @@ bool Carver::take_from(const Piece& piece, const Crossing& crossing) {
     if (side == Side::kBack) continue;
     if (side != Side::kSpanning) return false;
     const Halves halves = rest->cut(*cutter, scratch_);
-    left_over_.push_back({halves.front, padded(halves.front->bounds(), reach_)});
+    left_over_.push_back({halves.front, halves.front->bounds().grown(reach_)});
     rest = halves.back;
   }
   taken_.push_back({rest, crossing.solid, gap_});
@@ -94,7 +94,7 @@ void Carver::subtract_crossings() {
   const auto put_aside = [&](const Piece& piece, std::size_t first, std::size_t end) {
     const std::size_t start = lists_.size();
     for (std::size_t i = first; i < end; ++i) {
-      if (const std::uint32_t crossing = lists_[i]; overlap(piece.box, (*solids_)[crossings_[crossing].solid].box))
+      if (const std::uint32_t crossing = lists_[i]; piece.box.meets((*solids_)[crossings_[crossing].solid].box))
         lists_.push_back(crossing);
     }
     unfinished_.push_back({piece, start, lists_.size()});
@@ -125,7 +125,7 @@ Boundary carve_faces(const SolidSet& solids, double slack, std::int32_t reach, c
     Carver carver(slack, writers[begin / kSolidsAtOnce].arena);
     std::vector<std::uint32_t> neighbours;
     for (auto solid = static_cast<std::uint32_t>(begin); solid < end; ++solid) {
-      solids.find(padded(solids[solid].box, reach), neighbours);
+      solids.find(solids[solid].box.grown(reach), neighbours);
       std::erase(neighbours, solid);
       for (const Polygon* face : solids[solid].faces) {
         if (face == nullptr) continue;

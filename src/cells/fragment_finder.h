@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "partita/runtime/tree_view.h"
+#include "tree/fragment_box.h"
 
 namespace partita {
 
@@ -37,7 +38,7 @@ class FragmentFinder {
   explicit FragmentFinder(const TreeView& tree)
       : tree_(tree), boxes_(tree.fragments.size()), group_boxes_(tree.fragments.size() / kGroup + 1) {
     for (std::size_t i = 0; i < boxes_.size(); ++i) {
-      for (const Vec3f vertex : tree.vertices_of(tree.fragments[i])) boxes_[i].add(vertex);
+      boxes_[i] = box_of(tree, tree.fragments[i]);
       group_boxes_[i / kGroup].add(boxes_[i]);
     }
   }

@@ -16,7 +16,7 @@ Interior::Interior(const SolidSet& walls, std::span<const Vec3> seeds, std::int3
                    const Context& context)
     : hairline_(hairline),
       boundary_(slack > 0 ? boundary_of_union(walls, slack, hairline, {})
-                          : boundary_of_union(grow_all(walls.all(), padded({{}, {}}, hairline / 2), 0, false, storage_),
+                          : boundary_of_union(grow_all(walls.all(), cube_round({}, hairline / 2), 0, false, storage_),
                                               0, 0, {})),
       tree_(boundary_.parts, walls.box_with_margin(128 * hairline), slack, context),
       graph_(tree_),

@@ -65,7 +65,7 @@ std::vector<const CellGraph::Link*> find_holes(const CellGraph& graph, const std
   std::ranges::stable_sort(cut, std::greater(), &CellGraph::Link::area);
   std::vector<GridBox> boxes;
   boxes.reserve(cut.size());
-  for (const CellGraph::Link* link : cut) boxes.push_back(padded(link->box, hairline));
+  for (const CellGraph::Link* link : cut) boxes.push_back(link->box.grown(hairline));
   const BoxIndex index(boxes);
 
   std::vector<const CellGraph::Link*> holes;

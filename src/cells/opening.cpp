@@ -80,7 +80,7 @@ int sides_walled(const SolidSet& walls, Vec3 point) {
 std::optional<Opening> opening_at(const SolidSet& walls, Vec3 point, double widest) {
   std::vector<std::uint32_t> near;
   const GridPoint nearest = round_to_integers(point);
-  walls.find(padded({nearest, nearest}, static_cast<std::int32_t>(widest)), near);
+  walls.find(cube_round(nearest, static_cast<std::int32_t>(widest)), near);
   Opening opening{point, widest};
   const std::vector<NearWall> closest = nearest_walls(walls, near, point);
   // A line may miss two sharp edges that face each other.

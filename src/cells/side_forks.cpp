@@ -55,8 +55,6 @@ class SideForker {
     return forks_.add(*edge, links[0], links[1], area_of(region));
   }
 
-  static double area_of(const Corners& corners) { return corners.empty() ? 0 : length(normal_by_area(corners)) / 2; }
-
  private:
   static constexpr int kDeepest = 40;
   static constexpr std::size_t kMostTried = 6;
@@ -153,7 +151,7 @@ class SideForker {
 Link fork_side(const Corners& side, Vec3 normal, std::span<const Patch> patches, double margin, ForkTree& forks) {
   std::vector<SideForker::Piece> pieces;
   for (std::uint32_t patch = 0; patch < patches.size(); ++patch)
-    pieces.push_back({patches[patch].corners, patch, SideForker::area_of(patches[patch].corners)});
+    pieces.push_back({patches[patch].corners, patch, area_of(patches[patch].corners)});
   return forks.pack(SideForker(normal, patches, margin, forks).fork(side, std::move(pieces), 0));
 }
 

@@ -16,7 +16,7 @@ SolidSet::SolidSet(std::vector<Polytope> solids) : solids_(std::move(solids)) {
 
 void SolidSet::find(Vec3 point, double margin, std::vector<std::uint32_t>& found) const {
   const GridPoint nearest = round_to_integers(point);
-  find(padded({nearest, nearest}, static_cast<std::int32_t>(margin) + 1), found);
+  find(cube_round(nearest, static_cast<std::int32_t>(margin) + 1), found);
   std::erase_if(found, [&](std::uint32_t index) { return !solids_[index].holds(point, margin); });
 }
 

@@ -18,7 +18,7 @@ class SolidSet {
   [[nodiscard]] std::span<const Polytope> all() const { return solids_; }
   /// Never empty.
   [[nodiscard]] GridBox box_with_margin(std::int32_t margin) const {
-    return padded(box_.empty() ? GridBox{{}, {}} : box_, margin);
+    return (box_.empty() ? GridBox{{}, {}} : box_).grown(margin);
   }
 
   /// The solids whose boxes touch `box`.

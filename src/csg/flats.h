@@ -5,9 +5,6 @@
 
 namespace partita::csg {
 
-/// In grid steps: how far from flat snapping can make a face.
-inline constexpr double kSnappedBend = 4;
-
 struct Flats {
   /// For each triangle that was given.
   std::vector<std::uint32_t> of_triangle;

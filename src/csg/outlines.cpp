@@ -4,7 +4,7 @@
 #include "base/distinct.h"
 #include "csg/face_cutter.h"
 #include "csg/region_faces.h"
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 
 namespace partita {

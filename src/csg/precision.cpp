@@ -8,7 +8,7 @@
 #include "base/distinct.h"
 #include "base/floats.h"
 #include "geom/corners.h"
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 
 namespace partita::csg {

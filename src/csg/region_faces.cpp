@@ -214,14 +214,13 @@ void RegionFiller::merge_convex() {
 }
 
 void RegionFiller::outline(std::span<const Edge> edges, Vec3 normal) {
-  const int axis = dominant_axis(normal);
-  const int across = (axis + (normal[axis] > 0 ? 1 : 2)) % 3;
+  const FlatAxes axes(normal);
   flat_.clear();
   links_.clear();
   for (const Edge& edge : edges) {
     const Vector3<std::int64_t> point = points_[edge.from].as<std::int64_t>();
     links_.push_back({.corner = static_cast<std::uint32_t>(flat_.size()), .is_in_face = true});
-    flat_.push_back({point[across], point[3 - axis - across]});
+    flat_.push_back({point[axes.right], point[axes.up]});
   }
   link_edges(edges);
 }

@@ -41,7 +41,7 @@ class Shell {
     std::vector<std::uint32_t> near;
     for (std::size_t i = 0; i < open.size(); ++i) {
       if (groups.head_of(open[i].from) != open[i].from) continue;
-      index.find(padded(boxes[i], static_cast<std::int32_t>(width)), near);
+      index.find(boxes[i].grown(static_cast<std::int32_t>(width)), near);
       for (const std::uint32_t other : near) groups.join(open[i].from, open[other].from);
     }
     for (Triple& triangle : triangles) {

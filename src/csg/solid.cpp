@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 #include "csg/boolean.h"
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 
 namespace partita {

@@ -6,7 +6,6 @@
 #include <unordered_map>
 
 #include "base/distinct.h"
-#include "csg/flats.h"
 #include "csg/precision.h"
 #include "csg/spots.h"
 #include "geom/face_splitter.h"

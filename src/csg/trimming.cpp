@@ -2,7 +2,7 @@
 
 #include "csg/soup.h"
 #include "geom/corners.h"
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 
 namespace partita::csg {

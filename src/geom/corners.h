@@ -1,6 +1,7 @@
 // Convex polygons and segments in doubles, for work that has a margin and so needs no exact cuts.
 #pragma once
 
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -15,6 +16,11 @@ inline Box box_of_corners(std::span<const Vec3> corners) {
   Box box;
   for (const Vec3 corner : corners) box.add(corner);
   return box;
+}
+
+/// There must be at least one.
+inline Vec3 mean_of(std::span<const Vec3> corners) {
+  return std::accumulate(corners.begin(), corners.end(), Vec3{}) * (1.0 / static_cast<double>(corners.size()));
 }
 
 /// A shape that crosses the plane by no more than `slack` is not cut, and one on it goes in front.
@@ -34,6 +40,8 @@ Vec3 perpendicular_to(Vec3 normal);
 
 /// Towards the front, and as long as twice the area, or as the segment.
 Vec3 normal_by_area(std::span<const Vec3> corners);
+
+inline double area_of(std::span<const Vec3> polygon) { return length(normal_by_area(polygon)) / 2; }
 
 bool is_wider_than(std::span<const Vec3> corners, double width);
 

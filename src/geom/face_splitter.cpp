@@ -10,8 +10,6 @@ namespace {
 /// few digits of its numbers explain that.
 constexpr double kFlatShare = 1e-4;
 constexpr double kRoundedFlatShare = 1e-2;
-/// In grid steps, how far from flat snapping alone can make a face.
-constexpr double kSnapBend = 4;
 
 /// The coarsest rounding that all of `values` may have been through: to some decimal places, or first to floats.
 double rounding_of(std::span<const double> values) {
@@ -30,12 +28,6 @@ double rounding_of(std::span<const double> values) {
 }
 
 }  // namespace
-
-Box box_of(const Mesh& mesh) {
-  Box box;
-  for (const std::uint32_t position : mesh.corners) box.add(mesh.positions[position]);
-  return box;
-}
 
 std::optional<PlaneEquation> FaceSplitter::plan_polygon(std::size_t face) {
   points_.clear();
@@ -86,7 +78,7 @@ bool FaceSplitter::is_flat(GridVector area_normal) const {
     bend = std::max(bend, std::abs(plane.distance(point.as<double>())));
   }
   const double size = length(box.size());
-  if (bend <= std::max(kFlatShare * size, kSnapBend)) return true;
+  if (bend <= std::max(kFlatShare * size, kSnappedBend)) return true;
   return bend <= kRoundedFlatShare * size && fan_folds() && bend * grid_.step() <= 2 * coarsest_rounding();
 }
 
@@ -102,11 +94,9 @@ double FaceSplitter::coarsest_rounding() const {
 }
 
 void FaceSplitter::project(GridVector normal) {
-  const int axis = dominant_axis(normal);
-  const int across = (axis + (normal[axis] > 0 ? 1 : 2)) % 3;
-  const int up = 3 - axis - across;
+  const FlatAxes axes(normal);
   outline_.clear();
-  for (const GridPoint point : points_) outline_.push_back({point[across], point[up]});
+  for (const GridPoint point : points_) outline_.push_back({point[axes.right], point[axes.up]});
 }
 
 bool FaceSplitter::fan_folds() const {

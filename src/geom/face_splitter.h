@@ -12,9 +12,6 @@
 
 namespace partita {
 
-/// The box around the positions that faces use.
-[[nodiscard]] Box box_of(const Mesh& mesh);
-
 /// The ways to keep a face of more than three corners in one piece.
 struct WholeFaces {
   bool allowed = true;

@@ -18,15 +18,21 @@ constexpr GridPoint round_to_integers(Vec3 point) {
   return Vec3{round_to_integer(point.x), round_to_integer(point.y), round_to_integer(point.z)}.as<std::int32_t>();
 }
 
-constexpr GridBox padded(const GridBox& box, std::int32_t margin) {
-  return {box.min - GridPoint{margin, margin, margin}, box.max + GridPoint{margin, margin, margin}};
-}
+constexpr GridBox cube_round(GridPoint center, std::int32_t reach) { return GridBox{center, center}.grown(reach); }
 
-/// Touching counts.
-constexpr bool overlap(const GridBox& a, const GridBox& b) {
-  return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x && b.min.y <= a.max.y &&
-         b.min.z <= a.max.z;
-}
+/// In grid steps: how far from flat snapping can make a face.
+inline constexpr double kSnappedBend = 4;
+
+/// How a plane is seen along its dominant axis, from the front: what runs counter-clockwise on it still does so.
+struct FlatAxes {
+  template <class T>
+  explicit constexpr FlatAxes(Vector3<T> normal)
+      : depth(dominant_axis(normal)), right((depth + (normal[depth] > 0 ? 1 : 2)) % 3), up(3 - depth - right) {}
+
+  int depth;
+  int right;
+  int up;
+};
 
 class Grid {
  public:

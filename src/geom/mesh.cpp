@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 #include "partita/runtime/lightmap.h"
 
@@ -76,6 +77,12 @@ void validate(const Mesh& mesh) {
                    index_below(mesh.materials.size()));
   require_optional(mesh.face_objects, mesh.face_count(), "face_objects", "there is no such object",
                    index_below(mesh.objects.size()));
+}
+
+Box box_of(const Mesh& mesh) {
+  Box box;
+  for (const std::uint32_t position : mesh.corners) box.add(mesh.positions[position]);
+  return box;
 }
 
 Mesh triangulate(const Mesh& mesh) {

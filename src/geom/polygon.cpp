@@ -121,7 +121,7 @@ const Polygon* Polygon::from_points(Arena& arena, const GridPlane& support, std:
 }
 
 const Polygon* Polygon::covering(Arena& arena, const GridPlane& plane, int dimensions) {
-  if (dimensions == 3) return across(arena, plane, padded({{}, {}}, kGridLimit));
+  if (dimensions == 3) return across(arena, plane, cube_round({}, kGridLimit));
   const int axis = dominant_axis(plane.exact.normal);
   const std::int32_t reach = plane.exact.normal[axis] > 0 ? kGridLimit : -kGridLimit;
   std::array<GridPoint, 2> points{};

@@ -93,7 +93,7 @@ const Polygon* PolytopeMaker::face_on(const Polytope& solid, std::size_t index, 
 }
 
 Polytope PolytopeMaker::from_planes(std::span<const GridPlane> planes, std::uint32_t first_face) {
-  GridBox limits = padded({{}, {}}, kGridLimit);
+  GridBox limits = cube_round({}, kGridLimit);
   for (const GridPlane& plane : planes) {
     if (!is_axial(plane)) continue;
     const int axis = plane.axis();

@@ -28,7 +28,7 @@ BouncePoints::BouncePoints(const Scene& scene) : scene_(scene) {
   for (const Surface& surface : scene.surfaces) {
     Point& point = points_.emplace_back();
     if (surface.albedo == Rgb{}) continue;
-    point = {centroid_of(surface.corners) + surface.normal * scene.lift, length(normal_by_area(surface.corners)) / 2};
+    point = {centroid_of(surface.corners) + surface.normal * scene.lift, area_of(surface.corners)};
     for (const Vec3 corner : surface.corners)
       point.reach = std::max(point.reach, kFarInRadii * length(corner - point.middle));
   }

@@ -80,7 +80,7 @@ class ChartGrower {
     for (const std::uint32_t piece : pieces_[face]) {
       const Surface& surface = surfaces_[piece];
       if (!surface.takes_light) continue;
-      const double area = length(normal_by_area(surface.corners)) / 2;
+      const double area = area_of(surface.corners);
       if (shape.normal == Vec3{}) shape.normal = surface.normal;
       sum = sum + surface.normal * area;
       shape.area += area;

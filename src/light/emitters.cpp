@@ -93,7 +93,7 @@ void add_emitters(std::span<const Rgb> glows, double least_spacing, Scene& scene
   constexpr double kUsualLamps = 128;
   double area = 0;
   for (std::size_t i = 0; i < glows.size(); ++i)
-    area += brightest(glows[i]) > 0 ? length(normal_by_area(scene.surfaces[i].corners)) / 2 : 0;
+    area += brightest(glows[i]) > 0 ? area_of(scene.surfaces[i].corners) : 0;
   const double spacing = std::max(least_spacing, std::sqrt(area / kUsualLamps));
   GlowingPieces pieces;
   for (std::size_t i = 0; i < glows.size(); ++i) {

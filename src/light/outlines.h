@@ -1,16 +1,11 @@
 // Small things to do with the outline of a surface.
 #pragma once
 
-#include <numeric>
 #include <optional>
 
 #include "geom/corners.h"
 
 namespace partita::lighting {
-
-inline Vec3 mean_of(const Corners& corners) {
-  return std::accumulate(corners.begin(), corners.end(), Vec3{}) * (1.0 / static_cast<double>(corners.size()));
-}
 
 /// The mean of all its area, or of its corners if it has none.
 inline Vec3 centroid_of(const Corners& corners) {

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "geom/corners.h"
 #include "partita/error.h"
 #include "scene/drop.h"
 #include "scene/places.h"
@@ -46,12 +47,6 @@ View view_from_root(const View& view, const Transform& to_world, std::vector<Pla
   local.front_to_back = false;
   local.frustum = planes;
   return local;
-}
-
-Vec3 mean_of(std::span<const Vec3> points) {
-  Vec3 sum;
-  for (const Vec3& point : points) sum = sum + point * (1 / static_cast<double>(points.size()));
-  return sum;
 }
 
 /// This also takes the overlays to the world's coordinates.

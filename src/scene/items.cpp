@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/error.h"
 
 namespace partita::scene {

@@ -78,9 +78,7 @@ bool FaceMerger::join_neighbours() {
 std::span<const Polygon* const> FaceMerger::merge(std::span<const Polygon* const> pieces, const GridPlane& support,
                                                   std::uint32_t face, Arena& arena) {
   if (pieces.size() == 1 && pieces[0]->support().faces_as(support)) return pieces;
-  const int axis = dominant_axis(support.exact.normal);
-  const int right = (axis + (support.exact.normal[axis] > 0 ? 1 : 2)) % 3;
-  const int up = 3 - axis - right;
+  const auto [depth, right, up] = FlatAxes(support.exact.normal);
 
   points_.clear();
   outlines_.clear();
@@ -101,7 +99,7 @@ std::span<const Polygon* const> FaceMerger::merge(std::span<const Polygon* const
   for (const Outline& outline : outlines_) {
     corners_.assign(outline.source != nullptr ? 0 : outline.size, {});
     for (std::size_t i = 0; i < corners_.size(); ++i) {
-      corners_[i][axis] = support.position();
+      corners_[i][depth] = support.position();
       corners_[i][right] = points_[outline.first + i].x;
       corners_[i][up] = points_[outline.first + i].y;
     }

@@ -21,7 +21,7 @@ class Welder {
 
   std::uint32_t add(Vec3 point) {
     const GridPoint nearest = round_to_integers(point);
-    const GridBox around = padded({nearest, nearest}, tolerance_);
+    const GridBox around = cube_round(nearest, tolerance_);
     const GridPoint low = cube_of(around.min);
     const GridPoint high = cube_of(around.max);
     for (std::int32_t x = low.x; x <= high.x; ++x) {
@@ -88,7 +88,7 @@ class EdgeFiller {
     const std::span<const std::uint32_t> corners = welded_.corners_of(face);
     GridBox box;
     for (const std::uint32_t corner : corners) box.add(round_to_integers(welded_.points[corner]));
-    index_.find(padded(box, tolerance_ + 1), near_);
+    index_.find(box.grown(tolerance_ + 1), near_);
     filled_.assign(corners.begin(), corners.end());
     if (near_.size() == corners.size()) return filled_;
 

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.h"
+#include "tree/fragment_box.h"
 
 namespace partita {
 namespace {
@@ -16,9 +17,8 @@ Buffer<Boxf> own_boxes(const TreeView& tree, std::span<const Record> records) {
   Buffer<Boxf> boxes(records.size());
   parallel_each(records.size(), kRecordsPerTask, [&](std::size_t i) {
     Boxf box;
-    for (const Fragment& fragment : tree.fragments.subspan(records[i].first_fragment, records[i].fragment_count())) {
-      for (const Vec3f vertex : tree.vertices_of(fragment)) box.add(vertex);
-    }
+    for (const Fragment& fragment : tree.fragments.subspan(records[i].first_fragment, records[i].fragment_count()))
+      box.add(box_of(tree, fragment));
     boxes[i] = box;
   });
   return boxes;

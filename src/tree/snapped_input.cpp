@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "geom/mesh_box.h"
 #include "partita/build.h"
 #include "partita/error.h"
 #include "tree/passable.h"

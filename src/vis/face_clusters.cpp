@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "partita/error.h"
 #include "partita/visibility.h"
+#include "tree/fragment_box.h"
 #include "vis/bit_rows.h"
 
 namespace partita {
@@ -72,9 +73,7 @@ struct Member {
 std::vector<Member> members_of(const TreeView& tree, const std::vector<bool>& left_out) {
   std::vector<Member> members(tree.info.input_faces);
   for (std::uint32_t face = 0; face < members.size(); ++face) members[face].face = face;
-  for (const Fragment& fragment : tree.fragments) {
-    for (const Vec3f vertex : tree.vertices_of(fragment)) members[fragment.face].box.add(vertex);
-  }
+  for (const Fragment& fragment : tree.fragments) members[fragment.face].box.add(box_of(tree, fragment));
   const std::vector<Watchers> watchers = watchers_of_cells(tree);
   for_each_face_in_cell(tree,
                         [&](std::uint32_t column, std::uint32_t face) { members[face].watchers |= watchers[column]; });

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "base/parallel.h"
+#include "geom/corners.h"
 #include "vis/hulls.h"
 
 namespace partita {
@@ -130,8 +131,7 @@ struct FlatPortal {
 
 std::vector<FlatPortal> merge_portals(const PortalGraph& graph, std::span<const std::uint32_t> cluster_of_cell,
                                       bool keep_apart) {
-  Box box;
-  for (const Vec3 corner : graph.corners) box.add(corner);
+  const Box box = box_of_corners(graph.corners);
   const double extent = box.size()[dominant_axis(box.size())];
   const double scale = extent > 0 ? std::ldexp(1.0, -std::ilogb(extent) - 1) : 1;
 

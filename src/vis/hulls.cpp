@@ -14,7 +14,7 @@ PieceHull hull_round(std::span<const Corners> pieces, const Plane& plane) {
   PieceHull hull;
   std::vector<Vec2> points;
   for (const Corners& piece : pieces) {
-    hull.filled += length(normal_by_area(piece)) / 2;
+    hull.filled += area_of(piece);
     for (const Vec3 corner : piece) points.push_back({dot(corner, right), dot(corner, up)});
   }
   std::vector<Vec2> outline;
@@ -82,7 +82,7 @@ std::vector<PieceHull> tight_hulls(std::span<Corners> pieces, const Plane& plane
     waiting.pop_back();
     PieceHull hull = hull_round(some, plane);
     if (hull.corners.size() < 3) continue;
-    if (some.size() == 1 || length(normal_by_area(hull.corners)) / 2 <= looseness * hull.filled) {
+    if (some.size() == 1 || area_of(hull.corners) <= looseness * hull.filled) {
       hulls.push_back(std::move(hull));
     } else {
       const std::size_t count = part_pieces(some);

@@ -40,10 +40,8 @@ DividedSpace divide_by_occluders(const TreeView& tree, const Box& bounds, const 
   std::vector<FlatPatch> patches = largest_patches(tree, opaque, budget.leaves);
   // A cell that a door ran through would be seen whole from either side.
   for (const DoorPiece& piece : doors.pieces) {
-    Box box;
-    for (const Vec3 corner : piece.corners) box.add(corner);
-    if (piece.corners.size() > 2 && bounds.holds(box))
-      patches.push_back({piece.plane, piece.corners, length(normal_by_area(piece.corners)) / 2});
+    if (piece.corners.size() > 2 && bounds.holds(box_of_corners(piece.corners)))
+      patches.push_back({piece.plane, piece.corners, area_of(piece.corners)});
   }
   std::ranges::stable_sort(patches, std::greater(), &FlatPatch::area);
   const OccluderTree fine_tree = occluder_tree(patches, bounds, flatness_of(tree), budget);

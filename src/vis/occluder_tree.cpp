@@ -20,9 +20,7 @@ GridPlane plane_on(const Grid& grid, const Plane& plane) {
 /// Null if snapping leaves no area. The hull is taken again, because snapping can also make a dent.
 const Polygon* snapped_patch(const FlatPatch& patch, std::uint32_t number, const GridPlane& support, const Grid& grid,
                              Arena& arena) {
-  const int axis = dominant_axis(support.exact.normal);
-  const int right = (axis + (support.exact.normal[axis] > 0 ? 1 : 2)) % 3;
-  const int up = 3 - axis - right;
+  const auto [depth, right, up] = FlatAxes(support.exact.normal);
   std::vector<Vec2> flat;
   for (const Vec3 corner : patch.corners) {
     const Vec3 snapped = grid.snap(corner).as<double>();
@@ -35,7 +33,7 @@ const Polygon* snapped_patch(const FlatPatch& patch, std::uint32_t number, const
     Vec3 point;
     point[right] = corner.x;
     point[up] = corner.y;
-    point[axis] = -support.unit.distance(point) / support.unit.normal[axis];
+    point[depth] = -support.unit.distance(point) / support.unit.normal[depth];
     points.push_back(round_to_integers(point));
   }
   return points.size() < 3 ? nullptr : Polygon::from_points(arena, support, number, points);

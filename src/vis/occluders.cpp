@@ -26,7 +26,7 @@ std::vector<PlaneTotal> totals_of_planes(const TreeView& tree, const std::vector
   for (std::size_t i = 0; i < tree.fragments.size(); ++i) {
     if (!opaque[i]) continue;
     const Corners corners = polygon_of(tree, tree.fragments[i]);
-    const double area = length(normal_by_area(corners)) / 2;
+    const double area = area_of(corners);
     PlaneTotal& total = totals[tree.fragments[i].plane / 2];
     total.area += area;
     total.facing += tree.fragments[i].plane % 2 == 0 ? area : -area;

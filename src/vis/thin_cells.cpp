@@ -19,8 +19,7 @@ struct Way {
 class Bridger {
  public:
   explicit Bridger(const PortalGraph& graph) : graph_(graph), exits_(graph.cell_count) {
-    Box box;
-    for (const Vec3 corner : graph.corners) box.add(corner);
+    const Box box = box_of_corners(graph.corners);
     thin_ = 4 * FrameGraph::kGraze * box.size()[dominant_axis(box.size())];
     for (std::uint32_t i = 0; i < graph.portals.size(); ++i) {
       const PortalGraph::Portal& portal = graph.portals[i];

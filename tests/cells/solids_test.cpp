@@ -30,7 +30,7 @@ TEST(BoxIndex, PairsJustTheBoxesThatTouchAndShareNoTag) {
       boxes.push_back({low, low + GridPoint{below(i % 50 == 0 ? 2000 : 30), below(90), below(30)}});
       for (std::uint32_t& tag : tags.emplace_back()) tag = random() % 30;
       for (std::uint32_t j = 0; j < i; ++j) {
-        if (overlap(boxes[i], boxes[j]) && std::ranges::find_first_of(tags[i], tags[j]) == tags[i].end())
+        if (boxes[i].meets(boxes[j]) && std::ranges::find_first_of(tags[i], tags[j]) == tags[i].end())
           expected.push_back({i, j});
       }
     }
@@ -60,7 +60,7 @@ TEST(BoxIndex, FindsJustTheBoxesThatTouch) {
         const GridBox box = random_box();
         std::vector<std::uint32_t> wanted;
         for (std::uint32_t i = 0; i < count; ++i) {
-          if (overlap(box, boxes[i])) wanted.push_back(i);
+          if (box.meets(boxes[i])) wanted.push_back(i);
         }
         index.find(box, found);
         std::ranges::sort(found);
@@ -114,7 +114,7 @@ TEST(Polytope, GrownFromASlightlyTiltedBrushHasAClosedSurface) {
       const auto& [a, b, c] = side.points;
       planes.push_back(GridPlane::nearest_to(Plane::through(b * kStepsPerUnit, normalized(cross(a - b, c - b)))));
     }
-    const Polytope grown = maker.grown(maker.from_planes(planes, 0), padded({{}, {}}, 32 * 4096), true);
+    const Polytope grown = maker.grown(maker.from_planes(planes, 0), cube_round({}, 32 * 4096), true);
     Vec3 sum;
     double total = 0;
     for (const Polygon* face : grown.faces) {

@@ -3,6 +3,7 @@
 
 #include <gmock/gmock.h>
 
+#include "geom/mesh_box.h"
 #include "partita/inspect.h"
 #include "partita/source.h"
 #include "support/brute_force.h"

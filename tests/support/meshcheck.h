@@ -7,7 +7,7 @@
 #include <cmath>
 #include <random>
 
-#include "geom/face_splitter.h"
+#include "geom/mesh_box.h"
 #include "partita/mesh_files.h"
 #include "partita/tree.h"
 #include "support/process.h"

@@ -44,7 +44,7 @@ class Wrapper {
   void add_shell(std::uint32_t number, std::vector<Region>& regions) {
     const Shell& shell = shells_[number];
     const std::int32_t wall = shell.box.size()[dominant_axis(shell.box.size())] / kWallsAcrossRoom;
-    GridBox box = padded(shell.box, shell.kind == Shell::Kind::kRoom ? wall : 0);
+    GridBox box = shell.box.grown(shell.kind == Shell::Kind::kRoom ? wall : 0);
     for (int axis = 0; axis < 3; ++axis) {
       box.min[axis] = std::max(box.min[axis], 1 - kGridLimit);
       box.max[axis] = std::min(box.max[axis], kGridLimit - 1);

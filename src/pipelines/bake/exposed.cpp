@@ -96,7 +96,7 @@ class Hiders {
     for (std::uint32_t i = 0; i < shells.size(); ++i) {
       if (!hides(shells[i]) || (shells[i].kind == Kind::kRoom && !has_one_room)) continue;
       numbers_.push_back(i);
-      boxes.push_back(shells[i].kind == Kind::kRoom ? padded({{}, {}}, kGridLimit) : shells[i].box);
+      boxes.push_back(shells[i].kind == Kind::kRoom ? cube_round({}, kGridLimit) : shells[i].box);
     }
     index_ = BoxIndex(boxes);
   }
@@ -112,7 +112,7 @@ class Hiders {
     // A room is looked into from outside, through the backs of its faces.
     if (shells_[other].kind == Kind::kRoom) {
       const GridBox& room = shells_[other].box;
-      const bool is_furniture = shell.kind == Kind::kSolid && overlap(shell.box, room) &&
+      const bool is_furniture = shell.kind == Kind::kSolid && shell.box.meets(room) &&
                                 length(shell.box.size().as<double>()) < length(room.size().as<double>());
       if (!is_furniture && own != other) return std::nullopt;
       return Taking{sense_ == ExposedTo::kTouch, true, sense_ == ExposedTo::kTouch && own != other};
@@ -173,7 +173,7 @@ ExposedPieces exposed_pieces(const SnappedInput& input, std::span<const Shell> s
         if (!taking) continue;
         left_over.clear();
         for (const Polygon* piece : pieces) {
-          if (shells[other].kind == Kind::kRoom || overlap(padded(piece->bounds(), 1), shells[other].box)) {
+          if (shells[other].kind == Kind::kRoom || piece->bounds().grown(1).meets(shells[other].box)) {
             clipper.subtract(*piece, shells[other].tree, *taking, left_over);
           } else {
             left_over.push_back(piece);

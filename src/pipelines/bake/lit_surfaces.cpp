@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/srgb.h"
 #include "draw/png_images.h"
+#include "geom/mesh_box.h"
 
 namespace partita::baking {
 namespace {
@@ -98,8 +99,7 @@ void add_surface(const PiecesToLight& pieces, std::size_t index, LitSurfaces& li
 }  // namespace
 
 LitSurfaces lit_surfaces(const PiecesToLight& pieces) {
-  Box box;
-  for (const std::uint32_t corner : pieces.mesh.corners) box.add(pieces.mesh.positions[corner]);
+  const Box box = box_of(pieces.mesh);
   LitSurfaces lit{box.center(), length(box.size())};
   lit.surfaces.resize(pieces.mesh.face_count());
   lit.glows.resize(lit.surfaces.size());
@@ -107,7 +107,7 @@ LitSurfaces lit_surfaces(const PiecesToLight& pieces) {
   parallel_each(lit.images.size(), 1, [&](std::size_t i) { lit.images[i] = shade_of(pieces.looks.images[i]); });
   parallel_each(lit.surfaces.size(), 4096, [&](std::size_t i) { add_surface(pieces, i, lit); });
   for (const lighting::Surface& surface : lit.surfaces) {
-    const double area = surface.takes_light ? length(normal_by_area(surface.corners)) / 2 : 0;
+    const double area = surface.takes_light ? area_of(surface.corners) : 0;
     lit.area += area;
     if (area > 0) lit.albedo += (lighting::brightest(surface.albedo) - lit.albedo) * area / lit.area;
   }

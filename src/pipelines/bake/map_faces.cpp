@@ -13,7 +13,7 @@ ModelFaces::ModelFaces(const quake::HullInput& input, std::span<const Polygon* c
   GridBox space = input.space_around(solids);
   for (const Polygon* divider : dividers) {
     boundary.parts.emplace_back(divider->with_face(kNone, boundary.storage.back()), Mark::kDetail);
-    space.add(padded(divider->bounds(), input.scene.scale.hairline));
+    space.add(divider->bounds().grown(input.scene.scale.hairline));
   }
   cells = std::make_unique<const CellTree>(boundary.parts, space, input.scene.scale.slack, input.context);
   fills = quake::fills_of_leaves(input, solids, *cells, CellGraph(*cells));
@@ -27,7 +27,7 @@ ModelFaces::ModelFaces(const quake::HullInput& input, std::span<const Polygon* c
 
 const Polygon* moved(const Polygon& polygon, GridPoint shift, std::uint32_t face, Arena& arena) {
   if (shift == GridPoint{}) return polygon.with_face(face, arena);
-  const GridBox box = padded({polygon.bounds().min + shift, polygon.bounds().max + shift}, 1);
+  const GridBox box = GridBox{polygon.bounds().min + shift, polygon.bounds().max + shift}.grown(1);
   if (std::min({box.min.x, box.min.y, box.min.z, -box.max.x, -box.max.y, -box.max.z}) < -kGridLimit / 4 * 3)
     return nullptr;
   const auto moved_plane = [&](const PlaneEquation& plane) -> const GridPlane& {

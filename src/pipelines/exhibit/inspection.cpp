@@ -8,17 +8,12 @@
 #include "partita/runtime/slide.h"
 #include "partita/tree_files.h"
 #include "partita/visibility.h"
+#include "tree/fragment_box.h"
 #include "vis/occluder_cells.h"
 #include "vis/tree_portals.h"
 
 namespace partita::exhibit {
 namespace {
-
-Boxf box_of_fragment(const TreeView& tree, std::uint32_t fragment) {
-  Boxf box;
-  for (const Vec3f vertex : tree.vertices_of(tree.fragments[fragment])) box.add(vertex);
-  return box;
-}
 
 /// As `walk_visible`, and then the fragments that are in no node.
 template <class Visit>
@@ -27,7 +22,7 @@ void for_each_seen(const TreeView& tree, const View& view, const Sight& sight, V
   const Frustum frustum(view.frustum, tree.info.origin);
   for (std::uint32_t loose = tree.subtree_count(tree.root()); loose < tree.fragments.size(); ++loose) {
     Frustum::Mask untested = frustum.all_planes();
-    if (sight.keeps_fragment(loose) && frustum.may_touch(box_of_fragment(tree, loose), untested)) visit(loose);
+    if (sight.keeps_fragment(loose) && frustum.may_touch(box_of(tree, tree.fragments[loose]), untested)) visit(loose);
   }
 }
 
@@ -155,7 +150,7 @@ Sighting Inspection::look(const Gaze& gaze) {
   for_each_seen(tree, view, all_round, [&](std::uint32_t fragment) {
     sighting.states[fragment] = Sighting::kNotDrawn;
     ++sighting.in_pvs;
-    if (!sighting.sees_everything) sighting.box.add(box_of_fragment(tree, fragment));
+    if (!sighting.sees_everything) sighting.box.add(box_of(tree, tree.fragments[fragment]));
   });
   if (sighting.sees_everything) sighting.box.add(tree.info.box);
 

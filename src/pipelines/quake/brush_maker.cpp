@@ -62,7 +62,7 @@ Polytope BrushMaker::make(const Brush& brush, Vec3 shift, std::vector<Remark>& r
   for (const Side& side : sides_) planes_.push_back(side.plane);
   const Polytope solid = maker_.from_planes(planes_, brush.first_face);
   const auto face_count = std::ranges::count_if(solid.faces, [](const Polygon* face) { return face != nullptr; });
-  GridBox allowed = padded({{}, {}}, kGridLimit / 4 * 3);
+  GridBox allowed = cube_round({}, kGridLimit / 4 * 3);
   const GridBox limit = allowed;
   allowed.add(solid.box);
   const auto is_far = [](const Side& side) { return std::abs(side.plane.unit.offset) >= kGridLimit; };

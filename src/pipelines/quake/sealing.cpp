@@ -18,7 +18,7 @@ std::vector<std::uint32_t> brushes_on(std::span<const Vec3> trail, const Scene& 
     std::vector<std::pair<double, std::uint32_t>> crossed;
     for (const Model& model : scene.models) {
       for (std::size_t i = 0; i < model.solids.size() && model.may_pass_for_wall; ++i) {
-        if (model.kinds[i].is_hint || model.kinds[i].seals() || !overlap(box, model.solids[i].box)) continue;
+        if (model.kinds[i].is_hint || model.kinds[i].seals() || !box.meets(model.solids[i].box)) continue;
         const auto [enter, leave] = model.solids[i].span_along(trail[end], trail[end - 1] - trail[end]);
         if (std::max(enter, 0.0) < std::min(leave, 1.0)) crossed.emplace_back(enter, model.lines[i]);
       }

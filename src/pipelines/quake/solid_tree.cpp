@@ -51,8 +51,7 @@ bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
     }
     const SplitNode& node = world.node(slot);
     // A part that is near the plane all over goes to the side that its middle is on.
-    const Vec3 middle = std::accumulate(part.begin(), part.end(), Vec3{}) * (1.0 / static_cast<double>(part.size()));
-    const bool leans_back = node.plane.distance(middle) < 0;
+    const bool leans_back = node.plane.distance(mean_of(part)) < 0;
     BothSides<Corners> halves = cut_corners(std::move(part), leans_back ? node.plane.flipped() : node.plane, 2 * kLift);
     waiting.emplace_back(leans_back ? node.back : node.front, std::move(halves.front));
     waiting.emplace_back(leans_back ? node.front : node.back, std::move(halves.back));

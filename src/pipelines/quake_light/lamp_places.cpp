@@ -78,7 +78,7 @@ std::vector<Corners> LampPlacer::pieces_of(const LightKeys& keys, std::uint32_t 
   const Corners& whole = level_.scene.surfaces[face].corners;
   if (whole.empty()) return {};
   const double widest = spacing + 2 * kNarrowest;
-  const double area = length(normal_by_area(whole)) / 2;
+  const double area = area_of(whole);
   make_room(keys, std::max(area / (2 * widest), length(box_of_corners(whole).size()) / 2) / widest * count);
   std::vector<Corners> pieces = lighting::diced(whole, [&](const Box& box) -> std::optional<lighting::AxialCut> {
     for (int axis = 0; axis < 3; ++axis) {
@@ -140,7 +140,7 @@ void LampPlacer::add_glow(const LightKeys& keys, lighting::Source source, double
     lamp.aim = surface.normal;
     for (const Corners& piece : pieces_of(keys, face, level_.options.surface_spacing / 2, 1)) {
       lamp.position = centroid_of(piece) + surface.normal * kJustOverSamples;
-      lamp.color = source.color * static_cast<float>(scale * length(normal_by_area(piece)) / 2);
+      lamp.color = source.color * static_cast<float>(scale * area_of(piece));
       level_.scene.lamps.push_back(lamp);
     }
   }

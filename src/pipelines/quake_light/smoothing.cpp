@@ -2,8 +2,6 @@
 
 #include <map>
 
-#include "light/outlines.h"
-
 namespace partita::quake {
 namespace {
 
@@ -37,7 +35,7 @@ void smooth_normals(std::span<lighting::Surface> surfaces, std::span<const Smoot
       for (const Meeting& meeting : meetings_at(own, corner)) {
         const lighting::Surface& other = surfaces[meeting.surface];
         const auto limit =
-            dot(lighting::mean_of(other.corners) - corner, own.normal) > 0.1 ? &Smoothing::valley : &Smoothing::ridge;
+            dot(mean_of(other.corners) - corner, own.normal) > 0.1 ? &Smoothing::valley : &Smoothing::ridge;
         const double angle = std::min(smoothings[index].*limit, smoothings[meeting.surface].*limit);
         if (smoothings[index].group == smoothings[meeting.surface].group &&
             dot(own.normal, other.normal) >= std::cos(angle))

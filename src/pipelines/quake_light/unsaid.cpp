@@ -2,7 +2,6 @@
 
 #include "formats/quake/level_parts.h"
 #include "geom/box_index.h"
-#include "light/outlines.h"
 
 namespace partita::quake {
 
@@ -21,7 +20,7 @@ FaceKeys guess_face_keys(const Bsp& bsp, const LevelSpace& space) {
     corners.clear();
     for (std::uint32_t i = 0; i < face.surfedges.count; ++i) corners.push_back(corner_of(bsp, face, i));
     if (corners.empty()) continue;
-    const Vec3 middle = lighting::mean_of(corners);
+    const Vec3 middle = mean_of(corners);
     const auto contents_at = [&](double height) {
       return bsp.leaves[space.leaf_at(middle + bsp.planes[face.plane].normal.as<double>() * height)].contents;
     };
