@@ -52,6 +52,18 @@ struct Mesh {
     return std::span(corners).subspan(face_starts[index], face_starts[index + 1] - face_starts[index]);
   }
 
+  /// These two give kNone for a face that has none.
+  [[nodiscard]] std::uint32_t material_of(std::size_t face) const {
+    return face_materials.empty() ? kNone : face_materials[face];
+  }
+  [[nodiscard]] std::uint32_t object_of(std::size_t face) const {
+    return face_objects.empty() ? kNone : face_objects[face];
+  }
+
+  [[nodiscard]] bool is_double_sided(std::size_t face) const {
+    return material_of(face) != kNone && materials[material_of(face)].double_sided;
+  }
+
   /// Makes a face of the corners appended since the last one.
   void end_face() { face_starts.push_back(static_cast<std::uint32_t>(corners.size())); }
 

@@ -9,7 +9,7 @@ Blend blend_for(const Mesh& mesh, const Soup& soup, Faces::Corner corner, Vec3 p
   const Triple& corners = soup.origins[corner.triangle].corners;
   const auto at = [&](std::size_t i) { return mesh.positions[mesh.corners[corners[i]]]; };
   for (std::size_t i = 0; i < 3; ++i) {
-    if (soup.triangles[corner.triangle][i] == corner.point) return {{corners[i], corners[i], corners[i]}, {1, 0, 0}};
+    if (soup.triangles[corner.triangle][i] == corner.point) return Blend::only(corners[i]);
   }
   const Vec3 normal = cross(at(1) - at(0), at(2) - at(0));
   // A rounded point can fall just outside a sliver, where the weights would run wild.
@@ -47,7 +47,7 @@ void add_materials(std::span<const Operand> operands, std::span<const FaceSource
   for (const Operand& operand : operands) places.emplace_back(operand.mesh.materials.size(), kNone);
   for (std::size_t face = 0; face < sources.size(); ++face) {
     const Mesh& mesh = operands[sources[face].operand].mesh;
-    const std::uint32_t own = mesh.face_materials.empty() ? kNone : mesh.face_materials[sources[face].face];
+    const std::uint32_t own = mesh.material_of(sources[face].face);
     if (own == kNone) continue;
     std::uint32_t& place = places[sources[face].operand][own];
     if (place == kNone) {

@@ -41,7 +41,7 @@ void Outlines::project(const Polygons& polygons, std::span<const std::uint32_t> 
 
     const Look look = polygons.look(index);
     const double facing = projection.facing(corners[0], projection.turn(polygons.normal(index)));
-    if (std::abs(facing) < kEdgeOn || (cull_back_faces && facing < 0 && !look.double_sided)) {
+    if (is_left_out(look, facing, cull_back_faces)) {
       drop_last();
     } else if (corners.size() > 3 && (look.texture != nullptr || look.chart != nullptr || !is_uniform(look))) {
       drop_last();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -13,6 +14,14 @@ namespace partita::draw {
 
 /// A plane this near the eye passes through it, but for the rounding of stored vertices.
 inline constexpr double kEdgeOn = 0x1p-22;
+
+/// `facing` is from `Projection::facing`.
+inline bool is_back_face(const Look& look, double facing) { return facing < 0 && !look.double_sided; }
+
+/// Whether a polygon gives the picture nothing: it is seen edge on, or culled.
+inline bool is_left_out(const Look& look, double facing, bool cull_back_faces) {
+  return !(std::abs(facing) >= kEdgeOn) || (cull_back_faces && is_back_face(look, facing));
+}
 
 /// The samples from `low` up to but not including `high`, among the first `count`.
 inline Interval samples_between(double low, double high, int count) {

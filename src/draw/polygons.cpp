@@ -107,7 +107,7 @@ Vec3 MeshPolygons::normal(std::uint32_t index) const {
 
 Look MeshPolygons::own_look(std::uint32_t index) const {
   const Mesh& mesh = *triangles_;
-  const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[index];
+  const std::uint32_t material = mesh.material_of(index);
   return look_of(mesh, source_face(index), material, mesh.face_starts[index], 3);
 }
 

@@ -87,11 +87,11 @@ class DropRules {
   PolygonRules own_;
 };
 
+/// Before the build, which then has less to cut. The fixed tree's faces are culled by its walk.
 void cull_back_faces(SnappedInput& input, const Mesh& mesh, const View& view) {
   const Vec3 eye = input.grid.to_steps(view.eye);
   std::erase_if(input.parts, [&](PolygonPart part) {
-    const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[part->face()];
-    if (material != kNone && mesh.materials[material].double_sided) return false;
+    if (mesh.is_double_sided(part->face())) return false;
     const Plane& plane = part->support().unit;
     return view.direction ? dot(plane.normal, *view.direction) > 0 : plane.distance(eye) < 0;
   });

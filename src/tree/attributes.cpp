@@ -47,8 +47,7 @@ void AttributeWriter::write(const Polygon& polygon, std::size_t first_vertex) co
   const Polygon& original = polygon.original();
   const float side = is_second_side(original) ? -1 : 1;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Blend blend = &original == &polygon ? Blend{{polygon.label(i), polygon.label(i), polygon.label(i)}, {1, 0, 0}}
-                                              : blend_at(original, polygon.position(i));
+    const Blend blend = &original == &polygon ? Blend::only(polygon.label(i)) : blend_at(original, polygon.position(i));
     // Normals keep the length that blending gives them: the piece then shades exactly as the whole face did.
     if (!mesh_.normals.empty()) flat_.normals[first_vertex + i] = blend.of(mesh_.normals) * side;
     if (!mesh_.texcoords.empty()) flat_.texcoords[first_vertex + i] = blend.of(mesh_.texcoords);

@@ -12,6 +12,8 @@ struct Blend {
   std::array<std::uint32_t, 3> corners;
   std::array<float, 3> weights;
 
+  static Blend only(std::uint32_t corner) { return {{corner, corner, corner}, {1, 0, 0}}; }
+
   template <class T>
   [[nodiscard]] T of(const std::vector<T>& values) const {
     return values[corners[0]] * weights[0] + values[corners[1]] * weights[1] + values[corners[2]] * weights[2];

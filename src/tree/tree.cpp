@@ -76,8 +76,8 @@ std::vector<Wall> fragments_as_walls(const TreeView& tree, std::span<const std::
   for (std::size_t i = 0; i < mesh.face_count(); ++i) {
     const Vec3 start = mesh.positions[mesh.face(i)[0]];
     const Vec3 end = mesh.positions[mesh.face(i)[1]];
-    const bool named = !mesh.face_objects.empty() && mesh.face_objects[i] != kNone;
-    walls.push_back({{start.x, start.y}, {end.x, end.y}, named ? mesh.objects[mesh.face_objects[i]] : ""});
+    const std::uint32_t name = mesh.object_of(i);
+    walls.push_back({{start.x, start.y}, {end.x, end.y}, name == kNone ? "" : mesh.objects[name]});
   }
   return walls;
 }

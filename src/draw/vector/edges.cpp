@@ -31,8 +31,7 @@ class EdgeFinder {
       const Vec3 normal = cross(sides[0], sides[1]);
       // Rounding decides which way a needle faces. Its neighbours meet across it, as at a T-junction.
       if (length(normal) <= kEdgeSlack / 2 * std::max({length(sides[0]), length(sides[1]), length(sides[2])})) continue;
-      if (options.cull_back_faces && projection.facing(corners[0], normal) < 0 && !triangles.look(i).double_sided)
-        continue;
+      if (options.cull_back_faces && is_back_face(triangles.look(i), projection.facing(corners[0], normal))) continue;
       kept.push_back(i);
       for (const Vec3& corner : corners) all_corners.push_back(corner + Vec3{});
     }

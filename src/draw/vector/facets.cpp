@@ -110,7 +110,7 @@ SortedFacets project_facets(const Polygons& polygons, const Viewport& viewport, 
     const double facing = projection.facing(first, normal);
     const Look look = polygons.look(polygon);
     const float alpha = all_opaque ? 1 : flat_color(look).a;
-    if (!(std::abs(facing) >= kEdgeOn) || alpha <= 0 || (cull_back_faces && facing < 0 && !look.double_sided)) continue;
+    if (alpha <= 0 || is_left_out(look, facing, cull_back_faces)) continue;
 
     outline.clear();
     double nearest = Box::kFar;

@@ -76,7 +76,7 @@ Patches::Patch Patches::patch_of(const Facet& facet, bool lights_whole, Key& key
     lit = {lit.r * light.x, lit.g * light.y, lit.b * light.z, lit.a};
   }
 
-  const std::uint32_t material = mesh_.face_materials.empty() ? kNone : mesh_.face_materials[face];
+  const std::uint32_t material = mesh_.material_of(face);
   const auto color_part = [&](float channel) { return key_part(options_.shading ? channel / 2 : channel * 4); };
   key = {static_cast<std::int32_t>(material), color_part(lit.r), color_part(lit.g), color_part(lit.b), key_part(lit.a)};
   if (options_.shading || lit.a < 1) {

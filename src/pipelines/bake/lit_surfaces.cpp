@@ -55,7 +55,7 @@ void add_look(const PiecesToLight& pieces, std::size_t index, LitSurfaces& lit) 
   static const GlbMaterial plain;
   const Mesh& mesh = pieces.mesh;
   lighting::Surface& surface = lit.surfaces[index];
-  const std::uint32_t number = mesh.face_materials.empty() ? kNone : mesh.face_materials[index];
+  const std::uint32_t number = mesh.material_of(index);
   const GlbMaterial& material = number == kNone ? plain : pieces.looks.materials[number];
   const Color& color = material.basis.color;
   Rgb albedo{color.r, color.g, color.b};

@@ -25,8 +25,7 @@ constexpr double kNearEnough = 0.005;
 Blend blend_for(const Polygon& original, Vec3 point) {
   for (std::size_t i = 0; i < original.size(); ++i) {
     const Vec3 apart = original.position(i) - point;
-    if (dot(apart, apart) <= kMeshWeld * kMeshWeld)
-      return {{original.label(i), original.label(i), original.label(i)}, {1, 0, 0}};
+    if (dot(apart, apart) <= kMeshWeld * kMeshWeld) return Blend::only(original.label(i));
   }
   return blend_at(original, point);
 }
@@ -42,8 +41,7 @@ void give_every_face_a_material(Mesh& mesh) {
 /// For a tree that was built with one more object, which took some of the mesh's faces.
 Tree with_objects_of(const Mesh& mesh, const Tree& tree) {
   const auto storage = std::make_shared<std::pair<Tree, Buffer<FaceRecord>>>(tree, buffer_of(tree.faces));
-  for (std::size_t face = 0; face < tree.faces.size(); ++face)
-    storage->second[face].object = mesh.face_objects.empty() ? kNone : mesh.face_objects[face];
+  for (std::size_t face = 0; face < tree.faces.size(); ++face) storage->second[face].object = mesh.object_of(face);
   TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `storage` keeps the rest.
   view.faces = storage->second;
   view.objects = tree.objects.first(mesh.objects.size());
@@ -80,7 +78,7 @@ class MeshBaker {
   [[nodiscard]] Rounding rounding() const { return {input_.grid, kMeshWeld, 4.0 * kMeshWeld}; }
 
   [[nodiscard]] std::uint32_t body_of(std::uint32_t face) const {
-    const std::uint32_t object = mesh_.face_objects.empty() ? kNone : mesh_.face_objects[face];
+    const std::uint32_t object = mesh_.object_of(face);
     return object == kNone ? 0 : body_of_object_[object];
   }
 

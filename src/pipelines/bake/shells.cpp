@@ -78,9 +78,7 @@ void sort_by_closure(std::span<Shell> shells) {
 /// Objects that touch stay apart if each is closed by itself.
 std::vector<Shell> split_into_shells(const Mesh& mesh, const SnappedInput& input) {
   const std::vector<bool> doors = passable_objects(mesh, {.kind = TreeKind::kSolidLeaf});
-  const auto object_of = [&](std::uint32_t face) {
-    return mesh.face_objects.empty() ? kNone : mesh.face_objects[face];
-  };
+  const auto object_of = [&](std::uint32_t face) { return mesh.object_of(face); };
   const auto door_of = [&](std::uint32_t face) { return is_passable(mesh, doors, face) ? object_of(face) : kNone; };
   std::vector<std::uint32_t> places(input.parts.size());
   std::iota(places.begin(), places.end(), 0U);
@@ -156,9 +154,8 @@ std::vector<Shell> find_shells(const Mesh& mesh, const SnappedInput& input, std:
   for (Shell& shell : shells) {
     shell.clarity = clarity[shell.parts[0]->face()];
     for (const PolygonPart part : shell.parts) {
-      const std::uint32_t material = mesh.face_materials.empty() ? kNone : mesh.face_materials[part->face()];
       if (clarity[part->face()] != shell.clarity) shell.clarity = Clarity::kUnsure;
-      shell.is_double_sided = shell.is_double_sided || (material != kNone && mesh.materials[material].double_sided);
+      shell.is_double_sided = shell.is_double_sided || mesh.is_double_sided(part->face());
     }
   }
   const std::vector<std::vector<std::uint32_t>> inner = inner_shells(shells);

@@ -88,7 +88,7 @@ void CopiedTree::copy_names() {
     flat_.materials.push_back({material.color, material.emissive, 0, keep(material.name), {}});
   for (const std::string& object : mesh.objects) flat_.objects.push_back(keep(object));
   for (std::size_t face = 0; face < mesh.face_count(); ++face)
-    flat_.faces.push_back({mesh.face_materials.empty() ? kNone : mesh.face_materials[face], mesh.face_objects[face]});
+    flat_.faces.push_back({mesh.material_of(face), mesh.face_objects[face]});
 }
 
 Tree CopiedTree::tree() {
