@@ -1,7 +1,7 @@
 #include "figure_arguments.h"
 
+#include "base/naming_the_file.h"
 #include "base/srgb.h"
-#include "partita/error.h"
 
 namespace partita::cli {
 namespace {
@@ -97,13 +97,7 @@ VectorPicture FigureArguments::draw(Figure figure, const std::filesystem::path& 
   for (Marker& marker : figure.markers) marker.diameter = point_size_;
   figure.labels = labels_;
   for (Label& label : figure.labels) label.size = font_size_;
-  try {
-    return draw_figure(figure, options, context);
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(path, error.place(), error.cause());
-  }
+  return naming_the_file(path, [&] { return draw_figure(figure, options, context); });
 }
 
 }  // namespace partita::cli

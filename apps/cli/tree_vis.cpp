@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "base/naming_the_file.h"
 #include "base/paths.h"
-#include "partita/error.h"
 #include "partita/tree_files.h"
 #include "partita/visibility.h"
 
@@ -23,16 +23,6 @@ Door door_of(const std::string& name, std::span<const double> numbers, std::uint
     door.corners.push_back({numbers[0], numbers[1], dimensions == 2 ? 0 : numbers[2]});
   }
   return door;
-}
-
-Tree with_file_named(const std::filesystem::path& path, const std::function<Tree()>& work) {
-  try {
-    return work();
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(path, error.place(), error.cause());
-  }
 }
 
 }  // namespace
@@ -69,7 +59,7 @@ void TreeVis::run(const std::filesystem::path& path, const VisOptions& options, 
   report.finished(Stage::kRead);
   std::vector<Door> doors;
   for (const DoorArgument& door : doors_) doors.push_back(door_of(door.name, door.numbers, plain.info.dimensions));
-  const Tree tree = with_file_named(path, [&] { return with_visibility(plain, options, doors, context); });
+  const Tree tree = naming_the_file(path, [&] { return with_visibility(plain, options, doors, context); });
   for (std::uint32_t door = 0; door < plain.visibility.doors.size(); ++door) {
     if (find_door(tree, door_name(plain, door)) != kNone) continue;
     context.warn(fmt::format("the door \"{}\" is gone; give its --door again to keep it", door_name(plain, door)));

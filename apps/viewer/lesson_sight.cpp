@@ -1,7 +1,7 @@
 // The visibility chapter: the portals, the row of the eye's leaf, the flood through a door, and what is left to draw.
 #include "lesson_board.h"
 #include "partita/visibility.h"
-#include "pipelines/exhibit/inspection.h"
+#include "vis/tree_portals.h"
 
 namespace partita::viewer {
 namespace {
@@ -78,7 +78,7 @@ void add_sight(Board& board, const View& view, const Segment& door, bool is_clos
     if (std::ranges::none_of(vis.leaf_areas.subspan(cell.first_area, cell.area_count), is_reached))
       cut_off.push_back(cell.leaf);
   }
-  const PortalGraph graph = exhibit::portals_between_leaves(tree, vis.info[0].bounds);
+  const PortalGraph graph = portals_between_leaves(tree, vis.info[0].bounds);
   for (const PortalGraph::Portal& portal : graph.portals) {
     const std::span<const Vec3> ends = graph.corners_of(portal);
     json["portals"].push_back({on_map(tree.info.origin + ends[0]), on_map(tree.info.origin + ends[1])});

@@ -1,5 +1,6 @@
 #include "partita/source.h"
 
+#include "base/naming_the_file.h"
 #include "base/paths.h"
 #include "partita/error.h"
 #include "partita/mesh_files.h"
@@ -22,22 +23,15 @@ Source read_source(const std::filesystem::path& path, const Context& context) {
 
 Tree tree_of(const Source& source, const BuildOptions& options, const Context& context) {
   if (const auto* tree = std::get_if<Tree>(&source.content)) return *tree;
-  Context naming_the_file = context;
-  naming_the_file.on_warning = [&](std::string_view message) {
-    context.warn(located_message(source.path, "", message));
-  };
-  try {
+  const Context named = warning_about(source.path, context);
+  return naming_the_file(source.path, [&] {
     if (const auto* mesh = std::get_if<Mesh>(&source.content)) {
       if (options.kind == TreeKind::kSolidLeaf && quake::is_level_file(source.path))
-        return quake::solid_leaf_tree(source.path, *mesh, options, naming_the_file);
-      return build_tree(*mesh, options, naming_the_file);
+        return quake::solid_leaf_tree(source.path, *mesh, options, named);
+      return build_tree(*mesh, options, named);
     }
-    return build_tree(std::get<std::vector<Wall>>(source.content), options, naming_the_file);
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(source.path, error.place(), error.cause());
-  }
+    return build_tree(std::get<std::vector<Wall>>(source.content), options, named);
+  });
 }
 
 }  // namespace partita

@@ -9,6 +9,7 @@
 #include "tree/bounds.h"
 #include "tree/flat_arrays.h"
 #include "tree/passable.h"
+#include "tree/texts.h"
 
 namespace partita {
 namespace {
@@ -97,12 +98,7 @@ void count_subtrees(FlatArrays& flat) {
 }
 
 void write_names(const Mesh& mesh, FlatArrays& flat) {
-  const auto add_text = [&](const std::string& text) {
-    if (flat.texts.size() + text.size() > kNone) throw Error("the names and embedded images take over 4 GB");
-    flat.texts += text;
-    return TextRef{static_cast<std::uint32_t>(flat.texts.size() - text.size()),
-                   static_cast<std::uint32_t>(text.size())};
-  };
+  const auto add_text = [&](const std::string& text) { return keep_text(flat.texts, text); };
   for (const Material& material : mesh.materials) {
     flat.materials.push_back({material.color, material.emissive, material.double_sided ? 1U : 0U,
                               add_text(material.name), add_text(material.texture), material.alpha_mode,

@@ -6,6 +6,7 @@
 
 #include "partita/build.h"
 #include "partita/error.h"
+#include "tree/texts.h"
 
 namespace partita {
 namespace {
@@ -92,11 +93,7 @@ class DoorCollector {
  private:
   std::uint32_t door_named(std::string_view name, std::uint32_t object) {
     const auto [entry, is_new] = numbers_.try_emplace(name, static_cast<std::uint32_t>(numbers_.size()));
-    if (is_new) {
-      const TextRef text{static_cast<std::uint32_t>(shapes_.texts.size()), static_cast<std::uint32_t>(name.size())};
-      shapes_.records.push_back({text, object});
-      shapes_.texts += name;
-    }
+    if (is_new) shapes_.records.push_back({keep_text(shapes_.texts, name), object});
     return entry->second;
   }
 

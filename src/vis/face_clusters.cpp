@@ -12,6 +12,7 @@
 #include "partita/error.h"
 #include "partita/visibility.h"
 #include "tree/fragment_box.h"
+#include "tree/texts.h"
 #include "vis/bit_rows.h"
 
 namespace partita {
@@ -229,10 +230,7 @@ Tree with_clusters(const Tree& tree, const ClusterOptions& options, const Contex
   ClusterArrays arrays{.tree = tree, .of_face = std::vector(tree.info.input_faces, kNone)};
   for (std::uint32_t cluster = 0; !halvings.empty(); halvings.pop(), ++cluster) {
     for (const Member& member : halvings.top().members) arrays.of_face[member.face] = cluster;
-    const std::string name = options.name_prefix + std::to_string(cluster);
-    arrays.records.push_back(
-        {{static_cast<std::uint32_t>(arrays.texts.size()), static_cast<std::uint32_t>(name.size())}});
-    arrays.texts += name;
+    arrays.records.push_back({keep_text(arrays.texts, options.name_prefix + std::to_string(cluster))});
   }
   return with_cells_listed(std::move(arrays));
 }

@@ -130,6 +130,13 @@ void mark_border_cells(const CellTree& tree, Slot root, std::span<const std::uin
 
 }  // namespace
 
+std::vector<SplitNode> split_nodes_of(const TreeView& tree) {
+  std::vector<SplitNode> nodes;
+  nodes.reserve(tree.nodes.size());
+  for (const Node& node : tree.nodes) nodes.push_back({tree.plane(node.plane), node.front, node.back});
+  return nodes;
+}
+
 PortalGraph portals_of_tree(std::span<const SplitNode> nodes, std::span<const std::uint32_t> cell_of_leaf,
                             const Box& bounds, std::uint32_t dimensions, std::vector<bool>* touches_outside) {
   PortalGraph graph;
@@ -168,6 +175,12 @@ PortalGraph portals_of_tree(std::span<const SplitNode> nodes, std::span<const st
     mark_border_cells(tree, snapped.root, cell_of_leaf, dimensions, *touches_outside);
   }
   return graph;
+}
+
+PortalGraph portals_between_leaves(const TreeView& tree, const Box& bounds) {
+  std::vector<std::uint32_t> cells(tree.leaf_count());
+  for (std::uint32_t leaf = 0; leaf < cells.size(); ++leaf) cells[leaf] = tree.leaves[leaf].solid() ? kNone : leaf;
+  return portals_of_tree(split_nodes_of(tree), cells, bounds, tree.info.dimensions);
 }
 
 }  // namespace partita

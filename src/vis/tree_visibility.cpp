@@ -40,8 +40,7 @@ Box bounds_round(const TreeView& tree) {
 
 /// An empty leaf with neither portal nor fragment is out of bounds, or has no volume, and is no cell.
 LeafCells cells_of(const TreeView& tree) {
-  LeafCells cells{{}, {}, bounds_round(tree), {}};
-  for (const Node& node : tree.nodes) cells.nodes.push_back({tree.plane(node.plane), node.front, node.back});
+  LeafCells cells{split_nodes_of(tree), {}, bounds_round(tree), {}};
   std::vector<bool> is_cell;
   for (std::uint32_t leaf = 0; leaf < tree.leaf_count(); ++leaf) {
     cells.cell_of_leaf.push_back(tree.leaves[leaf].solid() ? kNone : leaf);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/naming_the_file.h"
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "base/stopwatch.h"
@@ -130,16 +131,12 @@ void count_parts(const Level& level, BakeResult& result) {
 }
 
 Level level_of(const Job& job) {
-  try {
+  return naming_the_file(job.input, [&] {
     Level level = is_map_file(job.input) ? level_of_map(job) : level_of_mesh(job);
     if (level.drawn.face_count() == 0) throw Error("it has no face to draw");
     finish_trees(level, job);
     return level;
-  } catch (const Cancelled&) {
-    throw;
-  } catch (const Error& error) {
-    throw Error(error.file().empty() ? job.input : error.file(), error.place(), error.cause());
-  }
+  });
 }
 
 BakeResult bake_into(const fs::path& output, const Job& job) {

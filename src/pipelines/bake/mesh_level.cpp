@@ -1,4 +1,5 @@
 // A mesh to a level: its shells, what they leave exposed, and a tree.
+#include "base/naming_the_file.h"
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "base/progress.h"
@@ -54,12 +55,9 @@ class MeshBaker {
 
   Level bake() {
     level_.scene = materials_of(mesh_, job_.input, job_.context);
-    Context naming_the_file = job_.context;
-    naming_the_file.on_warning = [&](std::string_view text) {
-      job_.context.warn(located_message(job_.input, "", text));
-    };
-    shells_ = find_shells(mesh_, input_, clarity_of_faces(mesh_, level_.scene.materials), naming_the_file);
-    warn_of_lost_solids(naming_the_file);
+    const Context named = warning_about(job_.input, job_.context);
+    shells_ = find_shells(mesh_, input_, clarity_of_faces(mesh_, level_.scene.materials), named);
+    warn_of_lost_solids(named);
     add_bodies();
 
     Progress progress(job_.context, "finding faces");

@@ -2,6 +2,7 @@
 
 #include "geom/corners.h"
 #include "tree/bounds.h"
+#include "tree/texts.h"
 
 namespace partita::exhibit {
 
@@ -79,11 +80,7 @@ void CopiedTree::add_cell(std::uint32_t row, std::span<const std::uint32_t> frag
 }
 
 void CopiedTree::copy_names() {
-  const auto keep = [&](const std::string& text) {
-    flat_.texts += text;
-    return TextRef{static_cast<std::uint32_t>(flat_.texts.size() - text.size()),
-                   static_cast<std::uint32_t>(text.size())};
-  };
+  const auto keep = [&](const std::string& text) { return keep_text(flat_.texts, text); };
   for (const Material& material : mesh.materials)
     flat_.materials.push_back({material.color, material.emissive, 0, keep(material.name), {}});
   for (const std::string& object : mesh.objects) flat_.objects.push_back(keep(object));

@@ -28,15 +28,6 @@ void for_each_seen(const TreeView& tree, const View& view, const Sight& sight, V
 
 }  // namespace
 
-PortalGraph portals_between_leaves(const TreeView& tree, const Box& bounds) {
-  std::vector<SplitNode> nodes;
-  for (const Node& node : tree.nodes) nodes.push_back({tree.plane(node.plane), node.front, node.back});
-  std::vector<std::uint32_t> cells;
-  for (std::uint32_t leaf = 0; leaf < tree.leaf_count(); ++leaf)
-    cells.push_back(tree.leaves[leaf].solid() ? kNone : leaf);
-  return portals_of_tree(nodes, cells, bounds, tree.info.dimensions);
-}
-
 Inspection::Inspection(Exhibit exhibit, unsigned threads)
     : exhibit_(std::move(exhibit)), context_{threads}, leaf_parents_(exhibit_.tree.leaf_count(), kNoParent) {
   for (Slot slot = 0; const Node& node : exhibit_.tree.nodes) {

@@ -8,12 +8,8 @@
 
 #include "pipelines/exhibit/drawable.h"
 #include "pipelines/exhibit/exhibit.h"
-#include "vis/portal_graph.h"
 
 namespace partita::exhibit {
-
-/// Its cells are the leaves of a solid tree.
-[[nodiscard]] PortalGraph portals_between_leaves(const TreeView& tree, const Box& bounds);
 
 struct Gaze {
   Vec3 eye;

@@ -5,9 +5,9 @@
 #include "draw/tints.h"
 #include "formats/quake/level_lightmaps.h"
 #include "partita/error.h"
-#include "partita/runtime/visibility.h"
 #include "pipelines/exhibit/copied_tree.h"
 #include "pipelines/exhibit/exhibit.h"
+#include "pipelines/quake/leaf_rows.h"
 #include "pipelines/quake/portal_fit.h"
 #include "pipelines/quake/qbsp.h"
 #include "pipelines/quake/scene.h"
@@ -19,14 +19,9 @@ namespace {
 
 constexpr Walker kQuakePlayer{{16, 16, 28}, 18, 18, 32};
 
-/// As in an engine, a leaf with no sound row sees everything.
 std::uint32_t add_level_row(const quake::Bsp& bsp, std::int32_t offset, RowTable& rows) {
   const std::uint32_t columns = bsp.models[0].leaf_count;
-  std::vector<std::uint8_t> row((columns + 7) / 8);
-  const RowStatus status = offset < 0
-                               ? RowStatus::kTruncated
-                               : decode_row(std::span(bsp.visibility).subspan(static_cast<std::size_t>(offset)), row);
-  if (status != RowStatus::kOk && status != RowStatus::kTooLong) std::ranges::fill(row, 0xff);
+  std::vector<std::uint8_t> row = quake::stored_row(bsp, offset);
   if (columns % 8 != 0) row.back() &= static_cast<std::uint8_t>((1U << columns % 8) - 1);
   return rows.add(row);
 }
@@ -74,8 +69,7 @@ void copy_nodes(const quake::Bsp& bsp, std::span<const std::uint32_t> face_of_st
     faces.clear();
     std::ranges::copy_if(face_of_stored.subspan(node.faces.first, node.faces.count), std::back_inserter(faces),
                          [](std::uint32_t face) { return face != kNone; });
-    const quake::BspPlane& plane = bsp.planes[node.plane];
-    const Slot slot = copy.add_node(hook, {plane.normal.as<double>(), -plane.distance}, faces);
+    const Slot slot = copy.add_node(hook, quake::plane_of(bsp, node), faces);
     exhibit.node_numbers.push_back(static_cast<std::uint32_t>(stored));
     waiting.push_back({node.children[1], {slot, Side::kBack}});
     waiting.push_back({node.children[0], {slot, Side::kFront}});

@@ -5,7 +5,7 @@
 
 #include "base/parallel.h"
 #include "partita/error.h"
-#include "partita/runtime/records.h"
+#include "partita/runtime/visibility.h"
 #include "vis/row_coding.h"
 #include "vis/visibility.h"
 
@@ -108,6 +108,15 @@ VisResult add_visibility(Bsp& bsp, const PortalFile& portals, const LevelVisOpti
           .portals = static_cast<std::uint32_t>(portals.portals.size()),
           .average_visible = visible / static_cast<double>(std::max<std::size_t>(leaf_count, 1)),
           .bytes = bsp.visibility.size()};
+}
+
+std::vector<std::uint8_t> stored_row(const Bsp& bsp, std::int32_t offset) {
+  std::vector<std::uint8_t> row((bsp.models[0].leaf_count + 7) / 8);
+  const RowStatus status = offset < 0
+                               ? RowStatus::kTruncated
+                               : decode_row(std::span(bsp.visibility).subspan(static_cast<std::size_t>(offset)), row);
+  if (status != RowStatus::kOk && status != RowStatus::kTooLong) std::ranges::fill(row, 0xff);
+  return row;
 }
 
 }  // namespace partita::quake

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/groups.h"
+#include "base/naming_the_file.h"
 #include "base/paths.h"
 #include "formats/quake/level_parts.h"
 #include "formats/text/scanner.h"
@@ -23,8 +24,7 @@ Box space_round(const Bsp& bsp) {
     }
   }
   for (const Vec3f vertex : bsp.vertices) box.add(vertex.as<double>());
-  const Vec3 margin{64, 64, 64};
-  return {box.min - margin, box.max + margin};
+  return box.grown(64);
 }
 
 /// Gives each piece of leaf 0 that lies behind `face` a new leaf, and a new cell.
@@ -130,12 +130,7 @@ PortalFile rebuild_portals(const std::filesystem::path& path, const Bsp& bsp, co
 
   const Box space = space_round(bsp);
   std::vector<bool> border;
-  PortalGraph graph;
-  try {
-    graph = portals_of_tree(nodes, cell_of_leaf, space, 3, &border);
-  } catch (const Error& error) {
-    throw Error(path, error.place(), error.cause());
-  }
+  PortalGraph graph = naming_the_file(path, [&] { return portals_of_tree(nodes, cell_of_leaf, space, 3, &border); });
   if (is_outside_open(tree, space)) refuse_leak(path, bsp, tree, leaves_open_to(border, graph, leaf_count));
 
   PortalFile file;

@@ -61,13 +61,9 @@ bool reaches_open_space(const Bsp& bsp, const WorldTree& world, Corners shape) {
 
 /// The sides that leaves share, solid or not.
 PortalGraph sides_of_leaves(const TreeView& tree) {
-  std::vector<SplitNode> nodes;
-  for (const Node& node : tree.nodes) nodes.push_back({tree.plane(node.plane), node.front, node.back});
   std::vector<std::uint32_t> cell_of_leaf(tree.leaf_count());
   std::iota(cell_of_leaf.begin(), cell_of_leaf.end(), 0U);
-  const Vec3 margin{8, 8, 8};
-  return portals_of_tree(nodes, cell_of_leaf,
-                         {tree.info.box.min.as<double>() - margin, tree.info.box.max.as<double>() + margin}, 3);
+  return portals_of_tree(split_nodes_of(tree), cell_of_leaf, tree.info.box.as<double>().grown(8), 3);
 }
 
 /// Rounding lets a sliver of a face, or of a side, stray into a leaf that is solid but for that.

@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <chrono>
-
 #include "base/parallel.h"
 #include "base/paths.h"
 #include "base/progress.h"
+#include "base/stopwatch.h"
 #include "partita/quake_vis.h"
 #include "pipelines/quake/leaf_rows.h"
 #include "pipelines/quake/portal_fit.h"
@@ -43,8 +42,7 @@ PortalFile portals_for(const fs::path& level, const Bsp& bsp, const WorldTree& t
 }
 
 VisResult vis_level(const fs::path& level, const LevelVisOptions& options, const Context& context) {
-  using Seconds = std::chrono::duration<double>;
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch reading;
   Bsp bsp = read_bsp(level, OldVisibility::kDrop);
   const WorldTree tree(level, bsp);
   const fs::path portal_path = options.use_portal_file ? portal_file_beside(level) : fs::path();
@@ -54,15 +52,15 @@ VisResult vis_level(const fs::path& level, const LevelVisOptions& options, const
   }
   const PortalFile portals = portal_path.empty() ? rebuild_portals(level, bsp, tree, options.see_through_liquids)
                                                  : portals_for(level, bsp, tree, portal_path);
-  const auto working = std::chrono::steady_clock::now();
+  const double read_seconds = reading.seconds();
 
   VisResult result = add_visibility(bsp, portals, options, context);
   Progress(context, "writing the level").advance(0);
-  const auto writing = std::chrono::steady_clock::now();
+  const Stopwatch writing;
   write_bsp(level, bsp);
   result.read_portal_file = !portal_path.empty();
-  result.read_seconds = Seconds(working - start).count();
-  result.write_seconds = Seconds(std::chrono::steady_clock::now() - writing).count();
+  result.read_seconds = read_seconds;
+  result.write_seconds = writing.seconds();
   return result;
 }
 

@@ -29,8 +29,7 @@ WorldTree::WorldTree(const std::filesystem::path& path, const Bsp& bsp) {
     const auto slot = static_cast<Slot>(nodes.size());
     if (next.link != nullptr) nodes[static_cast<std::size_t>(next.parent)].*next.link = slot;
     const BspNode& stored = bsp.nodes[static_cast<std::size_t>(next.stored)];
-    const BspPlane& plane = bsp.planes[stored.plane];
-    nodes.push_back({{plane.normal.as<double>(), -plane.distance}, stored.children[0], stored.children[1]});
+    nodes.push_back({plane_of(bsp, stored), stored.children[0], stored.children[1]});
     parents.push_back(next.parent);
     faces.push_back(stored.faces);
     waiting.push_back({stored.children[1], slot, &SplitNode::back});

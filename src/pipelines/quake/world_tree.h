@@ -8,6 +8,11 @@
 
 namespace partita::quake {
 
+inline Plane plane_of(const Bsp& bsp, const BspNode& node) {
+  const BspPlane& plane = bsp.planes[node.plane];
+  return {plane.normal.as<double>(), -plane.distance};
+}
+
 struct WorldTree {
   /// Throws `Error` if the tree has a leaf that the world does not count as its own. `path` is only for that.
   WorldTree(const std::filesystem::path& path, const Bsp& bsp);

@@ -11,9 +11,7 @@
 namespace partita::quake {
 
 PortalFile portals_from(const std::filesystem::path& level, const Bsp& bsp, const std::string& text) {
-  Buffer<char> bytes(text.size());
-  std::ranges::copy(text, bytes.begin());
-  PortalFile portals = parse_portals(level, std::move(bytes));
+  PortalFile portals = parse_portals(level, buffer_of(text));
   if (const std::optional<std::string> misfit = fit_portals(bsp, WorldTree(level, bsp), portals))
     throw Error(level, "", "its own portals do not fit it: " + *misfit);
   return portals;

@@ -2,7 +2,7 @@
 
 #include "base/numbering.h"
 #include "base/parallel.h"
-#include "partita/runtime/visibility.h"
+#include "pipelines/quake/leaf_rows.h"
 
 namespace partita::quake {
 namespace {
@@ -41,10 +41,7 @@ LampSight::LampSight(const Bsp& bsp, const LevelSpace& space, std::span<const li
   const std::vector<std::int32_t> offsets = std::move(numbering).values();
   rows_ = BitRows(offsets.size(), sky_ + 1);
   parallel_each(offsets.size(), 64, [&](std::size_t index) {
-    std::vector<std::uint8_t> row(skies.size());
-    const RowStatus status =
-        decode_row(std::span(bsp.visibility).subspan(static_cast<std::size_t>(offsets[index])), row);
-    if (status != RowStatus::kOk && status != RowStatus::kTooLong) std::ranges::fill(row, 255);
+    const std::vector<std::uint8_t> row = stored_row(bsp, offsets[index]);
     for (std::size_t lamp = 0; lamp < lamps.size(); ++lamp) {
       const std::uint32_t bit = bit_of_lamp[lamp];
       if (bit == kNone || (row[bit / 8] >> bit % 8 & 1) != 0) rows_.set(index, lamp);

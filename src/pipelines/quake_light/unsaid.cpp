@@ -2,6 +2,7 @@
 
 #include "formats/quake/level_parts.h"
 #include "geom/box_index.h"
+#include "pipelines/quake/world_tree.h"
 
 namespace partita::quake {
 
@@ -57,7 +58,7 @@ std::vector<ConvexShape::Face> sides_of_solid_leaves(const Bsp& bsp, std::uint32
       continue;
     }
     const BspNode& node = bsp.nodes[static_cast<std::size_t>(slot)];
-    const Plane plane{bsp.planes[node.plane].normal.as<double>(), -bsp.planes[node.plane].distance};
+    const Plane plane = plane_of(bsp, node);
     waiting.emplace_back(node.children[0], shape).second.cut(plane);
     waiting.emplace_back(node.children[1], std::move(shape)).second.cut(plane.flipped());
   }
