@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "csg/face_cutter.h"
-#include "csg/precision.h"
+#include "csg/refusals.h"
 #include "csg/rounding.h"
 #include "csg/seal.h"
 #include "csg/sheets.h"
@@ -169,18 +169,18 @@ Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> opera
   Soup soup = soup_of(operands);
   seal(operands, soup);
   refuse_inside_out(operands, soup);
-  const double blur = rounding_for(options.precision, soup.positions, context);
+  const Rounding rounding(options.precision, soup.positions, context);
   Progress(context, "finding where surfaces meet").advance(0);
   Evaluation evaluation(operands, soup, far_away);
   evaluation.settle_untouched();
   const Faces whole = evaluation.take_whole_faces(wants_triangles);
   const Sheets sheets(operands, soup, evaluation.cut_the_rest(context), whole, options.merges_faces,
-                      blur / soup.grid.step());
+                      rounding.gap() / soup.grid.step());
   warn_of_turned_shells(operands, soup, evaluation.negatives(), context);
   std::vector<Vec3> positions = soup.positions;
   const Faces filled = sheets.fill(wants_triangles, positions);
   Faces faces = interleaved(whole, filled);
-  round_faces(options.precision, blur, filled, positions, faces);
+  rounding.apply(filled, positions, faces);
   Boolean result{.mesh = {}, .is_unbounded = far_away.is_solid_in_front()};
   result.mesh = result_mesh(operands, soup, positions, faces, result.sources);
   return result;

@@ -3,6 +3,7 @@
 
 #include "base/distinct.h"
 #include "csg/face_cutter.h"
+#include "csg/refusals.h"
 #include "csg/region_faces.h"
 #include "geom/mesh_box.h"
 #include "partita/error.h"

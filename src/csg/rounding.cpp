@@ -1,9 +1,13 @@
 #include "csg/rounding.h"
 
+#include <fmt/format.h>
+
 #include "base/distinct.h"
 #include "base/floats.h"
 #include "base/groups.h"
 #include "csg/edges.h"
+#include "geom/corners.h"
+#include "partita/error.h"
 
 namespace partita::csg {
 namespace {
@@ -160,12 +164,25 @@ Faces without_junctions(const Faces& faces, std::span<const Vec3> positions, std
 
 }  // namespace
 
-void round_faces(Precision precision, double blur, const Faces& fresh, std::span<Vec3> positions, Faces& faces) {
-  if (precision == Precision::kDouble && are_sound(faces, positions)) return;
+Rounding::Rounding(Precision precision, std::span<const Vec3> positions, const Context& context)
+    : precision_(precision) {
+  if (precision == Precision::kDouble || positions.empty()) return;
+  const Box box = box_of_corners(positions);
+  const Vec3 reach = absolute(box.center() - pivot_for(box)) + box.size() * 0.5;
+  gap_ = std::ldexp(0x1p-23, std::ilogb(reach[dominant_axis(reach)] + 0x1p-100));
+  const double size = length(box.size());
+  const std::string cause =
+      fmt::format("so far from the origin, the floats of STL are {:.2g} apart; .obj, .ply and .glb do better", gap_);
+  if (gap_ > size / 256) throw Error(cause);
+  if (gap_ > 2e-5 * size) context.warn(cause);
+}
+
+void Rounding::apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces) const {
+  if (precision_ == Precision::kDouble && are_sound(faces, positions)) return;
   Box box;
   for (const Corner corner : faces.corners) box.add(positions[corner.point]);
-  if (precision != Precision::kDouble) {
-    const Vec3 pivot = precision == Precision::kFloat ? Vec3{} : pivot_for_floats(box);
+  if (precision_ != Precision::kDouble) {
+    const Vec3 pivot = pivot_for(box);
     for (Vec3& position : positions) position = rounded_to_floats(position - pivot) + pivot;
   }
   // Only the faces at a marked point can need mending. Fresh ones may be the two sides of a skin.
@@ -174,7 +191,7 @@ void round_faces(Precision precision, double blur, const Faces& fresh, std::span
   // Cutting a sliver can leave another that is flat, so each round is bolder, up to about a float's precision.
   const double size = length(box.size());
   for (int round = 0; round < 16; ++round) {
-    weld(faces, positions, round == 0 ? 2 * blur : 0, std::ldexp(size, std::min(4 * round - 36, -22)), marks);
+    weld(faces, positions, round == 0 ? 2 * gap_ : 0, std::ldexp(size, std::min(4 * round - 36, -22)), marks);
     const Faces taken = without_twins(without_flat_ones(take_marked(faces, marks), positions));
     const Faces mended = without_junctions(taken, positions, marks, 0x1p-44 * size);
     faces = interleaved(faces, mended);

@@ -4,8 +4,9 @@
 
 #include "base/distinct.h"
 #include "base/groups.h"
+#include "csg/blur.h"
 #include "csg/edges.h"
-#include "csg/precision.h"
+#include "csg/refusals.h"
 #include "geom/box_index.h"
 
 namespace partita::csg {

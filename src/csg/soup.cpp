@@ -1,12 +1,10 @@
 #include "csg/soup.h"
 
-#include <fmt/format.h>
-
 #include <bitset>
 #include <unordered_map>
 
 #include "base/distinct.h"
-#include "csg/precision.h"
+#include "csg/blur.h"
 #include "csg/spots.h"
 #include "geom/face_splitter.h"
 #include "partita/error.h"
@@ -33,14 +31,6 @@ bool is_worth_halving(const Mesh& mesh, const Grid& grid, std::span<const std::u
 }
 
 }  // namespace
-
-std::string place_near(Vec3 at) { return fmt::format("near ({:.7g}, {:.7g}, {:.7g})", at.x, at.y, at.z); }
-
-void refuse(std::span<const Operand> operands, std::size_t operand, std::string place, std::string cause) {
-  if (operands[operand].file.empty() && operands.size() > 1)
-    place = "operand " + std::to_string(operand + 1) + (place.empty() ? "" : ", ") + place;
-  throw Error(operands[operand].file, std::move(place), std::move(cause));
-}
 
 void add_positions(const Soup& soup, std::span<const Vec3> fine, std::vector<Vec3>& positions) {
   const std::size_t first = positions.size();

@@ -73,10 +73,4 @@ void for_each_operand(const Soup& soup, Visit visit) {
 /// can be flush with it.
 void add_positions(const Soup& soup, std::span<const Vec3> fine, std::vector<Vec3>& positions);
 
-/// For a message.
-std::string place_near(Vec3 at);
-
-/// Names the operand's file, or else its number.
-[[noreturn]] void refuse(std::span<const Operand> operands, std::size_t operand, std::string place, std::string cause);
-
 }  // namespace partita::csg

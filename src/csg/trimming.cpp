@@ -1,6 +1,6 @@
 #include "csg/trimming.h"
 
-#include "csg/soup.h"
+#include "csg/refusals.h"
 #include "geom/corners.h"
 #include "geom/mesh_box.h"
 #include "partita/error.h"

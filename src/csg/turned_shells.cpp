@@ -2,7 +2,8 @@
 
 #include "base/distinct.h"
 #include "base/groups.h"
-#include "csg/precision.h"
+#include "csg/blur.h"
+#include "csg/refusals.h"
 #include "partita/error.h"
 
 namespace partita::csg {

@@ -1,15 +1,11 @@
-#include "csg/precision.h"
-
-#include <fmt/format.h>
+#include "csg/blur.h"
 
 #include <bit>
 #include <bitset>
 
 #include "base/distinct.h"
 #include "base/floats.h"
-#include "geom/corners.h"
 #include "geom/mesh_box.h"
-#include "partita/error.h"
 
 namespace partita::csg {
 
@@ -64,20 +60,6 @@ std::vector<std::vector<Vec3>> matched_to_floats(std::span<const Operand> operan
     }
   }
   return matched;
-}
-
-double rounding_for(Precision precision, std::span<const Vec3> positions, const Context& context) {
-  if (precision == Precision::kDouble || positions.empty()) return 0;
-  const Box box = box_of_corners(positions);
-  const Vec3 pivot = precision == Precision::kFloat ? Vec3{} : pivot_for_floats(box);
-  const Vec3 reach = absolute(box.center() - pivot) + box.size() * 0.5;
-  const double gap = std::ldexp(0x1p-23, std::ilogb(reach[dominant_axis(reach)] + 0x1p-100));
-  const double size = length(box.size());
-  const std::string cause =
-      fmt::format("so far from the origin, the floats of STL are {:.2g} apart; .obj, .ply and .glb do better", gap);
-  if (gap > size / 256) throw Error(cause);
-  if (gap > 2e-5 * size) context.warn(cause);
-  return gap;
 }
 
 }  // namespace partita::csg

@@ -1,4 +1,4 @@
-// What the few digits of a file have done to an operand, and will do to a result.
+// What the few digits of a file have done to an operand. rounding.h has what they will do to a result.
 #pragma once
 
 #include "geom/grid.h"
@@ -19,9 +19,5 @@ struct Blur {
 /// An operand from a file of floats has 10.1000004 where one from text has 10.1, and their faces are meant to be flush.
 /// Returns each operand's positions with such coordinates made equal, or none if it needs no change.
 std::vector<std::vector<Vec3>> matched_to_floats(std::span<const Operand> operands, double size);
-
-/// The gap between two numbers that a file can hold near these positions; 0 for doubles. Warns if it is coarse beside
-/// their size, and throws `Error` if it would ruin them.
-double rounding_for(Precision precision, std::span<const Vec3> positions, const Context& context);
 
 }  // namespace partita::csg
