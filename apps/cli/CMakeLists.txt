@@ -20,6 +20,7 @@ add_executable(
   numbers.cpp
   order_command.cpp
   qbsp_command.cpp
+  qbsp_report.cpp
   query_command.cpp
   query_lines.cpp
   render_command.cpp

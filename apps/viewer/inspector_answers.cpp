@@ -4,6 +4,7 @@
 
 #include "answers.h"
 #include "base/paths.h"
+#include "draw/projection.h"
 #include "partita/build.h"
 #include "partita/error.h"
 #include "pipelines/exhibit/swatches.h"
@@ -88,7 +89,7 @@ std::string scene_parcel(const Exhibit& shown, std::uint32_t version) {
                 {"depth", tree.info.depth},
                 {"origin", tree.info.origin},
                 {"box", box_json(tree.info.box)},
-                {"up", shown.camera.up == UpAxis::kZ ? Vec3{0, 0, 1} : Vec3{0, 1, 0}},
+                {"up", draw::up_vector(shown.camera.up)},
                 {"eye", tree.to_local(shown.camera.eye.value())},
                 {"target", tree.to_local(shown.camera.target.value())},
                 {"fieldOfView", shown.camera.field_of_view.value()},
@@ -251,7 +252,7 @@ std::string stride_parcel(Inspection& inspection, const Json& question) {
   const int steps = std::max(1, static_cast<int>(std::ceil(seconds / kLongestStep)));
   exhibit::Stride stride{near_point(question.at("eye")), question.at("rise")};
   for (int i = 0; i < steps; ++i)
-    stride = inspection.walk(stride, near_point(question.at("wish")), question.at("jumps"), seconds / steps);
+    stride = inspection.walking().step(stride, near_point(question.at("wish")), question.at("jumps"), seconds / steps);
   return Parcel().wrap({{"eye", stride.eye}, {"rise", stride.rise}, {"isStuck", stride.is_stuck}});
 }
 
@@ -274,7 +275,7 @@ std::string answer_about_file(OpenFile& file, const std::string& name, const Jso
     if (name == "node") return node_parcel(inspection, question);
     if (name == "sight") return sight_parcel(inspection, question);
     if (name == "walk") return stride_parcel(inspection, question);
-    if (name == "stand") return parcel.wrap(inspection.standing_place());
+    if (name == "stand") return parcel.wrap(inspection.walking().standing_place());
     if (name == "viewpoint") {
       const Tree& tree = inspection.exhibit().tree;
       const std::uint32_t fragment = question.at("fragment");

@@ -78,5 +78,5 @@ target_sources(
           source.cpp)
 if(PARTITA_VIEWER)
   target_sources(partita PRIVATE exhibit/copied_tree.cpp exhibit/doom_exhibit.cpp exhibit/drawable.cpp exhibit/exhibit.cpp
-                                 exhibit/inspection.cpp exhibit/quake_exhibit.cpp exhibit/swatches.cpp)
+                                 exhibit/inspection.cpp exhibit/quake_exhibit.cpp exhibit/swatches.cpp exhibit/walking.cpp)
 endif()

@@ -1,1 +1,1 @@
-target_sources(partita PRIVATE merge.cpp stitch.cpp triangles.cpp)
+target_sources(partita PRIVATE mending.cpp merge.cpp stitch.cpp triangles.cpp)

@@ -16,13 +16,10 @@ struct SurfaceTriangle {
 /// Every corner of a face is used, and no triangle lies flat along an edge, where it would bring a T-junction back.
 std::vector<SurfaceTriangle> triangles_of(const Surface& surface, std::int32_t tolerance);
 
-/// Drops pairs of triangles that lie back to back, and adds some across each hole that is nowhere wider than `width`.
-/// Returns whether that leaves none open.
-bool close_slits(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points, double width);
+/// Points of a surface, in order round a face or a hole.
+using CornerRing = std::vector<std::uint32_t>;
 
-/// Drops each patch of which next to nothing, by area, has a source that `is_wanted`. Patches end at edges of more than
-/// two triangles, so shells that touch along an edge are judged apart.
-void drop_patches(std::vector<SurfaceTriangle>& triangles, std::span<const Vec3> points,
-                  const std::vector<bool>& is_wanted);
+/// Takes the corner at `ear` out of `outline`, and adds the triangle that it made with its neighbours.
+void cut_ear(CornerRing& outline, std::size_t ear, std::uint32_t source, std::vector<SurfaceTriangle>& triangles);
 
 }  // namespace partita

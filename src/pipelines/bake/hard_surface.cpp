@@ -1,7 +1,7 @@
 #include "pipelines/bake/hard_surface.h"
 
 #include "base/parallel.h"
-#include "surface/triangles.h"
+#include "surface/mending.h"
 
 namespace partita::baking {
 

@@ -67,6 +67,12 @@ struct Exhibit {
   /// All those of a WAD, and the one that is shown.
   std::vector<std::string> maps{};
   std::string map{};
+
+  /// The tree's box with a margin, in its local coordinates.
+  [[nodiscard]] Box surroundings() const {
+    const Box box = tree.info.box.as<double>();
+    return box.grown(length(box.size()) / 100);
+  }
 };
 
 struct ExhibitOptions {

@@ -2,11 +2,9 @@
 
 #include "base/parallel.h"
 #include "cells/convex_shape.h"
+#include "draw/projection.h"
 #include "draw/tints.h"
-#include "partita/build.h"
 #include "partita/error.h"
-#include "partita/runtime/slide.h"
-#include "partita/tree_files.h"
 #include "partita/visibility.h"
 #include "tree/fragment_box.h"
 #include "vis/occluder_cells.h"
@@ -63,15 +61,10 @@ Slot Inspection::holder_of(std::uint32_t fragment) const {
   return slot;
 }
 
-Box Inspection::surroundings() const {
-  const Box box = exhibit_.tree.info.box.as<double>();
-  return box.grown(length(box.size()) / 100);
-}
-
 Cell Inspection::cell_at(std::span<const Slot> path) const {
   const Tree& tree = exhibit_.tree;
   const auto node_at = [&](Slot slot) { return tree.nodes[static_cast<std::size_t>(slot)]; };
-  ConvexShape shape(surroundings());
+  ConvexShape shape(exhibit_.surroundings());
   for (std::size_t i = 1; i < path.size(); ++i) {
     const Node above = node_at(path[i - 1]);
     shape.cut(tree.plane(above.front == path[i] ? above.plane : above.plane ^ 1));
@@ -145,8 +138,8 @@ Sighting Inspection::look(const Gaze& gaze) {
   });
   if (sighting.sees_everything) sighting.box.add(tree.info.box);
 
-  const std::array<Plane, 5> frustum =
-      perspective_frustum(view.eye, gaze.forward, up(), gaze.field_of_view, gaze.aspect, 0);
+  const std::array<Plane, 5> frustum = perspective_frustum(view.eye, gaze.forward, draw::up_vector(exhibit_.camera.up),
+                                                           gaze.field_of_view, gaze.aspect, 0);
   view.frustum = frustum;
   view.cull_back_faces = gaze.culls_back_faces;
   for_each_seen(tree, view, Sight(tree, view, scratch, closed),
@@ -216,89 +209,16 @@ Overlay Inspection::portals() {
   const Tree& tree = sighted();
   const PortalGraph graph = with_threads(context_, [&] {
     if (exhibit_.keeps_visibility || !tree.visibility.has_own_cells())
-      return portals_between_leaves(tree, surroundings());
+      return portals_between_leaves(tree, exhibit_.surroundings());
     return divide_by_occluders(tree, tree.visibility.info[0].bounds, door_shapes(tree, {}), {}).graph;
   });
-  const std::vector<Plane> sides = ConvexShape(surroundings()).planes();
+  const std::vector<Plane> sides = ConvexShape(exhibit_.surroundings()).planes();
   for (const PortalGraph::Portal& portal : graph.portals) {
     Corners corners(graph.corners_of(portal).begin(), graph.corners_of(portal).end());
     for (const Plane& side : sides) keep_in_front(corners, side);
     overlay.add(corners);
   }
   return overlay;
-}
-
-/// A game's own tree only has faces to draw, which need not keep to its cells, so it gets a new tree to collide with.
-const Tree& Inspection::obstacles() {
-  const std::scoped_lock lock(obstacles_mutex_);
-  if (obstacles_) return *obstacles_;
-  const Tree& tree = exhibit_.tree;
-  if (!exhibit_.is_level) return obstacles_.emplace(collision_tree_of(tree).value_or(tree));
-  std::vector<std::uint32_t> blocking;
-  for (std::uint32_t fragment = 0; fragment < tree.fragments.size(); ++fragment) {
-    if (!tree.is_passable(tree.fragments[fragment])) blocking.push_back(fragment);
-  }
-  return obstacles_.emplace(build_tree(fragments_as_mesh(tree, blocking), {}, context_));
-}
-
-Vec3 Inspection::standing_place() {
-  constexpr int kStoreys = 16;
-  const Walker& walker = exhibit_.walker;
-  const Box box = exhibit_.tree.info.box.as<double>();
-  const Vec3 size = box.size();
-  const double height = dot(size, up());
-  const double half_height = dot(walker.half_size, up());
-  const Vec3 bottom = box.min + (size - up() * height) * 0.5 + up() * half_height;
-  const Vec3 across{size.x, 0, 0};
-  const Vec3 along = size - across - up() * height;
-  const Vec3 aside = (walker.half_size - up() * half_height) * 3;
-  const Vec3 origin = exhibit_.tree.info.origin;
-  const auto is_blocked = [](const Slide& fall) {
-    return fall.kind == HitKind::kStartSolid || fall.kind == HitKind::kInvalid;
-  };
-  std::optional<Vec3> floorless;
-  for (int storey = 0; storey <= kStoreys; ++storey) {
-    const double lift = walker.step_height + height * storey / kStoreys;
-    const auto fall_at = [&](Vec3 spot) {
-      return slide(obstacles(), Body::box(walker.half_size), origin + spot + up() * lift,
-                   up() * -(lift + walker.step_height), 1, {.up = up()});
-    };
-    const auto is_void = [&](Vec3 spot) {
-      const Slide fall = fall_at(spot);
-      return !is_blocked(fall) && !fall.on_ground;
-    };
-    for (const double x : {0.0, 0.1, -0.1, 0.25, -0.25, 0.4, -0.4}) {
-      for (const double y : {0.0, 0.1, -0.1, 0.25, -0.25, 0.4, -0.4}) {
-        const Vec3 spot = bottom + across * x + along * y;
-        const Slide fall = fall_at(spot);
-        if (is_blocked(fall)) continue;
-        // The top of a thin wall is no floor.
-        if (fall.on_ground && !is_void(spot + aside) && !is_void(spot - aside))
-          return fall.position - origin + up() * walker.eye_rise;
-        if (!floorless) floorless = spot;
-      }
-    }
-  }
-  return floorless.value_or(bottom) + up() * walker.eye_rise;
-}
-
-Stride Inspection::walk(const Stride& from, Vec3 wish, bool jumps, double seconds) {
-  // In metres and seconds. Games fall faster than the world does.
-  constexpr double kGravity = 25;
-  constexpr double kJumpSpeed = 8;
-  const Walker& walker = exhibit_.walker;
-  const Vec3 to_center = exhibit_.tree.info.origin - up() * walker.eye_rise;
-  // Past the model's edge there is nothing to land on.
-  const bool is_below = dot(from.eye - surroundings().min, up()) < 2 * dot(walker.half_size, up()) - walker.step_height;
-  const double rise = is_below ? std::max(from.rise, 0.0) : from.rise - kGravity * walker.metre * seconds;
-  const Slide moved = slide(obstacles(), Body::box(walker.half_size), from.eye + to_center, wish + up() * rise, seconds,
-                            {.up = up(), .step_height = walker.step_height});
-  if (moved.kind == HitKind::kStartSolid || moved.kind == HitKind::kInvalid) {
-    // Most often its feet are in the floor.
-    return {from.eye + (wish + up() * walker.metre) * seconds, 0, true};
-  }
-  const bool stands = moved.on_ground || is_below;
-  return {moved.position - to_center, jumps && stands ? kJumpSpeed * walker.metre : dot(moved.velocity, up())};
 }
 
 }  // namespace partita::exhibit

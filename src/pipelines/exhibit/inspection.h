@@ -7,7 +7,7 @@
 #include <string>
 
 #include "pipelines/exhibit/drawable.h"
-#include "pipelines/exhibit/exhibit.h"
+#include "pipelines/exhibit/walking.h"
 
 namespace partita::exhibit {
 
@@ -43,14 +43,6 @@ struct Cell {
   Overlay section;
 };
 
-struct Stride {
-  Vec3 eye;
-  /// Along the up axis.
-  double rise = 0;
-  /// The body is in a wall, so nothing stops it.
-  bool is_stuck = false;
-};
-
 struct VisibilityProgress {
   /// Empty while none is being worked out.
   std::string stage;
@@ -63,6 +55,7 @@ class Inspection {
   Inspection(Exhibit exhibit, unsigned threads);
 
   [[nodiscard]] const Exhibit& exhibit() const { return exhibit_; }
+  [[nodiscard]] Walking& walking() { return walking_; }
 
   /// From the root down to `slot`, which is last. Throws `Error` if there is no such slot.
   [[nodiscard]] std::vector<Slot> path_to(Slot slot) const;
@@ -79,20 +72,12 @@ class Inspection {
   /// A place a little way out from a fragment, whose PVS is the one that `heat` counts.
   [[nodiscard]] Vec3 viewpoint_before(std::uint32_t fragment);
   [[nodiscard]] Overlay portals();
-  /// One step of the walker. `wish` is its velocity over the ground.
-  [[nodiscard]] Stride walk(const Stride& from, Vec3 wish, bool jumps, double seconds);
-  /// The eye of a walker on a low floor near the middle, or at the bottom of the box if there is no floor.
-  [[nodiscard]] Vec3 standing_place();
-
   [[nodiscard]] VisibilityProgress visibility_progress();
   /// The calls that are now waiting for visibility throw `Cancelled`. A later one starts it again.
   void stop_visibility() { ++stops_; }
 
  private:
   const Tree& sighted();
-  const Tree& obstacles();
-  [[nodiscard]] Box surroundings() const;
-  [[nodiscard]] Vec3 up() const { return exhibit_.camera.up == UpAxis::kZ ? Vec3{0, 0, 1} : Vec3{0, 1, 0}; }
 
   Exhibit exhibit_;
   Context context_;
@@ -102,8 +87,7 @@ class Inspection {
   std::atomic<unsigned> stops_ = 0;
   std::mutex progress_mutex_;
   VisibilityProgress progress_;
-  std::mutex obstacles_mutex_;
-  std::optional<Tree> obstacles_;
+  Walking walking_{exhibit_, context_};
 };
 
 }  // namespace partita::exhibit
