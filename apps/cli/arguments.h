@@ -55,6 +55,9 @@ class Arguments {
   /// `parse` may throw `UsageError` or `Error`; either is reported as wrong usage of this option.
   void option(const std::string& names, const std::string& shape, Parse parse, const std::string& help);
   void repeated_option(const std::string& names, const std::string& shape, Parse parse, const std::string& help);
+  void path(const std::string& names, const std::string& shape, std::filesystem::path& path, const std::string& help);
+  /// May be repeated.
+  void folders(const std::string& names, std::vector<std::filesystem::path>& folders, const std::string& help);
   void number(const std::string& names, std::uint32_t& value, std::uint32_t least, std::uint32_t most,
               const std::string& help);
   void point(const std::string& names, PointArgument& point, const std::string& help);
@@ -71,5 +74,7 @@ class Arguments {
 [[nodiscard]] std::vector<double> parse_numbers(std::string_view text, std::size_t least, std::size_t most,
                                                 char separator = ',');
 [[nodiscard]] std::uint32_t whole_number(double value, std::uint32_t least, std::uint32_t most);
+/// For `--up`: y or z.
+[[nodiscard]] bool is_z_up(std::string_view axis);
 
 }  // namespace partita::cli

@@ -126,6 +126,23 @@ void Arguments::repeated_option(const std::string& names, const std::string& sha
   app_.add_option(names, help)->each(watched(names, std::move(parse)))->take_all()->type_name(shape)->group(heading_);
 }
 
+void Arguments::path(const std::string& names, const std::string& shape, std::filesystem::path& path,
+                     const std::string& help) {
+  const auto set = [&path](const std::string& text) { path = from_utf8(text); };
+  option(names, shape, set, help);
+}
+
+void Arguments::folders(const std::string& names, std::vector<std::filesystem::path>& folders,
+                        const std::string& help) {
+  const auto add = [&folders](const std::string& text) { folders.push_back(from_utf8(text)); };
+  repeated_option(names, "DIR", add, help);
+}
+
+bool is_z_up(std::string_view axis) {
+  if (!is_keyword(axis, "y") && !is_keyword(axis, "z")) throw UsageError("use y or z");
+  return is_keyword(axis, "z");
+}
+
 Invocation parse_command_line(int argc, char** argv, std::span<const std::unique_ptr<Command>> commands) {
   CLI::App app("Exact, fast binary space partitioning for meshes, 2D walls, and Quake and Doom levels.", "partita");
   app.set_version_flag("--version", "partita " PARTITA_VERSION);

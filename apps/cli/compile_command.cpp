@@ -65,11 +65,8 @@ class CompileCommand final : public Command {
         "--no-vis", [this] { options_.visibility = false; }, "Store no visibility, areas or clusters");
 
     Arguments maps = arguments.under("Maps", &map_option_);
-    const auto add_folder = [this](const std::string& text) { options_.wad_folders.push_back(from_utf8(text)); };
-    maps.repeated_option("--wad-folder", "DIR", add_folder, "Look here first for WADs; may be repeated");
-    maps.option(
-        "--palette", "FILE", [this](const std::string& text) { options_.palette = from_utf8(text); },
-        "palette.lmp, or the .pak that holds it (sought above the map)");
+    maps.folders("--wad-folder", options_.wad_folders, "Look here first for WADs; may be repeated");
+    maps.path("--palette", "FILE", options_.palette, "palette.lmp, or the .pak that holds it (sought above the map)");
     lightmaps_.declare(arguments.under("With --light, in the output's axes and units", &lightmap_option_));
     Arguments level = arguments.under("A .bsp", &light_option_);
     level.flag("--bsp2", qbsp_.bsp2, "Write BSP2, even if the level fits BSP29");
@@ -89,9 +86,7 @@ class CompileCommand final : public Command {
     if (max_cells_ > 0) options_.vis.max_cells = max_cells_;
     if (is_lit_) options_.light = lightmaps_.options(is_draft_);
     const BakeResult result = bake(input_, output_, options_, context);
-    report.finished(Stage::kWork);
-    report.move_work_to(Stage::kRead, result.read_seconds);
-    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.finished_call(result.read_seconds, result.write_seconds);
     report.count("input_faces", result.input_faces);
     report.set("leaks", result.leaks);
     if (result.wrote_scene) tell_scene(result, report);
@@ -114,9 +109,7 @@ class CompileCommand final : public Command {
     if (fast_ || tight_) options.vis.visibility.mode = fast_ ? VisMode::kFast : VisMode::kTight;
     options.vis.visibility.max_cells = max_cells_;
     const quake::CompileResult result = quake::compile(input_, output_, options, context);
-    report.finished(Stage::kWork);
-    report.move_work_to(Stage::kRead, result.qbsp.read_seconds);
-    report.move_work_to(Stage::kWrite, result.qbsp.write_seconds);
+    report.finished_call(result.qbsp.read_seconds, result.qbsp.write_seconds);
     tell_qbsp(input_, output_, result.qbsp, report);
     if (!result.qbsp.wrote_level) return;
     if (result.vis) {

@@ -36,9 +36,7 @@ void LightArguments::declare(Arguments arguments) {
   arguments.number("--sun-samples", options_.sun_samples, 1, 4096, "Suns for a penumbra or a sky dome; 100 by default");
   arguments.option("--surface-spacing", "UNITS", set_spacing,
                    "Between the lights on a _surface texture; 128 by default, and in effect at least 16");
-  arguments.repeated_option(
-      "--game-folder", "DIR", [this](const std::string& text) { options_.game_folders.push_back(from_utf8(text)); },
-      "Look here first for the palette; may be repeated");
+  arguments.folders("--game-folder", options_.game_folders, "Look here first for the palette; may be repeated");
 }
 
 quake::LightOptions LightArguments::options(bool is_draft, const Context& context) const {

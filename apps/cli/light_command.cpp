@@ -59,9 +59,7 @@ class LightCommand final : public Command {
     Arguments level = arguments.under("A .bsp", &level_option_);
     level.flag("--only-entities", only_entities_, "Only give each switchable light its style");
     light_.declare(level);
-    level.option(
-        "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
-        "palette.lmp, or the .pak that holds it (sought above the level)");
+    level.path("--palette", "FILE", palette_, "palette.lmp, or the .pak that holds it (sought above the level)");
     Arguments tree = arguments.under("A .pbsp", &tree_option_);
     lightmaps_.declare(tree);
     tree.option(
@@ -78,9 +76,7 @@ class LightCommand final : public Command {
     options.palette = palette_;
     options.only_entities = only_entities_;
     const quake::LightResult result = quake::light(file_, options, context);
-    report.finished(Stage::kWork);
-    report.move_work_to(Stage::kRead, result.read_seconds);
-    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.finished_call(result.read_seconds, result.write_seconds);
     report.set("level", to_utf8(file_));
     if (only_entities_) return report.say("numbered the switchable lights of " + to_utf8(file_));
     tell_light(file_, result, report);

@@ -86,10 +86,8 @@ class NodesCommand final : public Command {
       options_.gl = !as_lumps ? GlNodes::kAuto : wants_v5_ ? GlNodes::kV5 : GlNodes::kLumps;
     }
     const doom::NodesResult result = doom::nodes(input_, output_, options_, context);
-    report.finished(Stage::kWork);
+    report.finished_call(result.read_seconds, result.write_seconds);
     warn_of_unused_options(result, context);
-    report.move_work_to(Stage::kRead, result.read_seconds);
-    report.move_work_to(Stage::kWrite, result.write_seconds);
     report.set("output", to_utf8(output_));
     const std::string totals = report_maps(result.maps, report);
     for (const doom::MapCounts& map : result.maps) {

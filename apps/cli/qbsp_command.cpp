@@ -65,10 +65,9 @@ class QbspCommand final : public Command {
   [[nodiscard]] std::span<const ClassicFlag> classic_flags() const override { return kQbspFlags; }
 
   void declare(Arguments& arguments) override {
-    const auto path_into = [](fs::path& path) { return [&path](const std::string& text) { path = from_utf8(text); }; };
     const auto clear = [](bool& value) { return [&value] { value = false; }; };
     arguments.required_path("map", map_, "The .map to read");
-    arguments.option("level", "FILE", path_into(level_), "The .bsp to write; beside the map by default");
+    arguments.path("level", "FILE", level_, "The .bsp to write; beside the map by default");
     arguments.flag("--bsp2", options_.bsp2, "Write BSP2, even if the level fits BSP29");
     arguments.flag("--no-upgrade", clear(options_.allow_bsp2), "Fail, rather than write BSP2, if it does not fit");
     arguments.flag("--stop-at-leak", options_.stop_at_leak, "At a leak, write no level and exit with 1");
@@ -83,10 +82,9 @@ class QbspCommand final : public Command {
                      "The most texels that a lit face spans; 240 by default, 0 for no limit");
 
     Arguments textures = arguments.under("Textures");
-    const auto add_folder = [this](const std::string& text) { options_.wad_folders.push_back(from_utf8(text)); };
-    textures.repeated_option("--wad-folder", "DIR", add_folder, "Look here first for WADs; may be repeated");
-    textures.option("--game-folder", "DIR", path_into(game_folder_), "Then in the mod's folder");
-    textures.option("--base-folder", "DIR", path_into(base_folder_), "Then in the game's folder");
+    textures.folders("--wad-folder", options_.wad_folders, "Look here first for WADs; may be repeated");
+    textures.path("--game-folder", "DIR", game_folder_, "Then in the mod's folder");
+    textures.path("--base-folder", "DIR", base_folder_, "Then in the game's folder");
     textures.flag("--no-textures", clear(options_.embed_textures), "Store only each texture's name and size");
   }
 
@@ -102,9 +100,7 @@ class QbspCommand final : public Command {
     }
     add_game_folders();
     const quake::QbspResult result = quake::qbsp(map_, level_, options_, context);
-    report.finished(Stage::kWork);
-    report.move_work_to(Stage::kRead, result.read_seconds);
-    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.finished_call(result.read_seconds, result.write_seconds);
     tell_qbsp(map_, level_, result, report);
   }
 

@@ -15,12 +15,6 @@
 namespace partita::cli {
 namespace {
 
-UpAxis parse_up(const std::string& text) {
-  if (text == "y" || text == "Y") return UpAxis::kY;
-  if (text == "z" || text == "Z") return UpAxis::kZ;
-  throw UsageError("use y or z");
-}
-
 std::vector<double> coordinates(Vec3 point) { return {point.x, point.y, point.z}; }
 
 class RenderCommand final : public Command {
@@ -56,9 +50,7 @@ class RenderCommand final : public Command {
     Arguments for_wad = arguments.under("For a Doom WAD", &wad_option_);
     for_wad.option(
         "--map", "NAME", [this](const std::string& name) { doom_.map = name; }, "Which map (the first)");
-    for_wad.option(
-        "--iwad", "FILE", [this](const std::string& text) { doom_.iwad = from_utf8(text); },
-        "The game's WAD, for its textures");
+    for_wad.path("--iwad", "FILE", doom_.iwad, "The game's WAD, for its textures");
     input_.declare_with_wads(arguments);
   }
 
@@ -191,7 +183,8 @@ class RenderCommand final : public Command {
     arguments.point("--target", target_, "What it looks at");
     arguments.option("--fov", "DEGREES", set_field, "The vertical field of view");
     arguments.option(
-        "--up", "AXIS", [this](const std::string& text) { up_ = parse_up(text); }, "y or z (y; for a Quake level, z)");
+        "--up", "AXIS", [this](const std::string& text) { up_ = is_z_up(text) ? UpAxis::kZ : UpAxis::kY; },
+        "y or z (y; for a Quake level, z)");
     arguments.flag("--orthographic", camera.orthographic, "Parallel rays");
   }
 
@@ -204,9 +197,8 @@ class RenderCommand final : public Command {
 
   void declare_picture(Arguments arguments) {
     arguments.flag("--cull-back-faces", options_.cull_back_faces, "Leave out faces that look away");
-    arguments.option(
-        "--palette", "FILE", [this](const std::string& text) { palette_ = from_utf8(text); },
-        "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
+    arguments.path("--palette", "FILE", palette_,
+                   "For a Quake level: palette.lmp, or the .pak that holds it (sought above the level)");
   }
 
   void declare_pixels(Arguments arguments) {

@@ -14,9 +14,11 @@ void Report::finished(Stage stage) {
       std::chrono::duration<double>(now - std::exchange(stage_start_, now)).count();
 }
 
-void Report::move_work_to(Stage stage, double seconds) {
-  seconds_.at(static_cast<std::size_t>(Stage::kWork)) -= seconds;
-  seconds_.at(static_cast<std::size_t>(stage)) += seconds;
+void Report::finished_call(double read_seconds, double write_seconds) {
+  finished(Stage::kWork);
+  seconds_[static_cast<std::size_t>(Stage::kRead)] += read_seconds;
+  seconds_[static_cast<std::size_t>(Stage::kWork)] -= read_seconds + write_seconds;
+  seconds_[static_cast<std::size_t>(Stage::kWrite)] += write_seconds;
 }
 
 std::string Report::field_lines() const {

@@ -40,8 +40,8 @@ class Report {
 
   /// The time since the last call was spent on `stage`.
   void finished(Stage stage);
-  /// For a library call that times its own reading and writing.
-  void move_work_to(Stage stage, double seconds);
+  /// The same for the work of a library call that times its own reading and writing.
+  void finished_call(double read_seconds, double write_seconds);
 
   [[nodiscard]] bool failed() const { return failed_; }
   [[nodiscard]] std::string text(bool summary, bool verbose) const;

@@ -32,11 +32,6 @@ LightmapOptions LightmapArguments::options(bool is_draft) const {
   return options;
 }
 
-bool is_z_up(const std::string& axis) {
-  if (axis != "y" && axis != "z") throw UsageError("use y or z");
-  return axis == "z";
-}
-
 void tell_atlas(const std::filesystem::path& file, const LightmapInfo& atlas, Report& report) {
   if (atlas.width == 0) return;
   report.count("atlas_width", atlas.width);

@@ -16,9 +16,6 @@ class LightmapArguments {
   PointArgument towards_sun_;
 };
 
-/// For `--up`.
-[[nodiscard]] bool is_z_up(const std::string& axis);
-
 /// Says nothing of an atlas of no size.
 void tell_atlas(const std::filesystem::path& file, const LightmapInfo& atlas, Report& report);
 

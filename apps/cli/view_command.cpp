@@ -2,7 +2,6 @@
 #include "base/programs.h"
 #include "command.h"
 #include "partita/error.h"
-#include "tree_light.h"
 
 namespace partita::cli {
 namespace {

@@ -84,9 +84,7 @@ class VisCommand final : public Command {
  private:
   void run_on_level(const Context& context, Report& report) const {
     const quake::VisResult result = quake::vis(file_, options_, context);
-    report.finished(Stage::kWork);
-    report.move_work_to(Stage::kRead, result.read_seconds);
-    report.move_work_to(Stage::kWrite, result.write_seconds);
+    report.finished_call(result.read_seconds, result.write_seconds);
     report.set("level", to_utf8(file_));
     report.set("rebuilt_portals", !result.read_portal_file);
     report.count("leaves", result.leaves);
