@@ -1,4 +1,6 @@
-// Triangles, or convex polygons, that fill a flat region with holes and use only its own corners.
+// Triangles, or convex polygons, that fill a flat region with holes and use only its own corners. Unlike
+// geom/triangulation.h it never adds or moves one, because the faces beyond the outline must keep the same edges. Its
+// flips only tidy a finished fill, so they stop early, and they run on coordinates too wide for that file's 64 bits.
 #pragma once
 
 #include <utility>

@@ -1,4 +1,5 @@
-// Triangles of a concave outline, from its own corners (Meisters 1975).
+// Triangles of a concave outline, from its own corners (Meisters 1975). It is for the faces of a file, which are
+// one loop and may cross themselves, so it answers for any loop, but knows nothing of separate holes.
 #pragma once
 
 #include <array>

@@ -1,4 +1,6 @@
-// A constrained Delaunay triangulation of segments in the plane, on whole coordinates.
+// A constrained Delaunay triangulation of segments in the plane, on whole coordinates. Unlike the triangulators of
+// faces, it needs no loops, adds a point where segments cross, and fills both sides of each. Its flips run after every
+// point, and must go on until no circle holds one, since the search for the next point relies on that.
 #pragma once
 
 #include <cstdint>
@@ -25,8 +27,7 @@ struct WholePoint {
 /// The triangles fill a square frame around the segments.
 struct Triangulation {
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
-  /// The frame's corners are the first points. Its edges are the first, with the even ones inside.
-  static constexpr std::uint32_t kFramePoints = 4;
+  /// The frame's corners are the first four points. Its edges are the first, with the even ones inside.
   static constexpr std::uint32_t kFrameEdges = 8;
 
   /// One way along an edge, with its triangle on the left. The other way along edge `e` is `e ^ 1`.

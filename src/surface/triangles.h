@@ -1,4 +1,5 @@
-// The faces of a stitched surface as triangles.
+// The faces of a stitched surface as triangles. They are convex, so any ear would be valid; the job here is to choose
+// those that are no sliver, among corners that lie on one line only to within a tolerance.
 #pragma once
 
 #include <array>

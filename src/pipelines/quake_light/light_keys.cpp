@@ -14,6 +14,10 @@ namespace {
 
 constexpr double kLargestValue = 1e9;
 
+lighting::Rgb color_from(Vec3 written) {
+  return (std::max({written.x, written.y, written.z}) <= 1 ? written : written * (1.0 / 255)).as<float>();
+}
+
 }  // namespace
 
 void Complaints::about(const Entity& entity, std::string_view cause) {
@@ -85,10 +89,6 @@ std::optional<Vec3> LightKeys::origin() const {
   if (std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) <= kLargestValue) return at;
   complain("it is over 1e9 units away, so it is passed over");
   return std::nullopt;
-}
-
-lighting::Rgb color_from(Vec3 written) {
-  return (std::max({written.x, written.y, written.z}) <= 1 ? written : written * (1.0 / 255)).as<float>();
 }
 
 std::optional<lighting::Rgb> LightKeys::color(Names names) const {

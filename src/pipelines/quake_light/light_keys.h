@@ -62,8 +62,6 @@ class LightKeys {
   Complaints& complaints_;
 };
 
-lighting::Rgb color_from(Vec3 written);
-
 inline constexpr lighting::Rgb kWhite{1, 1, 1};
 inline constexpr double kDegree = 0.017453292519943295;
 
