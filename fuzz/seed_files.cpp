@@ -106,7 +106,7 @@ void add_quake_files(const test::ScratchFolder& folder, Seeds& seeds) {
   seeds.push_back({"prt", test::contents_of(folder / "a.prt")});
 
   std::string pak = "PACK";
-  doom::put(pak, 12, 64, std::array<char, 56>{"gfx/palette.lmp"}, 76, 768, std::array<char, 768>{});
+  put(pak, 12, 64, std::array<char, 56>{"gfx/palette.lmp"}, 76, 768, std::array<char, 768>{});
   seeds.push_back({"pak", pak});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/naming_the_file.h"
 #include "base/srgb.h"
+#include "draw/mean_color.h"
 
 namespace partita::cli {
 namespace {
@@ -30,18 +31,11 @@ double parse_up_to(const std::string& text, std::uint32_t most) {
 }
 
 void tint_by_texture(Color& color, const Texture& texture) {
-  std::array<double, 4> sums{};
-  for (std::size_t i = 0; i < texture.rgba.size(); i += 4) {
-    for (std::size_t channel = 0; channel < 3; ++channel)
-      sums[channel] += texture.rgba[i + channel] * texture.rgba[i + 3];
-    sums[3] += texture.rgba[i + 3];
-  }
-  if (sums[3] == 0) return;
-  const auto mean = [&](std::size_t channel) {
-    return static_cast<float>(linear_from_srgb(sums[channel] / sums[3] / 255));
-  };
-  const auto solid_share = static_cast<float>(4 * sums[3] / 255 / static_cast<double>(texture.rgba.size()));
-  color = {color.r * mean(0), color.g * mean(1), color.b * mean(2), color.a * solid_share};
+  const draw::MeanColor mean = draw::mean_color(texture.rgba);
+  if (mean.alpha == 0) return;
+  const auto linear = [](double srgb) { return static_cast<float>(linear_from_srgb(srgb / 255)); };
+  color = {color.r * linear(mean.srgb.x), color.g * linear(mean.srgb.y), color.b * linear(mean.srgb.z),
+           color.a * static_cast<float>(mean.alpha)};
 }
 
 }  // namespace

@@ -99,6 +99,57 @@ TEST_F(Obj, TakesTheNamesOfFilesInQuotes) {
   EXPECT_EQ(read("a.obj", "mtllib \"a b.mtl\"\n"s + kVertices + "f 1 2 3\n").materials.at(0).texture, "c d.png");
 }
 
+TEST_F(Obj, TellsAnImagesOptionsFromItsName) {
+  for (const auto& [line, name] : std::map<std::string, std::string>{
+           {"-s 2 3 1 01 wall.png", "01 wall.png"},
+           {"-s 2 3 -mm 0 1 2024 wall.png", "2024 wall.png"},
+           {"-s 2 3 -clamp on 1 a.png", "1 a.png"},
+           {"-t 1 1 1 -s 2 3 e a.png", "e a.png"},
+           {"-s 2 3 -wall.png", "-wall.png"},
+           {"-s +2 3 7", "7"},
+       }) {
+    folder_.write("a.mtl", "newmtl a\nmap_Kd " + line + "\n");
+    const Mesh mesh = read("a.obj", "mtllib a.mtl\nusemtl a\nvt 1 1\n"s + kVertices + "f 1/1 2/1 3/1\n");
+    EXPECT_EQ(mesh.materials.at(0).texture, name);
+    EXPECT_EQ(mesh.texcoords.at(0), (Vec2f{2, 3})) << line;
+  }
+}
+
+TEST_F(Obj, ReadsCieColoursAndWhatExportersMean) {
+  folder_.write("a.mtl",
+                "newmtl grey\nKd xyz 0.5\nTr 1.000000\nKe 1 1 1\nmap_Ke glow.png\n"
+                "newmtl red\nKd xyz 0.4339 0.2126 0.0177\nmap_Ke glow.png\nKe 1 1 1\nnewmtl lamp\nKe 2\n");
+  const std::vector<Material> all = read("a.obj", "mtllib a.mtl\n"s + kVertices + "f 1 2 3\n").materials;
+  EXPECT_THAT((std::vector{all.at(0).color, all.at(1).color}),
+              testing::Pointwise(IsNearColor(0.002), std::vector<Color>{{0.5, 0.5, 0.5, 1}, {1, 0, 0, 1}}));
+  EXPECT_THAT((std::vector{all[0].emissive, all[1].emissive, all.at(2).emissive}),
+              ElementsAre(Vec3f{}, Vec3f{}, Vec3f{2, 2, 2}));
+}
+
+TEST_F(Obj, ReadsNamesInWindows1252AndFindsFilesInAnyLetterCase) {
+  folder_.write("küche.mtl", "newmtl Gr\xfcn \x80\nKd 0 1 0\nmap_Kd GR\xfcN.PNG\nnewmtl blåÿ\nKd 0 0 1\n");
+  folder_.write("grün.png", "pixels");
+  const Mesh mesh = read("a.obj",
+                         "mtllib K\xfc"
+                         "che.MTL\no \x8c\x9fuvre\xe9\nusemtl Grün €\n"s +
+                             kVertices + "f 1 2 3\nusemtl bl\xe5\xff\nf 1 2 3\n");
+  EXPECT_THAT(mesh.materials,
+              ElementsAre(Material{"Grün €", {0, 1, 0, 1}, {}, "grün.png"}, Material{"blåÿ", {0, 0, 1, 1}}));
+  EXPECT_THAT(mesh.face_materials, ElementsAre(0, 1));
+  EXPECT_THAT(mesh.objects, ElementsAre("ŒŸuvreé"));
+  EXPECT_THAT(warnings_, ElementsAre());
+}
+
+#ifdef __linux__
+TEST_F(Obj, FindsFilesWhoseOwnNamesAreNotUtf8) {
+  folder_.write("\xe9.mtl", "newmtl a\nmap_Kd \xe9.png\n");
+  folder_.write("\xe9.png", "pixels");
+  const Mesh mesh = read("a.obj", "mtllib \xe9.mtl\n"s + kVertices + "f 1 2 3\n");
+  EXPECT_EQ(mesh.materials.at(0).texture, "\xe9.png");
+  EXPECT_EQ(round_trip("b.obj", mesh).materials, mesh.materials);
+}
+#endif
+
 TEST_F(Obj, RefusesAScaleThatOverflowsTextureCoordinates) {
   folder_.write("a.mtl", "newmtl a\nmap_Kd -s 3e38 a.png\n");
   EXPECT_THAT(error_of("a.obj", "mtllib a.mtl\nusemtl a\nvt 9 9\n"s + kVertices + "f 1/1 2/1 3/1\n"),

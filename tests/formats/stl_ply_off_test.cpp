@@ -29,6 +29,10 @@ TEST_F(Stl, WeldsSolidsAndKeepsTheirNamesAndDoubles) {
   EXPECT_THAT(mesh.face_objects, ElementsAre(0, 1));
 }
 
+TEST_F(Stl, ReadsANameInWindows1252) {
+  EXPECT_THAT(read("a.stl", "solid T\xfcr\n"s + kFacet + "endsolid").objects, ElementsAre("Tür"));
+}
+
 TEST_F(Stl, SaysWhenAFileIsCutOff) {
   EXPECT_THAT(error_of("a.stl", "solid\n"s + kFacet), HasSubstr(R"(line 8: expected "facet" or "endsolid")"));
   std::string binary = "solid";
@@ -89,6 +93,31 @@ TEST_F(Ply, TurnsStripsIntoTrianglesOfOneWinding) {
   EXPECT_THAT(mesh.corners, ElementsAre(0, 1, 2, 2, 1, 0, 2, 1, 0));
 }
 
+TEST_F(Ply, PassesOverPointsLinesAndTheJointsOfStrips) {
+  const Mesh mesh = read("a.ply", "ply\nformat ascii 1.0\nobj_info 1\n"s + kPlyXyz +
+                                      "element face 3\nproperty list uchar int vertex_indices\n"
+                                      "element tristrips 1\nproperty list int int vertex_indices\nend_header\n"
+                                      "0 0 0\n1 0 0\n0 1 0\n0\n1 0\n2 0 1\n6 0 1 2 2 1 0\n");
+  EXPECT_THAT(mesh.corners, ElementsAre(0, 1, 2, 1, 2, 0));
+}
+
+TEST_F(Ply, GivesEachFaceTheImageOfItsNumber) {
+  const Mesh mesh =
+      read("a.ply", "ply\nformat ascii 1.0\ncomment TextureFile a b.png\ncomment TextureFile \xe9.png\n"s + kPlyXyz +
+                        "element face 3\nproperty list uchar int vertex_indices\n"
+                        "property int texnumber\nend_header\n"
+                        "0 0 0\n1 0 0\n0 1 0\n3 0 1 2 1\n3 0 1 2 -1\n3 0 1 2 0\n");
+  EXPECT_THAT(mesh.face_materials, ElementsAre(1, kNone, 0));
+  EXPECT_EQ(mesh.materials.at(0).texture, "a b.png");
+  EXPECT_EQ(mesh.materials.at(1).texture, "é.png");
+}
+
+TEST_F(Ply, NamesTheImageOnlyIfEveryFaceHasIt) {
+  const Mesh back = round_trip("a.ply", random_painted_mesh(1));
+  EXPECT_EQ(back.materials.at(back.face_materials.at(0)).texture, "maps/red brick.png");
+  EXPECT_THAT(round_trip("a.ply", random_painted_mesh(2)).materials, ElementsAre());
+}
+
 TEST_F(Ply, NamesThePlaceAndCauseOfAFault) {
   const std::string text = "ply\nformat ascii 1.0\n"s + kPlyXyz;
   const std::string rows = "0 0 0\n1 0 0\n0 1 0\n";
@@ -120,6 +149,7 @@ TEST_F(Ply, WritesAFaceOfMoreThan255Corners) {
   }
   mesh.end_face();
   EXPECT_EQ(corner_points(round_trip("a.ply", mesh)), mesh.positions);
+  EXPECT_THAT(contents_of(folder_ / "a.ply"), HasSubstr("list int uint"));
 }
 
 TEST_F(Off, TakesEveryFormOfHeader) {

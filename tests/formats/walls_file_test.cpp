@@ -13,8 +13,8 @@ TEST(WallsFile, ReadsNamesAndPassesOverComments) {
   const ScratchFolder folder;
   EXPECT_THAT(
       read_walls(folder.write(
-          "a.walls", "\xef\xbb\xbf# map\r\n0 0 +1 2.\tnorth wall #why\r\n\r\n1 2 3 4 # no name\n1e1 0 0 0 door#2")),
-      ElementsAre(Wall{{0, 0}, {1, 2}, "north wall"}, Wall{{1, 2}, {3, 4}}, Wall{{10, 0}, {0, 0}, "door#2"}));
+          "a.walls", "\xef\xbb\xbf# map\r\n0 0 +1 2.\tnorth wall #why\r\n\r\n1 2 3 4 # no name\n1e1 0 0 0 t\xfcr#2")),
+      ElementsAre(Wall{{0, 0}, {1, 2}, "north wall"}, Wall{{1, 2}, {3, 4}}, Wall{{10, 0}, {0, 0}, "tür#2"}));
 }
 
 TEST(WallsFile, NamesTheLineAndCauseOfAFault) {

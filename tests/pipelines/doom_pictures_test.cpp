@@ -52,6 +52,28 @@ TEST(DoomArt, LaysPatchesOverEachOtherAndClipsThem) {
   EXPECT_EQ(art.wall("OTHER"), nullptr);
 }
 
+TEST(DoomArt, ReadsTheShorterRecordsOfStrife) {
+  const doom::Wad game = small_game();
+  std::string textures;
+  put(textures, 2, 12, 42);
+  doom::put_name(textures, "WALL");
+  doom::put_words(textures, 0, 0, 16, 32, 2, 0, 0, 0, 4, 2, 1);
+  doom::put_name(textures, "BARS");
+  doom::put_words(textures, 0, 0, 4, 8, 1, -2, -1, 1);
+  const doom::Wad strife{.lumps = {doom::make_lump("TEXTURE1", textures)}};
+  doom::Art art(std::array{&game, &strife});
+  doom::Art expected(std::array{&game});
+  for (const char* name : {"WALL", "BARS"}) EXPECT_EQ(art.wall(name)->texels, expected.wall(name)->texels);
+}
+
+TEST(DoomArt, TakesNoPngForAFlat) {
+  const doom::Wad game{.lumps = {doom::make_lump("F_START"), doom::make_lump("RAW", std::string(4096, 'a')),
+                                 doom::make_lump("PNG", "\x89PNG" + std::string(4096, 'a'))}};
+  doom::Art art(std::array{&game});
+  EXPECT_NE(art.flat("RAW"), nullptr);
+  EXPECT_EQ(art.flat("PNG"), nullptr);
+}
+
 TEST(DoomArt, DamageIsAnErrorThatNamesItsPlaceAndNeverACrash) {
   Random random(1);
   int errors = 0;

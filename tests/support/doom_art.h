@@ -12,7 +12,7 @@ namespace partita::test {
 inline doom::Lump patch_lump(const char* name, int width, const std::vector<std::pair<int, std::string>>& posts) {
   std::string bytes;
   doom::put_words(bytes, width, 0, 0, 0);
-  for (int x = 0; x < width; ++x) doom::put(bytes, 8 + 4 * width);
+  for (int x = 0; x < width; ++x) put(bytes, 8 + 4 * width);
   for (const auto& [start, colours] : posts)
     bytes += std::string{static_cast<char>(start), static_cast<char>(colours.size()), 0} + colours + '\0';
   return doom::make_lump(name, bytes + '\xff');
@@ -26,13 +26,13 @@ inline doom::Wad small_game() {
   for (int i = 0; i < 256; ++i) palette += std::string(3, static_cast<char>(i));
   for (int y = 0; y < 32; ++y) ramp += static_cast<char>(10 + y);
   std::string names;
-  doom::put(names, 4);
+  put(names, 4);
   for (const char* name : {"ramp", "SPOT", "LONG", "BLUE"}) doom::put_name(names, name);
   std::string textures;
   std::string recipes;
-  doom::put(textures, 4);
+  put(textures, 4);
   const auto add = [&](const char* name, int width, int height, const std::vector<std::array<int, 3>>& patches) {
-    doom::put(textures, static_cast<std::uint32_t>(20 + recipes.size()));
+    put(textures, static_cast<std::uint32_t>(20 + recipes.size()));
     doom::put_name(recipes, name);
     doom::put_words(recipes, 0, 0, width, height, 0, 0, patches.size());
     for (const auto& [left, top, number] : patches) doom::put_words(recipes, left, top, number, 0, 0);

@@ -11,6 +11,11 @@ FieldReader fields_from(std::string_view bytes, std::size_t offset) {
   return fields;
 }
 
+/// The size that a wall's record has after its name if it is Strife's, which lacks the fields that Doom never uses.
+std::size_t strife_recipe_size(std::string_view recipe) { return 10 + 6 * fields_from(recipe, 8).index(); }
+
+bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
+
 void within_lump(const Wad* wad, const std::string& name, const auto& read) {
   try {
     read();
@@ -44,10 +49,14 @@ void Art::list_textures(std::string_view lump) {
   within_lump(found.wad, std::string(lump), [&] {
     FieldReader offsets(found.bytes);
     for (std::uint32_t left = offsets.index(true); left > 0; --left) {
-      FieldReader recipe = fields_from(found.bytes, offsets.index(true));
-      const std::string key = name_key(recipe.name());
+      const std::size_t start = offsets.index(true);
+      const std::size_t next = left == 1 ? found.bytes.size() : FieldReader(offsets).index(true);
+      const std::string key = name_key(fields_from(found.bytes, start).name());
+      // Only its size tells that a record is Strife's, so such a one is kept with nothing after it.
+      std::string_view recipe = found.bytes.substr(start + 8);
+      if (next == start + 8 + strife_recipe_size(recipe)) recipe = recipe.substr(0, next - start - 8);
       // Engines take the first of a name.
-      recipes_.try_emplace(key, Found{found.wad, recipe.bytes(recipe.left())});
+      recipes_.try_emplace(key, Found{found.wad, recipe});
     }
   });
 }
@@ -55,7 +64,7 @@ void Art::list_textures(std::string_view lump) {
 void Art::add_patch(Bitmap& bitmap, std::size_t number, int left, int top) {
   const std::string name = name_key(fields_from(lumps_["PNAMES"].bytes, 4 + 8 * number).name());
   const Found patch = lumps_[name];
-  if (patch.bytes.empty() || patch.bytes.starts_with("\x89PNG")) return;
+  if (patch.bytes.empty() || is_png(patch.bytes)) return;
   within_lump(patch.wad, name, [&] {
     const int width = FieldReader(patch.bytes).i16();
     for (int x = std::max(0, -left); x < std::min(width, bitmap.width - left); ++x) {
@@ -87,12 +96,13 @@ const Bitmap* Art::wall(std::string_view name) {
     if (std::min(bitmap.width, bitmap.height) < 1 || std::max(bitmap.width, bitmap.height) > 4096)
       throw Error("each side must be from 1 to 4096");
     bitmap.texels.assign(bitmap.width * bitmap.height, Bitmap::kHole);
-    recipe.bytes(4);
+    const std::size_t unused = found->second.bytes.size() == strife_recipe_size(found->second.bytes) ? 0 : 4;
+    recipe.bytes(unused);
     for (int patches = recipe.i16(); patches > 0; --patches) {
       const int left = recipe.i16();
       const int top = recipe.i16();
       add_patch(bitmap, recipe.index(), left, top);
-      recipe.bytes(4);
+      recipe.bytes(unused);
     }
   });
   return &bitmap;
@@ -102,7 +112,7 @@ const Bitmap* Art::flat(std::string_view name) {
   constexpr int kSide = 64;
   const std::string key = name_key(name);
   const std::string_view rows = flat_lumps_[key].bytes;
-  if (std::ssize(rows) < kSide * kSide) return nullptr;
+  if (std::ssize(rows) < kSide * kSide || is_png(rows)) return nullptr;
   const auto [entry, is_new] = flats_.try_emplace(key, Bitmap{kSide, kSide});
   for (int i = 0; is_new && i < kSide * kSide; ++i)
     entry->second.texels.push_back(static_cast<std::uint8_t>(rows[i % kSide * kSide + i / kSide]));

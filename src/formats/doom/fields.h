@@ -2,11 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 
-#include "formats/mesh/binary.h"
+#include "formats/binary.h"
 #include "partita/error.h"
 
 namespace partita::doom {
@@ -48,14 +47,6 @@ class FieldReader {
  private:
   std::string_view rest_;
 };
-
-/// Each as it lies in memory, with no padding between them.
-void put(std::string& lump, const auto&... fields) {
-  char record[(sizeof fields + ...)];  // NOLINT(modernize-avoid-c-arrays)
-  std::size_t at = 0;
-  ((std::memcpy(record + at, &fields, sizeof fields), at += sizeof fields), ...);
-  lump.append(record, sizeof record);
-}
 
 /// The low 16 bits of each.
 void put_words(std::string& lump, auto... values) { put(lump, static_cast<std::uint16_t>(values)...); }

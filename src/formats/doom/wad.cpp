@@ -6,8 +6,8 @@
 #include <map>
 
 #include "base/files.h"
+#include "formats/binary.h"
 #include "formats/doom/fields.h"
-#include "formats/quake/binary.h"
 #include "formats/text/scanner.h"
 
 namespace partita::doom {
@@ -59,9 +59,9 @@ Wad parse_wad(std::string_view bytes, const std::filesystem::path& path) {
     throw Error(path, "", "this is a WAD of Quake or Half-Life textures, not a Doom WAD");
   }
   if (!is_wad(bytes)) throw Error(path, "", "this is not a Doom WAD: it starts with neither IWAD nor PWAD");
-  FieldReader header(quake::slice(bytes, 4, kWadHeaderSize - 4, path, "header"));
+  FieldReader header(slice(bytes, 4, kWadHeaderSize - 4, path, "header"));
   const std::size_t count = header.index(true);
-  FieldReader directory(quake::slice(bytes, header.index(true), count * kEntrySize, path, "directory"));
+  FieldReader directory(slice(bytes, header.index(true), count * kEntrySize, path, "directory"));
 
   Wad wad{.path = path, .is_iwad = bytes[0] == 'I'};
   wad.lumps.reserve(count);
@@ -70,7 +70,7 @@ Wad parse_wad(std::string_view bytes, const std::filesystem::path& path) {
     const std::size_t size = directory.index(true);
     const std::string_view name = directory.name();
     if (offset + size > bytes.size()) {
-      quake::require_bytes(bytes.size(), offset, size, path, fmt::format("lump {} {}", i, in_quotes(name)));
+      require_bytes(bytes.size(), offset, size, path, fmt::format("lump {} {}", i, in_quotes(name)));
     }
     wad.lumps.push_back({std::string(name), size == 0 ? std::string_view() : bytes.substr(offset, size)});
   }

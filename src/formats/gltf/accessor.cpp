@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "formats/mesh/binary.h"
+#include "formats/binary.h"
 
 namespace partita {
 namespace {

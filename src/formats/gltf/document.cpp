@@ -8,9 +8,9 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "formats/binary.h"
 #include "formats/gltf/checked_json.h"
 #include "formats/gltf/compression.h"
-#include "formats/mesh/binary.h"
 #include "formats/text/scanner.h"
 
 namespace partita {

@@ -94,7 +94,7 @@ class SceneReader {
   }
 
   void add_primitive(const tinygltf::Primitive& primitive, const GltfInstance& instance) {
-    const std::vector<std::size_t> vertices = vertices_of(primitive, instance.transform.mirrors());
+    const std::vector<std::size_t> vertices = vertices_of(primitive, instance.transform.growth() < 0);
     if (vertices.empty()) return;
     const GltfSurface surface =
         primitive.material == -1 ? GltfSurface() : document_.item(materials_.surfaces, "materials", primitive.material);
@@ -111,12 +111,11 @@ class SceneReader {
       for (const std::size_t vertex : vertices) out[corner++] = convert(accessor.at(vertex));
     };
 
-    const GltfTransform for_normals = instance.transform.for_normals();
     add_attribute("POSITION", 3, points_, [&](const GltfAccessor::Element& value) {
       return check_finite(instance.transform.point(as_vector(value)));
     });
     add_attribute("NORMAL", 3, mesh_.normals, [&](const GltfAccessor::Element& value) {
-      return check_finite(normalized(for_normals.direction(as_vector(value)))).as<float>();
+      return check_finite(instance.transform.normal(as_vector(value))).as<float>();
     });
     add_attribute(surface.texcoord_attribute, 2, mesh_.texcoords, [&](const GltfAccessor::Element& value) {
       const Vec2 moved = surface.u_axis * value[0] + surface.v_axis * value[1] + surface.offset;

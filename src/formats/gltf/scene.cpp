@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <optional>
 
 #include "formats/gltf/accessor.h"
@@ -17,23 +18,23 @@ using Element = GltfAccessor::Element;
 constexpr std::array<Element, 3> kNoMove{{{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}}};
 
 // From translation, rotation and scale.
-GltfTransform compose(const std::array<Element, 3>& parts) {
+Transform compose(const std::array<Element, 3>& parts) {
   const auto& [move, turn, scale] = parts;
   const Vec3 axis{turn[0], turn[1], turn[2]};
   // Files round their quaternions, so the length is not quite 1.
   const double norm = dot(axis, axis) + turn[3] * turn[3];
-  GltfTransform result;
-  for (std::size_t i = 0; i < 3; ++i) {
-    Vec3& v = result.axes[i];
-    v = (v + cross(axis, cross(axis, v) + v * turn[3]) * (norm > 0 ? 2 / norm : 0)) * scale[i];
-  }
-  result.origin = {move[0], move[1], move[2]};
-  return result;
+  const auto turned = [&, w = turn[3]](Vec3 v) {
+    return v + cross(axis, cross(axis, v) + v * w) * (norm > 0 ? 2 / norm : 0);
+  };
+  return {turned({1, 0, 0}) * scale[0],
+          turned({0, 1, 0}) * scale[1],
+          turned({0, 0, 1}) * scale[2],
+          {move[0], move[1], move[2]}};
 }
 
-GltfTransform transform_of(const tinygltf::Node& node) {
+Transform transform_of(const tinygltf::Node& node) {
   if (const std::vector<double>& m = node.matrix; !m.empty()) {
-    return {{{{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}}}, {m[12], m[13], m[14]}};
+    return {{m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
   }
   std::array<Element, 3> parts = kNoMove;
   std::ranges::copy(node.translation, parts[0].begin());
@@ -107,8 +108,8 @@ std::vector<GltfInstance> scene_instances(const GltfDocument& document, std::vec
     for (const tinygltf::Mesh& mesh : model.meshes) instances.push_back({&mesh, -1, {}});
   }
 
-  std::vector<std::pair<int, GltfTransform>> waiting;
-  const auto push = [&](const std::vector<int>& nodes, const GltfTransform& parent) {
+  std::vector<std::pair<int, Transform>> waiting;
+  const auto push = [&](const std::vector<int>& nodes, const Transform& parent) {
     for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) waiting.emplace_back(*node, parent);
   };
   std::vector<bool> reached(model.nodes.size());
@@ -120,13 +121,13 @@ std::vector<GltfInstance> scene_instances(const GltfDocument& document, std::vec
       document.fail("nodes", index, "is its own ancestor, or has two parents");
     reached[static_cast<std::size_t>(index)] = true;
 
-    const GltfTransform transform = parent * transform_of(node);
+    const Transform transform = parent * transform_of(node);
     if (node.mesh != -1) instances.push_back({&document.item(model.meshes, "meshes", node.mesh), index, transform});
     if (const tinygltf::Value& number = extension_value(node.extensions, "KHR_lights_punctual", {"light"});
         number.IsInt()) {
       Light& light = lights.emplace_back(document.item(document.lights, "lights", number.GetNumberAsInt()));
-      light.position = transform.origin;
-      light.direction = normalized(-transform.axes[2]).as<float>();
+      light.position = transform.shift;
+      light.direction = normalized(-transform.z).as<float>();
       if (!is_sound(light)) document.fail("nodes", index, "a transform gives a number that is not finite");
     }
     push(node.children, transform);

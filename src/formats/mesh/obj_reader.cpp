@@ -9,6 +9,7 @@
 #include "formats/mesh/faces.h"
 #include "formats/mesh/mtl.h"
 #include "formats/mesh/obj_chunk.h"
+#include "formats/text/names.h"
 #include "partita/error.h"
 #include "partita/figure.h"
 
@@ -117,7 +118,7 @@ void add_objects(Mesh& mesh, std::vector<ObjLabel> labels) {
   std::unordered_map<std::string_view, std::uint32_t> ids;
   mesh.face_objects = label_faces(labels, mesh.face_count(), [&](std::string_view name) {
     const auto [entry, is_new] = ids.try_emplace(name, static_cast<std::uint32_t>(mesh.objects.size()));
-    if (is_new) mesh.objects.emplace_back(name);
+    if (is_new) mesh.objects.push_back(as_utf8(name));
     return entry->second;
   });
 }
@@ -148,11 +149,12 @@ void add_materials(Mesh& mesh, const TextFile& file, const Chunks& chunks, const
   bool should_warn = libraries.all_found && !library_lines.empty();
   const std::vector<ObjLabel> labels = gathered(chunks, &ObjChunk::materials);
   mesh.face_materials = label_faces(labels, mesh.face_count(), [&](std::string_view name) {
-    const auto [entry, is_new] = ids.try_emplace(std::string(name), static_cast<std::uint32_t>(mesh.materials.size()));
-    if (is_new) mesh.materials.push_back({std::string(name)});
+    const auto [entry, is_new] = ids.try_emplace(as_utf8(name), static_cast<std::uint32_t>(mesh.materials.size()));
+    if (is_new) mesh.materials.push_back({entry->first});
     if (is_new && std::exchange(should_warn, false)) {
-      context.warn(located_message(file.path(), file.place_of(name.data()),
-                                   fmt::format("no library has the material {}, so it is grey", in_quotes(name))));
+      context.warn(
+          located_message(file.path(), file.place_of(name.data()),
+                          fmt::format("no library has the material {}, so it is grey", in_quotes(entry->first))));
     }
     return entry->second;
   });
@@ -169,14 +171,14 @@ void warn_of_unknown_lines(const TextFile& file, const Chunks& chunks, const Con
 // A line has its material's colour, or else its first vertex's, or else is black. So has each point.
 void add_strokes(Figure& figure, const Chunks& chunks) {
   const Mesh& mesh = figure.mesh;
-  std::unordered_map<std::string_view, Color> material_colors;
+  std::unordered_map<std::string, Color> material_colors;
   for (const Material& material : mesh.materials) material_colors.try_emplace(material.name, material.color);
   const std::vector<Color> own_colors = obj_vertex_colors(mesh, gathered(chunks, &ObjChunk::colors));
   std::string_view carried;
   for (const ObjChunk& chunk : chunks) {
     for (const ObjChunk::Stroke& stroke : chunk.strokes) {
       const auto material = material_colors.find(
-          stroke.materials_before == 0 ? carried : chunk.materials[stroke.materials_before - 1].name);
+          as_utf8(stroke.materials_before == 0 ? carried : chunk.materials[stroke.materials_before - 1].name));
       const auto color_of = [&](std::uint32_t vertex) {
         if (material != material_colors.end()) return material->second;
         return own_colors.empty() || own_colors[vertex] == Color{} ? kBlackInk : own_colors[vertex];

@@ -36,6 +36,7 @@ constexpr std::array<Spellings, static_cast<std::size_t>(PlyRole::kUnused)> kRol
     {"green", "g", "diffuse_green"},
     {"blue", "b", "diffuse_blue"},
     {"alpha", "a", "diffuse_alpha"},
+    {"texnumber"},
     {"vertex_indices", "vertex_index"},
     {"texcoord"},
 }};
@@ -111,7 +112,7 @@ PlyHeader read_ply_header(Scanner& text) {
       if (header.elements.empty()) text.fail("a property comes before any element");
       header.elements.back().properties.push_back(read_property(text, header.elements.back()));
     } else if (is_keyword(keyword, "comment") && is_keyword(text.word(), "texturefile")) {
-      header.texture = text.name();
+      header.textures.emplace_back(text.name());
     }
   }
   check_elements(text, header);

@@ -18,7 +18,24 @@ constexpr std::size_t size_of(PlyType type) {
 }
 
 /// Those before kIndices are single numbers.
-enum class PlyRole { kX, kY, kZ, kNx, kNy, kNz, kU, kV, kRed, kGreen, kBlue, kAlpha, kIndices, kTexcoords, kUnused };
+enum class PlyRole {
+  kX,
+  kY,
+  kZ,
+  kNx,
+  kNy,
+  kNz,
+  kU,
+  kV,
+  kRed,
+  kGreen,
+  kBlue,
+  kAlpha,
+  kTexture,
+  kIndices,
+  kTexcoords,
+  kUnused
+};
 
 struct PlyProperty {
   PlyRole role = PlyRole::kUnused;
@@ -41,7 +58,7 @@ struct PlyHeader {
   PlyEncoding encoding = PlyEncoding::kText;
   std::vector<PlyElement> elements;
   std::size_t vertex_count = 0;
-  std::string texture;
+  std::vector<std::string> textures;
 };
 
 /// Leaves `text` just after the word "end_header".

@@ -1,7 +1,7 @@
 #include <limits>
 
 #include "base/files.h"
-#include "formats/mesh/binary.h"
+#include "formats/binary.h"
 #include "formats/mesh/codecs.h"
 #include "formats/mesh/faces.h"
 #include "formats/mesh/ply_header.h"
@@ -105,9 +105,10 @@ class BodyReader {
     mesh_.colors = for_each_corner(from_srgb(vertex_colors_), mesh_.corners);
     if (!face_colors_.empty()) face_colors_.resize(mesh_.face_count(), kNoColor);
     if (mesh_.colors.empty()) color_faces(mesh_, from_srgb(face_colors_));
-    if (!header_.texture.empty()) {
-      mesh_.materials.push_back({.name = "texture", .texture = header_.texture});
-      mesh_.face_materials.resize(mesh_.face_count());
+    for (const std::string& texture : header_.textures) {
+      const std::size_t number = mesh_.materials.size() + 1;
+      mesh_.materials.push_back(
+          {.name = number == 1 ? "texture" : fmt::format("texture {}", number), .texture = texture});
     }
     return std::move(mesh_);
   }
@@ -136,6 +137,7 @@ class BodyReader {
       if (is_face) add_face();
       if (is_strips) add_strips();
       if (has_color && !is_vertex) face_colors_.resize(mesh_.face_count(), color(element));
+      if (!header_.textures.empty() && !is_vertex) mesh_.face_materials.resize(mesh_.face_count(), texture());
     }
   }
 
@@ -167,6 +169,7 @@ class BodyReader {
   void add_corner(std::int64_t index) { mesh_.corners.push_back(checked_index(rows_, index, header_.vertex_count)); }
 
   void add_face() {
+    if (indices_.size() < 3) return;
     check_corner_count(rows_, std::ssize(indices_));
     if (corner_texcoords_.size() == 2 * indices_.size()) {
       mesh_.texcoords.resize(mesh_.corners.size());
@@ -178,12 +181,14 @@ class BodyReader {
     mesh_.end_face();
   }
 
-  // An index of -1 ends a strip.
+  // An index of -1 ends a strip. A repeated one joins two strips, or turns a corner.
   void add_strips() {
     std::size_t run = 0;
     for (std::size_t i = 0; i < indices_.size(); ++i) {
       run = indices_[i] == -1 ? 0 : run + 1;
       if (run < 3) continue;
+      if (indices_[i] == indices_[i - 1] || indices_[i] == indices_[i - 2] || indices_[i - 1] == indices_[i - 2])
+        continue;
       for (const std::size_t at : {i - 1 - run % 2, i - 2 + run % 2, i}) add_corner(indices_[at]);
       mesh_.end_face();
     }
@@ -191,6 +196,13 @@ class BodyReader {
 
   [[nodiscard]] double value(PlyRole role) const { return values_[static_cast<std::size_t>(role)]; }
   [[nodiscard]] float small(PlyRole role) const { return as_float(value(role)); }
+
+  // MeshLab gives -1 to a face that has none.
+  [[nodiscard]] std::uint32_t texture() const {
+    const double number = value(PlyRole::kTexture);
+    return number >= 0 && number < static_cast<double>(header_.textures.size()) ? static_cast<std::uint32_t>(number)
+                                                                                : kNone;
+  }
 
   [[nodiscard]] float as_float(double number) const {
     if (std::abs(number) > std::numeric_limits<float>::max()) rows_.fail(fmt::format("{} is too large", number));

@@ -2,6 +2,7 @@
 #include "formats/mesh/srgb.h"
 #include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
+#include "formats/text/names.h"
 
 namespace partita {
 namespace {
@@ -27,6 +28,18 @@ Distinct<FullVertex> ply_vertices(const Mesh& mesh) {
   });
 }
 
+// Empty unless every face has the same image file.
+std::string_view sole_texture(const Mesh& mesh) {
+  std::string_view texture;
+  for (const std::uint32_t material : mesh.face_materials) {
+    if (material == kNone || mesh.materials[material].texture.empty()) return {};
+    const std::string_view own = mesh.materials[material].texture;
+    if (own.starts_with("data:") || (!texture.empty() && own != texture)) return {};
+    texture = own;
+  }
+  return texture;
+}
+
 }  // namespace
 
 void write_ply(const std::filesystem::path& path, const Mesh& mesh, const Context& /*context*/) {
@@ -45,13 +58,17 @@ void write_ply(const std::filesystem::path& path, const Mesh& mesh, const Contex
   };
   header.line("ply\nformat binary_little_endian 1.0");
   if (face_count == 0) header.line("comment No faces, from partita");
+  if (const std::string_view texture = sole_texture(mesh); !texture.empty() && !mesh.texcoords.empty()) {
+    header.line("comment TextureFile " + one_line_name(texture));
+  }
   header.line("element vertex", vertices.values.size());
   declare("double", {"x", "y", "z"});
   if (!mesh.normals.empty()) declare("float", {"nx", "ny", "nz"});
   if (!mesh.texcoords.empty()) declare("float", {"s", "t"});
   if (has_colors) declare("uchar", {"red", "green", "blue", "alpha"});
   header.line("element face", face_count);
-  declare(has_long_faces ? "list uint uint" : "list uchar uint", {"vertex_indices"});
+  // MeshLab takes only some types for a list's length.
+  declare(has_long_faces ? "list int uint" : "list uchar uint", {"vertex_indices"});
   header.line("end_header");
 
   OutputFile file(path);

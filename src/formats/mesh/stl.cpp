@@ -1,12 +1,13 @@
 #include <optional>
 
 #include "base/floats.h"
-#include "formats/mesh/binary.h"
+#include "formats/binary.h"
 #include "formats/mesh/codecs.h"
 #include "formats/mesh/faces.h"
 #include "formats/mesh/srgb.h"
 #include "formats/mesh/vertices.h"
 #include "formats/text/blocks.h"
+#include "formats/text/names.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
 
@@ -103,7 +104,7 @@ Mesh read_text(const TextFile& file) {
     if (!take_keyword(text, "endsolid")) text.fail_expecting(R"("facet" or "endsolid")");
     if (mesh.face_objects.size() == mesh.face_count()) continue;
     mesh.face_objects.resize(mesh.face_count(), static_cast<std::uint32_t>(mesh.objects.size()));
-    mesh.objects.push_back(name.empty() ? fmt::format("solid {}", mesh.objects.size() + 1) : std::string(name));
+    mesh.objects.push_back(name.empty() ? fmt::format("solid {}", mesh.objects.size() + 1) : as_utf8(name));
   }
   weld_corners(mesh, points);
   return mesh;

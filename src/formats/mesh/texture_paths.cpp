@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/paths.h"
+#include "formats/text/named_files.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
 
@@ -27,11 +28,6 @@ bool is_absolute_anywhere(std::string_view name) {
   return slash == 0 || (slash != std::string_view::npos && name[slash - 1] == ':');
 }
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
 std::string with_forward_slashes(const fs::path& path) {
   const std::u8string text = path.generic_u8string();
   return {text.begin(), text.end()};
@@ -46,22 +42,16 @@ fs::path real_folder_of(const fs::path& file) {
   return folder;
 }
 
-std::string_view ending_found_in(const fs::path& folder, std::string_view name) {
+std::string_view ending_found_in(const fs::path& folder, std::string_view name, FileFinder& disk) {
   if (name.size() > kMaxPathBytes) name.remove_prefix(name.size() - kMaxPathBytes);
   for (std::size_t slash = name.find('/'); slash != std::string_view::npos; slash = name.find('/')) {
     name.remove_prefix(slash + 1);
-    if (!is_absolute_anywhere(name) && is_file(folder / from_utf8(name))) break;
+    if (!is_absolute_anywhere(name) && disk.find(folder, portable_path(name))) break;
   }
   return name;
 }
 
 }  // namespace
-
-fs::path portable_path(std::string_view name) {
-  std::string text(name);
-  std::ranges::replace(text, '\\', '/');
-  return from_utf8(text);
-}
 
 std::string texture_from(const fs::path& folder, std::string_view name) {
   const fs::path path = is_absolute_anywhere(name) ? portable_path(name) : folder / portable_path(name);
@@ -69,22 +59,23 @@ std::string texture_from(const fs::path& folder, std::string_view name) {
 }
 
 void make_textures_relative(Mesh& mesh, const fs::path& source, const Context& context) {
+  const fs::path folder = source.parent_path();
+  FileFinder disk;
   bool warned = false;
   for (Material& material : mesh.materials) {
     if (!names_a_file(material)) continue;
-    material.texture = texture_from({}, material.texture);
-    if (!is_absolute_anywhere(material.texture)) continue;
-
-    std::string ending(ending_found_in(source.parent_path(), material.texture));
-    const bool is_lost = !is_file(source.parent_path() / from_utf8(ending)) && is_file(from_utf8(material.texture));
-    if (is_lost && !std::exchange(warned, true)) {
+    const std::string written = texture_from({}, material.texture);
+    const bool is_absolute = is_absolute_anywhere(written);
+    const fs::path image = portable_path(is_absolute ? ending_found_in(folder, written, disk) : written);
+    const std::optional<fs::path> found = disk.find(folder, image);
+    if (!found && is_absolute && is_file(from_utf8(written)) && !std::exchange(warned, true)) {
       context.warn(
           located_message(source, "",
                           fmt::format("only the name of the image {} is kept; put it beside the model, or give it a "
                                       "relative path",
-                                      in_quotes(material.texture))));
+                                      in_quotes(written))));
     }
-    material.texture = std::move(ending);
+    material.texture = with_forward_slashes(found.value_or(image));
   }
 }
 

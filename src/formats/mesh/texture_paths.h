@@ -11,11 +11,8 @@
 namespace partita {
 
 /// An absolute path or a URL becomes its longest ending that names a file from the folder of `source`, or else its
-/// last part: exporters write the paths of the artist's machine.
+/// last part: exporters write the paths of the artist's machine. An image that is found is spelled as on the disk.
 void make_textures_relative(Mesh& mesh, const std::filesystem::path& source, const Context& context);
-
-/// Takes either kind of slash.
-[[nodiscard]] std::filesystem::path portable_path(std::string_view name);
 
 /// The texture that a file in `folder` calls `name`.
 [[nodiscard]] std::string texture_from(const std::filesystem::path& folder, std::string_view name);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "partita/error.h"
 
 namespace partita::quake {
@@ -29,22 +29,22 @@ std::uint16_t slanted_sides(const ListedBrush& brush) {
 
 void store_brush_list(Bsp& bsp, std::span<const std::vector<ListedBrush>> brushes_of_model) {
   constexpr std::uint32_t kVersion = 1;
-  std::vector<std::uint8_t> lump;
+  std::string lump;
   for (std::uint32_t model = 0; model < brushes_of_model.size(); ++model) {
     const std::vector<ListedBrush>& brushes = brushes_of_model[model];
     if (brushes.empty()) continue;
     std::uint32_t sides = 0;
     for (const ListedBrush& brush : brushes) sides += slanted_sides(brush);
-    append_fields(lump, kVersion, model, static_cast<std::uint32_t>(brushes.size()), sides);
+    put(lump, kVersion, model, static_cast<std::uint32_t>(brushes.size()), sides);
     for (const ListedBrush& brush : brushes) {
-      append_fields(lump, brush.box.min.as<float>(), brush.box.max.as<float>(),
-                    static_cast<std::int16_t>(brush.contents), slanted_sides(brush));
+      put(lump, brush.box.min.as<float>(), brush.box.max.as<float>(), static_cast<std::int16_t>(brush.contents),
+          slanted_sides(brush));
       for (const Plane& plane : brush.planes) {
-        if (is_slanted(plane)) append_fields(lump, plane.normal.as<float>(), static_cast<float>(-plane.offset));
+        if (is_slanted(plane)) put(lump, plane.normal.as<float>(), static_cast<float>(-plane.offset));
       }
     }
   }
-  bsp.extensions["BRUSHLIST"] = std::move(lump);
+  bsp.extensions["BRUSHLIST"].assign(lump.begin(), lump.end());
 }
 
 }  // namespace partita::quake

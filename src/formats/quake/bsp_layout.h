@@ -1,4 +1,4 @@
-// Where everything lies in a BSP29 or BSP2 file, said once for the reader and the writer.
+// Where everything lies in a BSP29, BSP2 or 2PSB file, said once for the reader and the writer.
 #pragma once
 
 #include <concepts>
@@ -12,6 +12,8 @@ namespace partita::quake {
 
 inline constexpr std::string_view kBsp29Magic{"\x1d\0\0\0", 4};
 inline constexpr std::string_view kBsp2Magic = "BSP2";
+/// An early BSP2 with the bounds of BSP29. It is read as BSP2.
+inline constexpr std::string_view k2psbMagic = "2PSB";
 /// The magic, then an offset and a size for each lump.
 inline constexpr std::size_t kBspHeaderSize = 4 + 15 * 8;
 
@@ -91,17 +93,18 @@ void lay_out(Io& io, Record& record) {
 /// Adds up the bytes of the fields that it is shown.
 struct FieldSizes {
   bool is_wide;
+  bool has_wide_bounds;
   std::size_t total = 0;
 
   void plain(const auto&... fields) { total += (sizeof fields + ...); }
   void index(const auto&... fields) { total += sizeof...(fields) * (is_wide ? 4 : 2); }
   void child(std::int32_t field) { index(field); }
-  void bounds(const BspBounds& field) { total += is_wide ? sizeof field : sizeof field / 2; }
+  void bounds(const BspBounds& field) { total += has_wide_bounds ? sizeof field : sizeof field / 2; }
 };
 
 template <class Record>
-std::size_t record_size(BspFormat format) {
-  FieldSizes sizes{format == BspFormat::kBsp2};
+std::size_t record_size(bool is_wide, bool has_wide_bounds) {
+  FieldSizes sizes{is_wide, has_wide_bounds};
   const Record record{};
   lay_out(sizes, record);
   return sizes.total;

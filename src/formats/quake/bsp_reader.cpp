@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "formats/quake/bsp_layout.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
@@ -12,6 +12,7 @@ namespace {
 struct FieldReader {
   const char* at;
   bool is_wide;
+  bool has_wide_bounds;
   std::size_t record_count;
 
   template <class T>
@@ -35,7 +36,7 @@ struct FieldReader {
   }
 
   void bounds(BspBounds& field) {
-    if (is_wide) return plain(field);
+    if (has_wide_bounds) return plain(field);
     field = {next<Vector3<std::int16_t>>().as<float>(), next<Vector3<std::int16_t>>().as<float>()};
   }
 };
@@ -63,12 +64,11 @@ class BspParser {
  private:
   [[nodiscard]] BspFormat read_format() const {
     if (file_.starts_with(kBsp29Magic)) return BspFormat::kBsp29;
-    if (file_.starts_with(kBsp2Magic)) return BspFormat::kBsp2;
-    constexpr std::array<std::array<std::string_view, 2>, 4> kOthers{
+    if (file_.starts_with(kBsp2Magic) || file_.starts_with(k2psbMagic)) return BspFormat::kBsp2;
+    constexpr std::array<std::array<std::string_view, 2>, 3> kOthers{
         {{std::string_view("\x1e\0\0\0", 4), "a Half-Life level"},
          {"IBSP", "a Quake 2 or Quake 3 level"},
-         {"VBSP", "a Source level"},
-         {"2PSB", "in the early 2PSB format"}}};
+         {"VBSP", "a Source level"}}};
     for (const auto& [magic, kind] : kOthers) {
       if (!file_.starts_with(magic)) continue;
       throw Error(path_, "", fmt::format("is {}; only Quake's BSP29 and BSP2 can be read", kind));
@@ -85,12 +85,14 @@ class BspParser {
 
   template <class Record>
   void read_lump(const char* name, std::string_view bytes, std::vector<Record>& records) const {
-    const std::size_t size = record_size<Record>(bsp_.format);
+    const bool is_wide = bsp_.format == BspFormat::kBsp2;
+    const bool has_wide_bounds = file_.starts_with(kBsp2Magic);
+    const std::size_t size = record_size<Record>(is_wide, has_wide_bounds);
     if (bytes.size() % size != 0) {
       throw Error(path_, name, fmt::format("{} bytes are not a whole number of {}-byte records", bytes.size(), size));
     }
     records.resize(bytes.size() / size);
-    FieldReader reader{bytes.data(), bsp_.format == BspFormat::kBsp2, records.size()};
+    FieldReader reader{bytes.data(), is_wide, has_wide_bounds, records.size()};
     for (Record& record : records) lay_out(reader, record);
   }
 
@@ -104,8 +106,22 @@ class BspParser {
       if (offset == kMissingTexture) continue;
       const std::string place = fmt::format("{}, record {}", name, i);
       if (offset >= bytes.size()) throw Error(path_, place, "starts past the end of the lump");
-      textures[i] = Miptex::parse(bytes.substr(offset), path_, place);
+      textures[i] = read_texture(bytes.substr(offset), place);
       count_copy(textures[i]->bytes().size(), place);
+    }
+  }
+
+  // Released levels hold textures whose pixels run past the end of the lump, and engines load them.
+  Miptex read_texture(std::string_view bytes, const std::string& place) {
+    try {
+      return Miptex::parse(bytes, path_, place);
+    } catch (const Error& error) {
+      count_copy(bytes.size() + file_.size(), place);
+      try {
+        return Miptex::parse(std::string(bytes) + std::string(file_.size(), '\0'), path_, place);
+      } catch (const Error&) {
+        throw error;
+      }
     }
   }
 

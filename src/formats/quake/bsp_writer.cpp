@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "base/files.h"
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "formats/quake/bsp_layout.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
@@ -43,8 +43,9 @@ void append_lump(std::string& file, BspFormat /*format*/, const std::vector<std:
 template <class Record>
 void append_lump(std::string& file, BspFormat format, const std::vector<Record>& records) {
   const std::size_t start = file.size();
-  file.resize(start + records.size() * record_size<Record>(format));
-  FieldWriter writer{&file[start], format == BspFormat::kBsp2};
+  const bool is_wide = format == BspFormat::kBsp2;
+  file.resize(start + records.size() * record_size<Record>(is_wide, is_wide));
+  FieldWriter writer{&file[start], is_wide};
   for (const Record& record : records) lay_out(writer, record);
 }
 

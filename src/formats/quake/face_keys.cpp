@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <map>
 
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "partita/error.h"
 
 namespace partita::quake {
@@ -103,14 +103,15 @@ void store_face_keys(Bsp& bsp, const FaceKeys& keys) {
   std::vector<Entity> sets;
   for (const std::vector<KeyValue>& set : std::span(keys.sets).subspan(1)) sets.push_back({.pairs = set});
   const std::string text = format_entities(sets);
-  std::vector<std::uint8_t>& lump = bsp.extensions[kFaceKeysLump];
-  append_fields(lump, kFaceKeysVersion, static_cast<std::uint32_t>(keys.set_of_face.size()),
-                static_cast<std::uint32_t>(text.size()));
-  lump.insert(lump.end(), text.begin(), text.end());
+  std::string lump;
+  put(lump, kFaceKeysVersion, static_cast<std::uint32_t>(keys.set_of_face.size()),
+      static_cast<std::uint32_t>(text.size()));
+  lump += text;
   const std::size_t index_size = set_index_size(keys.sets.size());
   for (const std::uint32_t set : keys.set_of_face) {
-    for (std::size_t byte = 0; byte < index_size; ++byte) lump.push_back(static_cast<std::uint8_t>(set >> (8 * byte)));
+    for (std::size_t byte = 0; byte < index_size; ++byte) lump += static_cast<char>(set >> (8 * byte));
   }
+  bsp.extensions[kFaceKeysLump].assign(lump.begin(), lump.end());
 }
 
 FaceKeys load_face_keys(const std::filesystem::path& path, const Bsp& bsp) {

@@ -77,7 +77,10 @@ class MapParser {
   MapFace read_face() {
     MapFace face;
     face.line = text_.line();
-    for (Vec3& point : face.points) point = text_.point();
+    for (Vec3& point : face.points) {
+      if (text_.peek() != '(') text_.find_token();
+      point = text_.point();
+    }
     face.texture = read_texture();
     if (text_.peek() == '[') {
       face.projection = Projection::kValve220;

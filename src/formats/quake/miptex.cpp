@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
+#include "formats/text/names.h"
 #include "partita/error.h"
 
 namespace partita::quake {
@@ -17,13 +18,7 @@ constexpr std::size_t kMiptexHeaderSize = 40;
 
 }  // namespace
 
-std::string texture_key(std::string_view name) {
-  std::string key(name);
-  for (char& letter : key) {
-    if (letter >= 'A' && letter <= 'Z') letter |= 0x20;
-  }
-  return key;
-}
+std::string texture_key(std::string_view name) { return lower_case(name); }
 
 Miptex::Miptex(std::string_view name, std::uint32_t width, std::uint32_t height) : bytes_(kMiptexHeaderSize, '\0') {
   rename(name);
@@ -48,9 +43,12 @@ Miptex Miptex::parse(std::string_view bytes, const std::filesystem::path& path, 
   const std::size_t width = word_at(header, kWidthAt);
   const std::size_t height = word_at(header, kHeightAt);
   const bool has_pixels = word_at(header, kMipOffsetsAt) != 0;
-  if (std::max(width, height) > kLongestSide || (has_pixels && width * height == 0)) {
+  if (std::max(width, height) > kLongestSide) {
     throw Error(path, std::string(place),
-                fmt::format("is {} by {} pixels; a side must be from 1 to {}", width, height, kLongestSide));
+                fmt::format("is {} by {} pixels; a side may be at most {}", width, height, kLongestSide));
+  }
+  if (has_pixels && width * height == 0) {
+    return {before_zero(header.substr(0, kWidthAt)), word_at(header, kWidthAt), word_at(header, kHeightAt)};
   }
   std::size_t end = kMiptexHeaderSize;
   for (std::size_t mip = 0; has_pixels && mip < 4; ++mip) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "partita/error.h"
 
 namespace partita::quake {
@@ -69,6 +69,16 @@ std::string find_palette(const std::filesystem::path& level, const Context& cont
                                "no palette is in the folders above it" + passed_over +
                                    ", so textures are grey; give the game's palette.lmp or pak0.pak with --palette"));
   return grey_palette();
+}
+
+std::vector<std::uint8_t> rgba_of(std::string_view pixels, std::string_view palette, bool has_holes) {
+  std::vector<std::uint8_t> rgba(pixels.size() * 4);
+  for (std::size_t i = 0; i < pixels.size(); ++i) {
+    const std::size_t index = static_cast<std::uint8_t>(pixels[i]);
+    std::memcpy(&rgba[4 * i], &palette[3 * index], 3);
+    rgba[4 * i + 3] = has_holes && index == 255 ? 0 : 255;
+  }
+  return rgba;
 }
 
 }  // namespace partita::quake

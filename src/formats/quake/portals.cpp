@@ -51,6 +51,13 @@ void read_clusters(Lexer& text, PortalFile& file) {
   }
 }
 
+void read_cluster_of_each_leaf(Lexer& text, PortalFile& file) {
+  for (std::uint32_t& cluster : file.cluster_of_leaf) {
+    text.find_token();
+    cluster = text.integer("a leaf's cluster", 0, static_cast<std::int32_t>(file.cluster_count) - 1);
+  }
+}
+
 bool has_clusters(const PortalFile& file) {
   std::uint32_t leaf = 0;
   return file.cluster_count != file.cluster_of_leaf.size() ||
@@ -81,13 +88,15 @@ PortalFile parse_portals(const std::filesystem::path& path, Buffer<char> bytes) 
   Lexer text(path, source.text());
   text.find_token();
   const std::string_view magic = text.peek_word();
-  if (magic != "PRT1" && magic != "PRT2") text.fail_expecting("PRT1 or PRT2");
-  const bool is_clustered = text.word() == "PRT2";
+  if (magic != "PRT1" && magic != "PRT1-AM" && magic != "PRT2") text.fail_expecting("PRT1, PRT1-AM or PRT2");
+  text.word();
 
   PortalFile file;
-  const std::uint32_t leaf_count = read_portal_count(text, "the number of leaves");
-  file.cluster_count = is_clustered ? read_portal_count(text, "the number of clusters") : leaf_count;
+  const auto read_leaf_count = [&] { return read_portal_count(text, "the number of leaves"); };
+  std::uint32_t leaf_count = magic == "PRT1-AM" ? 0 : read_leaf_count();
+  file.cluster_count = magic == "PRT1" ? leaf_count : read_portal_count(text, "the number of clusters");
   const std::uint32_t portal_count = read_portal_count(text, "the number of portals");
+  if (magic == "PRT1-AM") leaf_count = read_leaf_count();
   while (file.portals.size() < portal_count) {
     if (!text.find_token()) {
       text.fail(fmt::format("the file is cut short: it has {} of {} portals", file.portals.size(), portal_count));
@@ -96,8 +105,10 @@ PortalFile parse_portals(const std::filesystem::path& path, Buffer<char> bytes) 
   }
 
   file.cluster_of_leaf.resize(leaf_count);
-  if (is_clustered) {
+  if (magic == "PRT2") {
     read_clusters(text, file);
+  } else if (magic == "PRT1-AM") {
+    read_cluster_of_each_leaf(text, file);
   } else {
     std::iota(file.cluster_of_leaf.begin(), file.cluster_of_leaf.end(), 0);
   }

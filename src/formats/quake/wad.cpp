@@ -5,7 +5,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 #include "formats/text/scanner.h"
 #include "partita/error.h"
 
@@ -47,7 +47,8 @@ void Wad::read_directory() {
   entries_.reserve(directory.size() / kWadRecordSize);
   for (std::size_t at = 0; at < directory.size(); at += kWadRecordSize) {
     const std::string_view record = std::string_view(directory).substr(at, kWadRecordSize);
-    if (record[12] != 'D') continue;
+    // The qlumpy that id released gives textures the type before that of the game's own.
+    if (record[12] != 'D' && record[12] != 'C') continue;
     const std::string_view name = before_zero(record.substr(16));
     const auto [place, is_new] = entries_.try_emplace(texture_key(name));
     Entry& entry = place->second;

@@ -7,9 +7,28 @@
 
 namespace partita {
 
+std::string as_utf8(std::string_view name) {
+  // From 0x80. The code page's other bytes have their own numbers in Unicode.
+  constexpr std::u32string_view kMoved = U"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+  std::string text;
+  for (std::size_t at = 0; (at = utf8::find_invalid(name)) != std::string_view::npos; name.remove_prefix(at + 1)) {
+    const char32_t byte = static_cast<unsigned char>(name[at]);
+    text += name.substr(0, at);
+    utf8::append(byte < 0xa0 ? kMoved[byte - 0x80] : byte, text);
+  }
+  return text += name;
+}
+
+std::string lower_case(std::string_view name) {
+  std::string lower(name);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter |= 0x20;
+  }
+  return lower;
+}
+
 std::string one_line_name(std::string_view name) {
-  // The added blank keeps a cut-off last letter from being an error.
-  std::string line = utf8::replace_invalid(std::string(name) + ' ');
+  std::string line = as_utf8(name) + ' ';
   const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
   std::ranges::replace_if(line, is_control, '_');
   for (std::size_t at = line.find('#'); at != std::string::npos; at = line.find('#', at + 1)) {

@@ -33,7 +33,7 @@ std::vector<Wall> read_walls(const std::filesystem::path& path) {
   for (Scanner line(file); line.find_word(); line.skip_line()) {
     Wall wall{{line.number(), line.number()}, {line.number(), line.number()}};
     if (wall.start == wall.end) line.fail(std::string(kNoLength));
-    wall.name = without_comment(line.name());
+    wall.name = as_utf8(without_comment(line.name()));
     walls.push_back(std::move(wall));
   }
   if (walls.empty()) throw Error(path, "", "has no walls: each is a line of x1 y1 x2 y2 [name]");

@@ -4,6 +4,7 @@
 
 #include <numbers>
 
+#include "formats/text/names.h"
 #include "pipelines/quake/entities.h"
 
 namespace partita::baking {
@@ -50,7 +51,7 @@ std::string plain_name(std::string_view text) {
 
 GlbNode node_of(const quake::Entity& entity, std::size_t number, const Axes& axes) {
   GlbNode node{"worldspawn"};
-  for (const quake::KeyValue& pair : entity.pairs) node.extras.emplace_back(pair.key, pair.value);
+  for (const quake::KeyValue& pair : entity.pairs) node.extras.emplace_back(as_utf8(pair.key), as_utf8(pair.value));
   if (number == 0) return node;
   node.name = fmt::format("{}_{}", plain_name(entity.value_of("classname")), number);
   node.translation = axes.point(quake::vector_of(entity, "origin"));

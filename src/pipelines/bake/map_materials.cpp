@@ -1,11 +1,13 @@
 #include "pipelines/bake/map_materials.h"
 
-#include <numeric>
+#include <algorithm>
 
 #include "base/parallel.h"
 #include "base/srgb.h"
+#include "draw/mean_color.h"
 #include "draw/png_images.h"
 #include "formats/quake/palette.h"
+#include "formats/text/names.h"
 #include "pipelines/quake/textures.h"
 
 namespace partita::baking {
@@ -22,25 +24,15 @@ struct Picture {
 Picture picture_of(const quake::Miptex& miptex, std::string_view palette, bool wants_png) {
   const std::string pixels = quake::still_pixels(miptex);
   const bool has_holes = miptex.name().starts_with('{');
-  std::array<std::size_t, 256> counts{};
-  for (const char pixel : pixels) ++counts[static_cast<std::uint8_t>(pixel)];
-  if (has_holes) counts[kHoleIndex] = 0;
-
+  const auto mean = draw::mean_color(quake::rgba_of(pixels, palette, has_holes)).srgb.as<std::uint8_t>();
   std::array<Rgba, 256> colors{};
-  Rgba mean{};
-  const std::size_t total = std::max<std::size_t>(1, std::accumulate(counts.begin(), counts.end(), std::size_t{0}));
-  for (std::size_t channel = 0; channel < 3; ++channel) {
-    std::size_t sum = 0;
-    for (std::size_t i = 0; i < colors.size(); ++i) {
-      colors[i][channel] = static_cast<std::uint8_t>(palette[3 * i + channel]);
-      colors[i][3] = 255;
-      sum += counts[i] * colors[i][channel];
-    }
-    mean[channel] = static_cast<std::uint8_t>(sum / total);
+  for (std::size_t i = 0; i < colors.size(); ++i) {
+    std::copy_n(&palette[3 * i], 3, colors[i].begin());
+    colors[i][3] = 255;
   }
   // Filtering spreads a hole's colour, which in the palette is pink.
-  if (has_holes) colors[kHoleIndex] = mean;
-  const auto linear = [&](std::size_t channel) { return static_cast<float>(linear_from_srgb(mean[channel] / 255.0)); };
+  if (has_holes) colors[kHoleIndex] = {mean.x, mean.y, mean.z, 0};
+  const auto linear = [&](int channel) { return static_cast<float>(linear_from_srgb(mean[channel] / 255.0)); };
   return {wants_png ? encode_indexed_png(miptex.width(), miptex.height(), pixels, colors) : "",
           {linear(0), linear(1), linear(2), 1}};
 }
@@ -78,9 +70,9 @@ std::vector<Material> MapMaterials::load(const Job& job, const quake::Entity& wo
     const quake::Fill fill = quake::TextureRole(scene_.textures[texture]).fill;
     const float opacity = alpha == 1 && (fill & quake::kLiquidFills) != 0 ? kLiquidAlpha : alpha;
     sizes_[texture] = {1.0 * miptex.width(), 1.0 * miptex.height()};
-    plain[number] = {scene_.textures[texture], pictures[images[texture]].mean};
+    plain[number] = {as_utf8(scene_.textures[texture]), pictures[images[texture]].mean};
     GlbMaterial& material = out.materials[number];
-    material.basis = {scene_.textures[texture], {1, 1, 1, opacity}};
+    material.basis = {plain[number].name, {1, 1, 1, opacity}};
     material.image = images[texture];
     material.is_unlit = fill == quake::kSkyFill || fill == quake::kLavaFill;
     if (opacity == 1 && miptex.name().starts_with('{')) material.basis.alpha_mode = AlphaMode::kMask;

@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "draw/tints.h"
-#include "formats/quake/level_lightmaps.h"
+#include "formats/quake/level_scene.h"
 #include "partita/error.h"
 #include "pipelines/exhibit/copied_tree.h"
 #include "pipelines/exhibit/exhibit.h"

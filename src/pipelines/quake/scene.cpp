@@ -134,6 +134,14 @@ class SceneReader {
     std::vector<KeyValue>& pairs = scene_.entities.emplace_back(for_level(entity)).pairs;
     std::erase_if(pairs,
                   [&](const KeyValue& pair) { return is_long(pair) && (pair.key == "wad" || pair.key == "_wad"); });
+    bool has_quotes = false;
+    for (KeyValue& pair : pairs) {
+      for (std::string* text : {&pair.key, &pair.value}) {
+        for (std::size_t at = 0; (at = text->find("\\\"", at)) != std::string::npos; has_quotes = true)
+          text->replace(at, 2, "'");
+      }
+    }
+    if (has_quotes) remarks_.push_back({entity.line, R"(most engines end a value at \", so it becomes an apostrophe)"});
     if (std::ranges::any_of(pairs, is_long)) {
       remarks_.push_back(
           {entity.line, fmt::format("the entity has a key or value of over {} bytes, which many engines cannot load",

@@ -2,6 +2,7 @@
 #include <map>
 #include <numbers>
 
+#include "draw/mean_color.h"
 #include "formats/quake/level_parts.h"
 #include "formats/quake/palette.h"
 #include "geom/box_index.h"
@@ -257,18 +258,11 @@ std::string palette_for(const LitLevel& level) {
 }  // namespace
 
 lighting::Rgb LitLevel::mean_color_of(std::uint32_t texture) {
-  Vec3 sum;
-  double count = 0;
-  if (texture < bsp.textures.size() && bsp.textures[texture]) {
-    for (const char pixel : bsp.textures[texture]->pixels()) {
-      if (palette.empty()) palette = palette_for(*this);
-      if (pixel == kHolePixel) continue;
-      for (int channel = 0; channel < 3; ++channel)
-        sum[channel] += static_cast<std::uint8_t>(palette[3 * static_cast<std::uint8_t>(pixel) + channel]);
-      count += 255;
-    }
-  }
-  return count == 0 ? kWhite * 0.5F : (sum * (1 / count)).as<float>();
+  const bool is_there = texture < bsp.textures.size() && bsp.textures[texture];
+  const std::string_view pixels = is_there ? bsp.textures[texture]->pixels() : std::string_view();
+  if (palette.empty() && !pixels.empty()) palette = palette_for(*this);
+  const draw::MeanColor mean = draw::mean_color(rgba_of(pixels, palette, true));
+  return mean.alpha == 0 ? kWhite * 0.5F : (mean.srgb * (1 / 255.0)).as<float>();
 }
 
 void add_surfaces(LitLevel& level, const FaceKeys& keys) { SurfaceMaker(level).add_models(keys); }

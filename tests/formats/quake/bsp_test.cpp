@@ -63,6 +63,31 @@ TEST(QuakeBsp, RoundsBoundsOutwardsOnlyInBsp29) {
   EXPECT_EQ(reread(bsp).nodes[0].bounds.min.x, -1.5);
 }
 
+TEST(QuakeBsp, Reads2psbAsBsp2) {
+  Bsp bsp = small_level();
+  bsp.format = BspFormat::kBsp2;
+  bsp.extensions.clear();
+  bsp.nodes[0].bounds = {{-2, 0, 0}, {2, 1, 8}};
+  const std::string wide = format_bsp("a.bsp", bsp);
+  const std::string nodes = words({0, 1, ~0U, 0xfffe, 2 << 16, 8 << 16 | 1, 0, 1, 0, ~1U, ~0U, 0, 0, 0, 0, 0});
+  const std::string leaves = words({~1U, ~0U, 0, 0, 0, 0, 0, 0, ~0U, 0, 0, 0, 0, 0, 1, 0});
+  const auto end = static_cast<std::uint32_t>(wide.size());
+  std::string early = "2PSB" + wide.substr(4) + nodes + leaves;
+  early.replace(4 + 8 * 5, 8, words({end, 64})).replace(4 + 8 * 10, 8, words({end + 64, 64}));
+  EXPECT_EQ(format_bsp("a.bsp", parse_bsp("a.bsp", early)), wide);
+}
+
+TEST(QuakeBsp, ReadsTheFaultyTexturesThatEnginesLoad) {
+  Bsp bsp = small_level();
+  bsp.textures[2] = bsp.textures[0];
+  std::string file = format_bsp("a.bsp", bsp);
+  file.replace(file.find("brick") + 16, 4, words({0}));
+  file.replace(4 + 8 * 2 + 4, 4, words({16 + 380 + 40 + 200}));
+  const Bsp result = parse_bsp("a.bsp", file);
+  EXPECT_EQ(result.textures[0].value().bytes(), padded("brick", 16) + words({0, 16, 0, 0, 0, 0}));
+  EXPECT_EQ(result.textures[2].value().pixels(), padded(std::string(200, 'a'), 256));
+}
+
 TEST(QuakeBsp, UsesAllSixteenBitsOfAChild) {
   Bsp bsp = small_level();
   bsp.nodes.resize(60000, bsp.nodes[1]);

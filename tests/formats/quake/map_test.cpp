@@ -66,6 +66,12 @@ TEST(QuakeMap, ReadsEveryKindOfFaceWithAnyLineEnds) {
   }
 }
 
+TEST(QuakeMap, TakesALineEndBetweenPoints) {
+  const Map map = map_of("{{\n( 1 2 3 ) // first\n( 4 5 6 )\n( 7 8 9 ) a 0 0 0 1 1\n}}");
+  ASSERT_EQ(map.faces.size(), 1);
+  EXPECT_THAT(map.faces[0].points, ElementsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6}, Vec3{7, 8, 9}));
+}
+
 TEST(QuakeMap, HasRoomForTheShortestFaces) {
   std::string text = "{{";
   for (int i = 0; i < 1000; ++i) text += "(0 0 0)(0 0 0)(0 0 0)a 0 0 0 0 0\n";

@@ -15,6 +15,7 @@ PortalFile portals_of(std::string_view text) { return parse_portals("a.prt", buf
 TEST(QuakePortals, ReadsAndWritesClusters) {
   const PortalFile file{2, {1, 0, 1}, {{{1, 0}, 0, 3}}, {{0, 0, 0.1}, {1, 0, 0}, {0, -1e-20, 0}}};
   EXPECT_EQ(portals_of(kClusteredPortals), file);
+  EXPECT_EQ(portals_of("PRT1-AM\n2\n1\n3\n3 1 0 (0 0 0.1) (1 0 0) (0 -1e-20 0)\n1\n0\n1\n"), file);
   EXPECT_EQ(format_portals(file), kClusteredPortals);
 }
 
@@ -26,7 +27,8 @@ TEST(QuakePortals, TakesEachLeafOfPrt1AsACluster) {
 
 TEST(QuakePortals, NamesThePlaceOfAFault) {
   for (const auto& [text, message] : std::initializer_list<std::array<const char*, 2>>{
-           {"PRT1-AM\n", "a.prt: line 1, column 1: expected PRT1 or PRT2, found \"PRT1-AM\""},
+           {"PRT3\n", "a.prt: line 1, column 1: expected PRT1, PRT1-AM or PRT2, found \"PRT3\""},
+           {"PRT1-AM\n2\n0\n2\n0\n2\n", "line 6, column 1: expected a leaf's cluster from 0 to 1"},
            {"PRT1\n99999999999\n", "line 2, column 1: expected the number of leaves from 0 to 16777216"},
            {"PRT1\n2\n2\n3 0 1 (0 0 0) (1 0 0) (0 1 0)\n", "cut short: it has 1 of 2 portals"},
            {"PRT1\n2\n1\n3 0 2 (0 0 0)", "line 4, column 5: expected a leaf or cluster from 0 to 1"},

@@ -10,7 +10,7 @@ std::string small_wad() {
     return words({offset, size, size, type}) + padded(name, 16);
   };
   return "WAD2" + words({7, 772}) + miptex_bytes("Brick", 'a') + miptex_bytes("other", 'b') +
-         entry(392, 380, 'D', "BRICK") + entry(12, 380, 'D', "BRICK") + entry(392, 380, 'D', "fifteen_letters") +
+         entry(392, 380, 'D', "BRICK") + entry(12, 380, 'D', "BRICK") + entry(392, 380, 'C', "fifteen_letters") +
          entry(12, 380, '@', "palette") + entry(12, 379, 'D', "short") + entry(12, 380, 'D' + 256, "packed") +
          entry(900, 380, 'D', "far");
 }

@@ -157,7 +157,7 @@ TEST(BakedMap, PlacesAndTurnsEntitiesAndKeepsTheirText) {
   const Baked::Json& item = baked.named("nodes", "item_2");
   EXPECT_EQ(item["translation"], Baked::Json({1, 3, -2}));
   EXPECT_FALSE(item.contains("rotation"));
-  EXPECT_EQ(item["extras"]["message"], "<b>\\n\xc3\xa9\xef\xbf\xbd");
+  EXPECT_EQ(item["extras"]["message"], "<b>\\n\xc3\xa9\xc3\xbf");
   EXPECT_LT(length(forward_of("info_player_start_1") - Vec3{1, 0, 0}), 1e-6);
   EXPECT_LT(length(forward_of("light_3") - Vec3{0, -1, 0}), 1e-6);
   EXPECT_LT(length(forward_of("a_b_c_4") - Vec3{std::sqrt(0.75), 0.5, 0}), 1e-6);

@@ -354,6 +354,12 @@ TEST(QbspRule, AModelMayBeFarFromWhatItTurnsAbout) {
   EXPECT_EQ(level.area("crate"), 6 * kCrateSide);
 }
 
+TEST(QbspRule, AQuoteInsideAValueBecomesAnApostrophe) {
+  const Compiled level(room().place("light", {9, 9, 9}, R"("message" "say \"hi\" now")"));
+  EXPECT_EQ(level.entities().back().value_of("message"), "say 'hi' now");
+  EXPECT_THAT(level.warnings, testing::Contains(testing::HasSubstr("apostrophe")));
+}
+
 TEST(QbspRule, WhatAnEngineCannotReadIsAWarningOrAnError) {
   const std::string too_long = '"' + std::string(1024, 'x') + '"';
   EXPECT_THAT(Compiled(room().place("light", {9, 9, 9}, "\"message\" " + too_long)).warnings,

@@ -39,9 +39,11 @@ class LevelTextures : public testing::Test {
 TEST_F(LevelTextures, ComeFromAWadHoweverItsPathIsSpelled) {
   write_wad("mod/Gfx/My Base.wad", {"brick"}, 'a');
   write_wad("mod/maps/src/near.wad", {"brick"}, 'a');
-  for (const std::string& wads : std::vector<std::string>{
-           "../../Gfx/My Base.wad", "gfx/my base.WAD", R"(I:\Quake\Dev\gfx\My Base.wad)", R"(\\server\share\NEAR.wad)",
-           "/home/else/near.wad", " ; near.wad ;", to_utf8(folder_ / "MOD/gfx/my base.wad")}) {
+  write_wad("mod/Gfx/höhle.wad", {"brick"}, 'a');
+  for (const std::string& wads :
+       std::vector<std::string>{"../../Gfx/My Base.wad", "gfx/my base.WAD", R"(I:\Quake\Dev\gfx\My Base.wad)",
+                                R"(\\server\share\NEAR.wad)", "/home/else/near.wad", " ; near.wad ;",
+                                "C:\\J\xf6rg\\gfx\\H\xf6hle.wad", to_utf8(folder_ / "MOD/gfx/my base.wad")}) {
     EXPECT_EQ(colour_from(wads), 'a') << wads;
     EXPECT_THAT(warnings_, testing::IsEmpty());
   }

@@ -1,10 +1,10 @@
-#include "formats/quake/binary.h"
+#include "formats/binary.h"
 
 #include <fmt/format.h>
 
 #include "partita/error.h"
 
-namespace partita::quake {
+namespace partita {
 
 void require_bytes(std::uint64_t whole_size, std::uint64_t offset, std::uint64_t size,
                    const std::filesystem::path& path, std::string_view place) {
@@ -22,4 +22,4 @@ std::string_view slice(std::string_view whole, std::uint64_t offset, std::uint64
   return size == 0 ? std::string_view() : whole.substr(offset, size);
 }
 
-}  // namespace partita::quake
+}  // namespace partita
