@@ -29,7 +29,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT is_multi_config)
 endif()
 
 if(WIN32)
-  enable_language(RC)
+  include(cmake/windows.cmake)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)

@@ -39,7 +39,7 @@ target_compile_options(partita_cli PRIVATE $<$<CONFIG:Release>:-O1>)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(quick_start)
 elseif(WIN32)
-  target_sources(partita_cli PRIVATE utf8.rc)
+  partita_windows_program(partita_cli)
 endif()
 
 # Under a command's name, the program acts as that command. These names would clash with the other tools on the

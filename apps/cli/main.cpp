@@ -2,6 +2,7 @@
 #include <iostream>
 #include <new>
 
+#include "base/programs.h"
 #include "command_line.h"
 #include "console.h"
 #include "partita/error.h"
@@ -58,6 +59,7 @@ int run_and_report(const Invocation& invocation) {
 
 int main(int argc, char** argv) {
   using namespace partita::cli;
+  partita::use_plain_streams();
   try {
     const std::array commands = {make_build_command(),   make_info_command(),   make_check_command(),
                                  make_order_command(),   make_render_command(), make_query_command(),

@@ -1,6 +1,5 @@
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 if(NOT httplib_VERSION MATCHES "^0\\.11\\.")
   message(WARNING "The viewer's http.cpp uses internals of cpp-httplib 0.11, and this is ${httplib_VERSION}. "
@@ -33,4 +32,7 @@ target_link_libraries(partita_view PRIVATE partita_page partita_internal nlohman
                                            Threads::Threads)
 # Nothing here is hot, and the JSON library takes long to optimise.
 target_compile_options(partita_view PRIVATE $<$<CONFIG:Release>:-Og>)
+if(WIN32)
+  partita_windows_program(partita_view)
+endif()
 add_dependencies(partita_view partita_cli)

@@ -12,6 +12,12 @@ namespace {
 
 constexpr std::size_t kLargestBody = 64 << 10;
 constexpr std::size_t kLargestRequest = kLargestBody + (32 << 10);
+// On Windows, SO_REUSEADDR takes a port even from a program that is listening on it.
+#ifdef _WIN32
+constexpr int kOwnPort = SO_EXCLUSIVEADDRUSE;
+#else
+constexpr int kOwnPort = SO_REUSEADDR;
+#endif
 
 /// httplib would read a line, or a list of headers, of any length.
 class RationedStream final : public httplib::Stream {
@@ -106,7 +112,7 @@ void serve(int port, const Answer& answer, const std::function<void(const std::s
   // By default httplib would share a port that another program listens on.
   server.set_socket_options([](socket_t socket) {
     const int yes = 1;
-    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
+    setsockopt(socket, SOL_SOCKET, kOwnPort, reinterpret_cast<const char*>(&yes), sizeof yes);
   });
   server.set_default_headers({{"Content-Security-Policy",
                                "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "

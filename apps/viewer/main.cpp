@@ -92,6 +92,7 @@ void run_viewer(const Settings& settings) {
 
 int main(int argc, char** argv) try {
   using namespace partita::viewer;
+  partita::use_plain_streams();
   run_viewer(settings_from(std::span(argv, static_cast<std::size_t>(argc)).subspan(std::min(argc, 1))));
   return 0;
 } catch (const std::exception& error) {

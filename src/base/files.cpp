@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <random>
 
+#include "base/paths.h"
 #include "partita/error.h"
 
 namespace partita {
@@ -34,7 +35,7 @@ Buffer<char> read_file(const fs::path& path) {
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   // Writing through a link keeps the link.
   std::error_code error;
-  target_ = fs::weakly_canonical(path_, error);
+  target_ = real_path(path_, error);
   if (error) fail(error);
   const fs::file_status old = fs::status(target_, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) throw Error(path_, "", "cannot be written: it is not a plain file");

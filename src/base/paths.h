@@ -1,4 +1,4 @@
-// Paths as UTF-8 text, whatever the system uses.
+// Paths as UTF-8 text, whatever the system uses. The calls are in system*.cpp.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +13,13 @@ inline std::string to_utf8(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
-inline std::filesystem::path from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
+/// Text that is not UTF-8, as older editors write, is taken to be in the system's own encoding.
+[[nodiscard]] std::filesystem::path from_utf8(std::string_view text);
+
+/// From the root, with no "..". The file need not exist, and an empty path is the current folder.
+[[nodiscard]] std::filesystem::path full_path(const std::filesystem::path& path);
+/// The same, but past any links.
+[[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path, std::error_code& error);
 
 /// In lower case, with its dot.
 inline std::string extension_of(const std::filesystem::path& path) {

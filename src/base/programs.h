@@ -1,4 +1,4 @@
-// Starting other programs. The calls are in system.cpp.
+// Starting this program, and others. The calls are in system*.cpp.
 #pragma once
 
 #include <filesystem>
@@ -7,6 +7,9 @@
 #include <vector>
 
 namespace partita {
+
+/// Has the standard streams carry bytes unchanged, and a terminal show them as UTF-8.
+void use_plain_streams();
 
 /// Where this program's own file is, past any link to it. Empty if the system does not tell.
 [[nodiscard]] std::filesystem::path program_folder();

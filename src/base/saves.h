@@ -1,4 +1,4 @@
-// Noticing that a file has been saved.
+// Noticing that a file has been saved. The call is in system*.cpp.
 #pragma once
 
 #include <filesystem>
@@ -8,10 +8,7 @@
 namespace partita {
 
 /// The earliest time if it is absent.
-inline std::filesystem::file_time_type time_saved(const std::filesystem::path& path) {
-  std::error_code error;
-  return std::filesystem::last_write_time(path, error);
-}
+[[nodiscard]] std::filesystem::file_time_type time_saved(const std::filesystem::path& path);
 
 /// Returns once the file is not as it was at `saved`, or `is_needless()`. Editors take a while to save, so the file
 /// must also have been still for a moment.

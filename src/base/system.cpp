@@ -1,26 +1,22 @@
 #include "base/system.h"
 
-#include <cerrno>
-#include <cstdlib>
-#include <new>
-
-#include "base/paths.h"
-#include "base/programs.h"
-
-#ifdef _WIN32
-#include <io.h>
-#include <process.h>
-#else
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#endif
+
+#include <cerrno>
+#include <new>
+
+#include "base/paths.h"
+#include "base/programs.h"
+#include "base/saves.h"
+
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
-#if !defined(_WIN32) && !defined(__linux__)
+#ifndef __linux__
 extern "C" char** environ;
 #endif
 
@@ -29,9 +25,8 @@ namespace {
 
 constexpr std::align_val_t kCacheLine{64};
 
-template <class Letter>
-std::vector<Letter*> as_argv(std::vector<std::basic_string<Letter>>& words) {
-  std::vector<Letter*> pointers(words.size() + 1);
+std::vector<char*> as_argv(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
   return pointers;
 }
@@ -69,19 +64,30 @@ void free_block(void* block, std::size_t /*size*/) noexcept { ::operator delete(
 
 #endif
 
-#ifdef _WIN32
-bool standard_error_is_terminal() { return _isatty(2) != 0; }
-std::uint64_t process_id() { return static_cast<std::uint64_t>(_getpid()); }
-#else
 bool standard_error_is_terminal() { return isatty(STDERR_FILENO) != 0; }
 std::uint64_t process_id() { return static_cast<std::uint64_t>(getpid()); }
-#endif
+void use_plain_streams() {}
+
+std::filesystem::path from_utf8(std::string_view text) { return text; }
+
+std::filesystem::path full_path(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return absolute(path.empty() ? "." : path, ignored).lexically_normal();
+}
+
+std::filesystem::path real_path(const std::filesystem::path& path, std::error_code& error) {
+  const std::filesystem::path whole = absolute(path.empty() ? "." : path, error);
+  return error ? whole : weakly_canonical(whole, error);
+}
+
+std::filesystem::file_time_type time_saved(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return last_write_time(path, ignored);
+}
 
 std::filesystem::path program_folder() {
   std::filesystem::path path;
-#ifdef _WIN32
-  if (char* name = nullptr; _get_pgmptr(&name) == 0) path = name;
-#elif defined(__APPLE__)
+#ifdef __APPLE__
   std::uint32_t size = 0;
   _NSGetExecutablePath(nullptr, &size);
   if (std::string name(size, '\0'); _NSGetExecutablePath(name.data(), &size) == 0) path = name.c_str();
@@ -93,33 +99,6 @@ std::filesystem::path program_folder() {
   std::error_code ignored;
   return canonical(path, ignored).parent_path();
 }
-
-#ifdef _WIN32
-
-namespace {
-
-/// Windows hands a program one line, which that takes apart again.
-std::intptr_t run_and_wait(const std::filesystem::path& program, std::vector<std::string> words) {
-  words.insert(words.begin(), to_utf8(program));
-  std::vector<std::wstring> quoted;
-  for (const std::string& word : words) {
-    const std::size_t last_slashes = word.size() - (word.find_last_not_of('\\') + 1);
-    quoted.push_back(from_utf8('"' + word + std::string(last_slashes, '\\') + '"').native());
-  }
-  return _wspawnvp(_P_WAIT, program.c_str(), as_argv(quoted).data());
-}
-
-}  // namespace
-
-std::error_code become_program(const std::filesystem::path& program, std::vector<std::string> arguments) {
-  const std::intptr_t status = run_and_wait(program, std::move(arguments));
-  if (status != -1) std::exit(static_cast<int>(status));
-  return {errno, std::generic_category()};
-}
-
-bool open_in_browser(const std::string& address) { return run_and_wait("explorer", {address}) != -1; }
-
-#else
 
 std::error_code become_program(const std::filesystem::path& program, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), program.string());
@@ -148,7 +127,5 @@ bool open_in_browser(const std::string& address) {
   int status = 0;
   return error == 0 && waitpid(child, &status, 0) == child && status == 0;
 }
-
-#endif
 
 }  // namespace partita

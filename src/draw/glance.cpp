@@ -9,7 +9,7 @@ namespace {
 std::uint64_t plane_key(Vec3 normal, Vec3 point) {
   std::uint64_t key = 0;
   for (const double value : {normal.x * 8, normal.y * 8, normal.z * 8, dot(normal, point) * 512}) {
-    key = key * 1021 + static_cast<std::uint64_t>(std::lround(value));
+    key = key * 1021 + static_cast<std::uint64_t>(std::llround(value));
   }
   return key;
 }

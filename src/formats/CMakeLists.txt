@@ -12,8 +12,12 @@ target_sources(partita PRIVATE
   text/blocks.cpp text/named_files.cpp text/names.cpp text/scanner.cpp
   walls/walls_file.cpp)
 
-# Draco's shared library would add 2 ms to every start of the program.
+# Draco's shared library would add 2 ms to every start of the program. Built alone, the static one has the plain name.
+set(draco_library draco::draco)
+if(TARGET draco::draco_static)
+  set(draco_library draco::draco_static)
+endif()
 target_link_libraries(partita PRIVATE
-  draco::draco_static FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB)
+  ${draco_library} FastFloat::fast_float meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json utf8cpp ZLIB::ZLIB)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 target_include_directories(partita SYSTEM PRIVATE ${TINYGLTF_INCLUDE_DIR})

@@ -36,8 +36,7 @@ std::string with_forward_slashes(const fs::path& path) {
 // Links are followed, because ".." leads out of the folder that a link points to.
 fs::path real_folder_of(const fs::path& file) {
   std::error_code error;
-  fs::path folder = fs::absolute(file, error).parent_path();
-  if (!error) folder = fs::weakly_canonical(folder, error);
+  fs::path folder = real_path(file.parent_path(), error);
   if (error) throw Error(file, "", "its folder cannot be found: " + error.message());
   return folder;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "formats/binary.h"
 #include "partita/error.h"
 
@@ -51,7 +52,7 @@ std::string read_palette(const std::filesystem::path& path) {
 std::string find_palette(const std::filesystem::path& level, const Context& context) {
   std::error_code ignored;
   std::string passed_over;
-  for (auto folder = std::filesystem::absolute(level, ignored).lexically_normal(); folder.has_relative_path();) {
+  for (auto folder = full_path(level); folder.has_relative_path();) {
     folder = folder.parent_path();
     for (const char* game : {"", "id1", "Id1", "ID1"}) {
       for (const char* name : {"gfx/palette.lmp", "palette.lmp", "pak0.pak", "PAK0.PAK"}) {

@@ -17,7 +17,7 @@ std::vector<fs::path> folders_to_search(const fs::path& map_path, std::span<cons
   std::vector<fs::path> folders;
   const auto whole = [](const fs::path& path) {
     std::error_code error;
-    return fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+    return real_path(path, error);
   };
   const auto add = [&](const fs::path& folder) {
     if (!folder.empty() && std::ranges::find(folders, folder) == folders.end()) folders.push_back(folder);
