@@ -138,7 +138,7 @@ class SceneReader {
     for (KeyValue& pair : pairs) {
       for (std::string* text : {&pair.key, &pair.value}) {
         for (std::size_t at = 0; (at = text->find("\\\"", at)) != std::string::npos; has_quotes = true)
-          text->replace(at, 2, "'");
+          text->replace(at, 2, 1, '\'');
       }
     }
     if (has_quotes) remarks_.push_back({entity.line, R"(most engines end a value at \", so it becomes an apostrophe)"});
