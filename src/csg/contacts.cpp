@@ -40,7 +40,8 @@ Contacts::Contacts(const Soup& soup) : starts_(soup.triangles.size() + 1), is_un
     for (std::size_t i = 0; i < 3; ++i) {
       const std::uint32_t point = soup.triangles[triangle][i];
       boxes[triangle].add(soup.points[point]);
-      plain_points[triangle][i] = is_plain[point] != 0 ? point : ~static_cast<std::uint32_t>(triangle);
+      plain_points[triangle][i] =
+          is_plain[point] != 0 ? point : static_cast<std::uint32_t>(soup.points.size() + triangle);
       is_untouched_[triangle] &= is_plain[point];
     }
   });

@@ -86,13 +86,13 @@ bool is_simple_ring(std::span<Wedge> wedges) {
 
 /// The best axis is the point of the normals' hull that is nearest to zero, and each round steps towards that (Gilbert
 /// 1966).
-bool go_once_round_best_axis(std::span<const Wedge> wedges) {
-  std::vector<Vec3f> normals;
-  for (const Wedge& wedge : wedges) normals.push_back(normalized(wedge.normal.as<float>()));
-  Umbrella umbrella{.axis = normals[0]};
+bool go_once_round_best_axis(std::span<const Wedge> wedges, std::span<const Vec3f> normals, Vec3f first_try) {
+  Umbrella umbrella{.axis = normalized(first_try)};
   for (int round = 0; round < 8; ++round) {
     const auto facing = [&](Vec3f normal) { return dot(normal, umbrella.axis); };
-    const Vec3f step = *std::ranges::min_element(normals, {}, facing) - umbrella.axis;
+    const Vec3f worst = *std::ranges::min_element(normals, {}, facing);
+    if (facing(worst) > 0x1p-8F) break;
+    const Vec3f step = worst - umbrella.axis;
     umbrella.axis =
         umbrella.axis + step * std::clamp(-dot(umbrella.axis, step) / (dot(step, step) + 1e-20F), 0.0F, 1.0F);
   }
@@ -101,9 +101,8 @@ bool go_once_round_best_axis(std::span<const Wedge> wedges) {
   return umbrella.rounds == 1;
 }
 
-/// Round the mean of the normals, each weighted by roughly its angle at the point.
-std::vector<Umbrella> count_rounds(const Soup& soup) {
-  Buffer<Vec3f> normals(soup.triangles.size());
+/// Round the mean of the normals, each weighted by roughly its angle at the point. Fills in `normals`.
+std::vector<Umbrella> count_rounds(const Soup& soup, std::span<Vec3f> normals) {
   std::vector<Umbrella> umbrellas(soup.points.size());
   for (std::size_t index = 0; index < soup.triangles.size(); ++index) {
     const Triple points = soup.triangles[index];
@@ -144,9 +143,8 @@ bool meet_only_at_a_corner(const Soup& soup, std::uint32_t a, std::uint32_t b) {
 }
 
 std::vector<std::uint8_t> find_plain_points(const Soup& soup) {
-  // The exact test takes time as the square of the triangles.
-  constexpr std::size_t kMany = 24;
-  const std::vector<Umbrella> umbrellas = count_rounds(soup);
+  Buffer<Vec3f> normals(soup.triangles.size());
+  const std::vector<Umbrella> umbrellas = count_rounds(soup, normals);
   std::vector<std::uint8_t> is_plain(umbrellas.size());
   std::vector<std::uint32_t> doubtful;
   std::vector<std::uint32_t> places(umbrellas.size(), kNone);
@@ -160,20 +158,28 @@ std::vector<std::uint8_t> find_plain_points(const Soup& soup) {
   if (doubtful.empty()) return is_plain;
 
   const auto place_of = [&](std::uint32_t corner) { return places[soup.triangles[corner / 3][corner % 3]]; };
-  std::vector<std::uint32_t> corners;
+  Buffer<std::uint32_t> corners(3 * soup.triangles.size());
+  std::size_t count = 0;
   for (std::uint32_t triangle = 0; triangle < soup.triangles.size(); ++triangle) {
     for (std::uint32_t i = 0; i < 3; ++i) {
-      if (places[soup.triangles[triangle][i]] != kNone) corners.push_back(3 * triangle + i);
+      corners[count] = 3 * triangle + i;
+      count += places[soup.triangles[triangle][i]] != kNone ? 1 : 0;
     }
   }
-  const ItemLists corners_at(corners.size(), doubtful.size(), [&](std::size_t i) { return place_of(corners[i]); });
+  const ItemLists corners_at(count, doubtful.size(), [&](std::size_t i) { return place_of(corners[i]); });
   std::vector<Wedge> wedges;
+  std::vector<Vec3f> own_normals;
   for (std::size_t place = 0; place < doubtful.size(); ++place) {
     const std::span<const std::uint32_t> own = corners_at[place];
     wedges.clear();
-    for (const std::uint32_t i : own) wedges.push_back(wedge_at(soup, corners[i] / 3, corners[i] % 3));
+    own_normals.clear();
+    for (const std::uint32_t i : own) {
+      wedges.push_back(wedge_at(soup, corners[i] / 3, corners[i] % 3));
+      own_normals.push_back(normals[corners[i] / 3]);
+    }
     const bool is_one_operand = soup.operand_of(corners[own.front()] / 3) == soup.operand_of(corners[own.back()] / 3);
-    const bool is_sheet = (wedges.size() > kMany && go_once_round_best_axis(wedges)) || is_simple_ring(wedges);
+    const bool is_sheet =
+        go_once_round_best_axis(wedges, own_normals, umbrellas[doubtful[place]].axis) || is_simple_ring(wedges);
     is_plain[doubtful[place]] = is_one_operand && is_sheet ? 1 : 0;
   }
   return is_plain;

@@ -68,14 +68,16 @@ Mesh result_mesh(std::span<const Operand> operands, const Soup& soup, std::span<
   result.face_starts = faces.starts;
   result.corners.resize(faces.corners.size());
   std::vector<std::uint32_t> places(positions.size(), kNone);
+  // With no branch, since the faces of a cut mesh come to new points at random.
+  std::vector<std::uint32_t> used(positions.size() + 1);
+  std::uint32_t count = 0;
   for (std::size_t i = 0; i < faces.corners.size(); ++i) {
-    std::uint32_t& place = places[faces.corners[i].point];
-    if (place == kNone) {
-      place = static_cast<std::uint32_t>(result.positions.size());
-      result.positions.push_back(positions[faces.corners[i].point]);
-    }
-    result.corners[i] = place;
+    const std::uint32_t point = used[count] = faces.corners[i].point;
+    result.corners[i] = places[point] = std::min(places[point], count);
+    count += places[point] == count ? 1 : 0;
   }
+  result.positions.resize(count);
+  for (std::size_t i = 0; i < count; ++i) result.positions[i] = positions[used[i]];
   sources.resize(faces.size());
   for (std::size_t face = 0; face < faces.size(); ++face) sources[face] = soup.origins[faces[face][0].triangle].source;
   add_attributes(operands, soup, positions, faces, result);

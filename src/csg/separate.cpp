@@ -86,25 +86,15 @@ std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t coun
 /// One triangle of each pair in a batch.
 struct alignas(64) TriangleLanes {
   void set(const Soup& soup, std::size_t lane, std::uint32_t triangle) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const GridPoint& point = soup.points[soup.triangles[triangle][i]];
-      points[i][0][lane] = point.x;
-      points[i][1][lane] = point.y;
-      points[i][2][lane] = point.z;
-    }
+    for (std::size_t i = 0; i < 3; ++i) points[i][lane] = soup.points[soup.triangles[triangle][i]];
     held[lane] = ~triangle;
   }
 
   void set_all(const Soup& soup, std::uint32_t triangle) {
-    for (std::size_t i = 0; i < 3; ++i) {
-      const GridPoint& point = soup.points[soup.triangles[triangle][i]];
-      points[i][0].fill(point.x);
-      points[i][1].fill(point.y);
-      points[i][2].fill(point.z);
-    }
+    for (std::size_t i = 0; i < 3; ++i) points[i].fill(soup.points[soup.triangles[triangle][i]]);
   }
 
-  std::array<std::array<std::array<std::int32_t, kBatch>, 3>, 3> points{};
+  std::array<std::array<GridPoint, kBatch>, 3> points{};
   /// The complement of the last that was set in each lane.
   std::array<std::uint32_t, kBatch> held{};
 };
@@ -137,10 +127,13 @@ void drop_pairs_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
     count = load_batch(soup, std::span(pairs).subspan(first), sides);
     std::uint32_t apart = 0;
     for (std::size_t lane = 0; lane < count; lane += hn::Lanes(Tag())) {
-      for (std::size_t i = 3; i < 18; ++i) {
-        const auto offset = hn::Load(ints, &sides[i / 9].points[i / 3 % 3][i % 3][lane]) -
-                            hn::Load(ints, &sides[0].points[0][i % 3][lane]);
-        corners[i / 3].set(i % 3, hn::ConvertTo(Tag(), offset));
+      hn::Vec<decltype(ints)> x0, y0, z0, x, y, z;  // NOLINT(readability-isolate-declaration)
+      hn::LoadInterleaved3(ints, &sides[0].points[0][lane].x, x0, y0, z0);
+      for (std::size_t i = 1; i < 6; ++i) {
+        hn::LoadInterleaved3(ints, &sides[i / 3].points[i % 3][lane].x, x, y, z);
+        corners[i].set(0, hn::ConvertTo(Tag(), x - x0));
+        corners[i].set(1, hn::ConvertTo(Tag(), y - y0));
+        corners[i].set(2, hn::ConvertTo(Tag(), z - z0));
       }
       apart |= find_apart(corners, count - lane) << lane;
     }

@@ -27,7 +27,7 @@ HWY_INLINE std::uint32_t bits_unless(Fails fails) {
   for (std::size_t lane = 0; lane < BoxIndex::kWidth; lane += hn::Lanes(IntTag())) {
     std::array<std::uint8_t, 8> bits{};
     hn::StoreMaskBits(IntTag(), hn::Not(fails(lane)), bits.data());
-    found |= static_cast<std::uint32_t>(bits[0] | bits[1] << 8) << lane;
+    found |= std::uint32_t{std::bit_cast<std::array<std::uint16_t, 4>>(bits)[0]} << lane;
   }
   return found;
 }
@@ -161,17 +161,18 @@ class PairFinder {
     std::array<std::uint32_t, kGroupsAtOnce * kWidth> hits;  // NOLINT(*-pro-type-member-init)
     for (std::size_t i = 0; i < met.size(); ++i) {
       const auto place = static_cast<std::size_t>(met[i]);
-      hits[i] = static_cast<std::uint32_t>(i) << kWidth | bits_unless([&](std::size_t lane) HWY_ATTR {
-                  const auto shares = [&](std::size_t which) HWY_ATTR {
-                    const auto other = hn::Set(tag, tags_[place / kWidth].rows[which][place % kWidth]);
-                    const auto is = [&](std::size_t row)
-                                        HWY_ATTR { return hn::Load(tag, &own_tags.rows[row][lane]) == other; };
-                    return hn::Or(hn::Or(is(0), is(1)), is(2));
-                  };
-                  const auto is_not_earlier = places_from(own_index, lane) > hn::Set(tag, met[i] - 1);
-                  return hn::Or(hn::Or(hn::Or(shares(0), shares(1)), hn::Or(shares(2), is_not_earlier)),
-                                are_apart(own, lane, box_at(met[i])));
-                });
+      const auto is_no_pair = [&](std::size_t lane) HWY_ATTR {
+        // Minima of differences are quicker to join than masks.
+        const auto unlikeness = [&](std::size_t which) HWY_ATTR {
+          const auto other = hn::Set(tag, tags_[place / kWidth].rows[which][place % kWidth]);
+          const auto from = [&](std::size_t row) HWY_ATTR { return hn::Load(tag, &own_tags.rows[row][lane]) ^ other; };
+          return hn::Min(hn::Min(from(0), from(1)), from(2));
+        };
+        const auto lead = hn::Set(tag, met[i]) - places_from(own_index, lane);
+        const auto least = hn::Min(hn::Min(unlikeness(0), unlikeness(1)), hn::Min(unlikeness(2), lead));
+        return hn::Or(least < hn::Set(tag, 1), are_apart(own, lane, box_at(met[i])));
+      };
+      hits[i] = static_cast<std::uint32_t>(i) << kWidth | bits_unless(is_no_pair);
     }
     std::size_t hit_count = 0;
     for (const std::uint32_t hit : std::span(hits).first(met.size())) {

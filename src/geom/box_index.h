@@ -30,6 +30,7 @@ class BoxIndex {
   void find(const GridBox& box, std::vector<std::uint32_t>& found) const;
 
   using Pair = std::array<std::uint32_t, 2>;
+  /// Each is below 2^31.
   using Tags = std::array<std::uint32_t, 3>;
   /// Those of one group.
   struct alignas(64) TagRows {
