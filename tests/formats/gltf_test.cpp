@@ -124,7 +124,13 @@ TEST_F(Gltf, DecodesMeshopt) {
   root_["bufferViews"][0]["extensions"]["EXT_meshopt_compression"] = {
       {"buffer", 0}, {"byteLength", coded.size()}, {"byteStride", 12}, {"count", 3}, {"mode", "ATTRIBUTES"}};
   EXPECT_EQ(corner_points(load()), (Points{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}));
-  EXPECT_THAT(error_with("/bufferViews/0/extensions/EXT_meshopt_compression/count", "1e12"), HasSubstr("is damaged"));
+  EXPECT_THAT(error_with("/bufferViews/0/extensions/EXT_meshopt_compression/count", "1e9"), HasSubstr("is damaged"));
+  for (const std::string key : {"buffer", "byteOffset", "byteLength", "byteStride", "count"}) {
+    for (const char* odd : {"1e12", "1e300", "0.5", "-1"}) {
+      EXPECT_THAT(error_with(("/bufferViews/0/extensions/EXT_meshopt_compression/" + key).c_str(), odd),
+                  HasSubstr(key + "\" is not a whole number"));
+    }
+  }
 }
 
 TEST_F(Gltf, DecodesDracoUnlessItCountsMoreTrianglesThanItsAccessor) {
@@ -137,6 +143,10 @@ TEST_F(Gltf, DecodesDracoUnlessItCountsMoreTrianglesThanItsAccessor) {
   primitive()["extensions"]["KHR_draco_mesh_compression"] = {{"bufferView", 1}, {"attributes", {{"POSITION", 0}}}};
   const Points p{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {1, 1, 1}};
   EXPECT_THAT(corner_points(load()), testing::UnorderedElementsAre(p[0], p[1], p[2], p[2], p[1], p[3]));
+  for (const char* place : {"/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression/attributes/POSITION",
+                            "/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression/bufferView",
+                            "/meshes/0/primitives/0/attributes/POSITION", "/accessors/1/count", "/images/0/bufferView"})
+    EXPECT_THAT(error_with(place, "1e300"), HasSubstr("is not a whole number")) << place;
   data_.at(36 + 13) = 100;
   EXPECT_THAT(error_from([&] { return load(); }),
               HasSubstr("accessors[1]: its Draco data counts too many triangles: 100"));

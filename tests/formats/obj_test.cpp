@@ -109,7 +109,7 @@ TEST_F(Obj, TellsAnImagesOptionsFromItsName) {
            {"-s +2 3 7", "7"},
        }) {
     folder_.write("a.mtl", "newmtl a\nmap_Kd " + line + "\n");
-    const Mesh mesh = read("a.obj", "mtllib a.mtl\nusemtl a\nvt 1 1\n"s + kVertices + "f 1/1 2/1 3/1\n");
+    const Mesh mesh = read("a.obj", fmt::format("mtllib a.mtl\nusemtl a\nvt 1 1\n{}f 1/1 2/1 3/1\n", kVertices));
     EXPECT_EQ(mesh.materials.at(0).texture, name);
     EXPECT_EQ(mesh.texcoords.at(0), (Vec2f{2, 3})) << line;
   }

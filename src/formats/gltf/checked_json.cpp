@@ -124,4 +124,12 @@ json checked_json(const GltfDocument& document, std::string_view text) {
   return root;
 }
 
+std::uint32_t whole_number(const json& owner, const std::string& key, std::optional<std::uint32_t> otherwise) {
+  if (otherwise && !owner.contains(key)) return *otherwise;
+  const json& value = owner.at(key);
+  if (!is_size(value) || value > UINT32_MAX)
+    throw json::type_error::create(0, in_quotes(key) + " is not a whole number below 2^32", nullptr);
+  return value;
+}
+
 }  // namespace partita

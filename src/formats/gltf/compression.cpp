@@ -8,13 +8,16 @@
 
 #include <nlohmann/json.hpp>
 
+#include "formats/gltf/checked_json.h"
+
 namespace partita {
 namespace {
 
 using nlohmann::json;
 
 std::span<const unsigned char> bytes_of(const GltfDocument& document, const json& view) {
-  return document.bytes(view.at("buffer"), view.value("byteOffset", std::size_t{0}), view.at("byteLength"));
+  return document.bytes(whole_number(view, "buffer"), whole_number(view, "byteOffset", 0),
+                        whole_number(view, "byteLength"));
 }
 
 // Returns the view of all of it.
@@ -25,8 +28,8 @@ json add_buffer(GltfDocument& document, Bytes bytes) {
 
 // The library asserts what is checked here. Empty on failure.
 Bytes decode_meshopt(std::span<const unsigned char> coded, const json& options) {
-  const std::size_t count = options.at("count");
-  const std::size_t stride = options.at("byteStride");
+  const std::size_t count = whole_number(options, "count");
+  const std::size_t stride = whole_number(options, "byteStride");
   const std::string mode = options.at("mode");
   const std::string filter = options.value("filter", "NONE");
   // No mode packs more than 64 bytes into one.
@@ -108,11 +111,11 @@ std::unique_ptr<draco::Mesh> draco_mesh(std::span<const unsigned char> coded) tr
 
 // False if the data is damaged.
 bool decode_draco(GltfDocument& document, json& root, json& primitive, const json& options) {
-  const auto coded = bytes_of(document, root.at("bufferViews").at(options.at("bufferView").get<std::size_t>()));
+  const auto coded = bytes_of(document, root.at("bufferViews").at(whole_number(options, "bufferView")));
   // Exporters' counts are not always exact, so there may be as many triangles as the accessor has corners.
-  const std::uint32_t corner_list = primitive.at("indices");
+  const std::uint32_t corner_list = whole_number(primitive, "indices");
   const std::size_t most =
-      std::min(root.at("accessors").at(corner_list).at("count").get<std::size_t>(), kMaxGltfTriangles);
+      std::min<std::size_t>(whole_number(root.at("accessors").at(corner_list), "count"), kMaxGltfTriangles);
   if (const std::uint32_t promised = promised_triangles(coded); promised > most)
     document.fail("accessors", corner_list, "its Draco data counts too many triangles: " + std::to_string(promised));
   const std::unique_ptr<draco::Mesh> mesh = draco_mesh(coded);
@@ -126,11 +129,12 @@ bool decode_draco(GltfDocument& document, json& root, json& primitive, const jso
   primitive["mode"] = TINYGLTF_MODE_TRIANGLES;
 
   for (const auto& entry : options.at("attributes").items()) {
-    const draco::PointAttribute* attribute = mesh->GetAttributeByUniqueId(entry.value());
+    const std::uint32_t id = whole_number(options.at("attributes"), entry.key());
+    const draco::PointAttribute* attribute = mesh->GetAttributeByUniqueId(id);
     if (attribute == nullptr) return false;
-    const std::size_t accessor = primitive.at("attributes").at(entry.key());
+    const std::size_t accessor = whole_number(primitive.at("attributes"), entry.key());
     // It is the accessor that says whether whole numbers stand for fractions.
-    mesh->attribute(mesh->GetAttributeIdByUniqueId(entry.value()))
+    mesh->attribute(mesh->GetAttributeIdByUniqueId(id))
         ->set_normalized(root.at("accessors").at(accessor).value("normalized", false));
     const std::size_t width = attribute->num_components();
     std::vector<float> values(width * mesh->num_points());

@@ -85,7 +85,7 @@ void load_model(GltfDocument& document, json& root) {
     tinygltf::Image& image = images.emplace_back();
     image.uri = each.value("uri", "");
     image.mimeType = each.value("mimeType", "image/png");
-    image.bufferView = each.value("bufferView", -1);
+    image.bufferView = static_cast<int>(whole_number(each, "bufferView", UINT32_MAX));
   }
   for (const json& light : root["extensions"]["KHR_lights_punctual"]["lights"])
     document.lights.push_back(light_from(light));
