@@ -81,7 +81,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
             .visibility = options->visibility,
             .palette = from_utf8(string_of(options->palette))};
   if (options->up != PARTITA_UP_BY_FORMAT) result.z_is_up = options->up == PARTITA_UP_Z;
-  if (options->query_index != PARTITA_INDEX_IF_QUICK) result.query_index = options->query_index == PARTITA_INDEX_ALWAYS;
+  result.query_index = options->query_index != PARTITA_INDEX_NEVER;
   for (const char* folder : std::span(options->wad_folders, options->wad_folder_count))
     result.wad_folders.push_back(from_utf8(string_of(folder)));
   std::vector<Door> doors;

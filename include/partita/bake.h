@@ -34,8 +34,8 @@ struct BakeOptions {
   /// A `max_cells` of 0 means 1,024 if the cells are leaves, and merges none if they come from occluders.
   /// A `cell_budget` of 0 chooses by the number of faces.
   VisOptions vis{.cell_budget = 0};
-  /// Whether the trees pass through `with_query_index`. Unless given, they do.
-  std::optional<bool> query_index{};
+  /// Whether the trees pass through `with_query_index`.
+  bool query_index = true;
   /// If given, both files get lightmaps. Its lengths and directions are those of the output, where y is up.
   std::optional<LightmapOptions> light{};
 

@@ -264,7 +264,7 @@ typedef struct PartitaBakeOptions {
   uint32_t colliders;      ///< PARTITA_COLLIDERS_BOTH.
   uint32_t max_convex;     ///< 1,024.
   uint32_t max_clusters;   ///< 0 chooses by the number of faces.
-  uint32_t query_index;    ///< PARTITA_INDEX_IF_QUICK.
+  uint32_t query_index;    ///< PARTITA_INDEX_IF_QUICK, which indexes every tree, as ALWAYS does.
   bool keep_hidden;
   bool visibility;               ///< True.
   const PartitaVisOptions* vis;  ///< May be null. It may have no `doors`: those come from the input.

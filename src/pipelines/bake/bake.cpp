@@ -107,7 +107,7 @@ void add_lightmaps(Level& level, const LightmapOptions& options, const Job& job)
 
 void finish_trees(Level& level, const Job& job) {
   const auto indexed = [&](const Tree& tree) {
-    return job.options.query_index.value_or(true) ? with_query_index(tree, job.context) : tree;
+    return job.options.query_index ? with_query_index(tree, job.context) : tree;
   };
   if (job.options.light) add_lightmaps(level, *job.options.light, job);
   if (job.options.visibility) add_visibility(level, job);
