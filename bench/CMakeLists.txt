@@ -13,6 +13,7 @@ add_executable(
   apps/qbsp_bench.cpp
   apps/vis_bench.cpp
   bindings/c_bench.cpp
+  bindings/c_calls_bench.cpp
   bindings/python_bench.cpp
   csg/csg_bench.cpp
   draw/render_bench.cpp
@@ -23,6 +24,7 @@ add_executable(
   runtime/walk_bench.cpp
   scene/scene_bench.cpp
   support/bench.cpp
+  support/sizes.cpp
   tree/build_bench.cpp
   tree/exactness_bench.cpp
   tree/scaling_bench.cpp

@@ -88,23 +88,6 @@ std::vector<CsgPair> csg_pairs() {
   return pairs;
 }
 
-double milliseconds_of_one_run(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-}
-
-/// The best of the runs that start within a third of a second.
-double best_milliseconds(const std::function<void()>& work) {
-  double best = Box::kFar;
-  for (double spent = 0; spent < 333;) {
-    const double time = milliseconds_of_one_run(work);
-    best = std::min(best, time);
-    spent += time;
-  }
-  return best;
-}
-
 }  // namespace
 
 void bench_csg() {

@@ -3,6 +3,7 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <chrono>
 #include <cmath>
 #include <limits>
 #include <map>
@@ -43,6 +44,22 @@ double milliseconds_for(const std::function<void()>& work) {
   benchmark::RunSpecifiedBenchmarks(&reporter);
   benchmark::ClearRegisteredBenchmarks();
   return reporter.best();
+}
+
+double milliseconds_of_one_run(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+double best_milliseconds(const std::function<void()>& work, double within) {
+  double best = Box::kFar;
+  for (double spent = 0; spent < within;) {
+    const double time = milliseconds_of_one_run(work);
+    best = std::min(best, time);
+    spent += time;
+  }
+  return best;
 }
 
 Table::Table(const std::string& title, const std::vector<std::string>& headings) {

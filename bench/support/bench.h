@@ -15,6 +15,9 @@ inline const Context kOneThread{.threads = 1};
 
 /// Wall time for one call, in milliseconds: the best of several of Google Benchmark's repetitions.
 double milliseconds_for(const std::function<void()>& work);
+double milliseconds_of_one_run(const std::function<void()>& work);
+/// The best of the runs that start within so many milliseconds.
+double best_milliseconds(const std::function<void()>& work, double within = 333);
 
 /// Prints Markdown, a row at a time.
 class Table {
@@ -57,6 +60,8 @@ void bench_vector_viewers();
 void bench_commands();
 void bench_interfaces();
 void bench_python();
+void bench_c_calls();
+void bench_python_calls();
 void bench_nodes();
 void bench_reject();
 void bench_dungeons();

@@ -25,17 +25,14 @@ inline void add_box(Mesh& mesh, Vec3 low, Vec3 high, bool inward = false) {
   }
 }
 
-/// A closed ring of 2 * `steps`^2 triangles, with ripples that make it hollow in many places.
-inline Mesh rippled_ring(std::uint32_t steps) {
+/// A closed tube of 2 * `along` * `round` triangles, whose points are `at` two angles.
+template <class At>
+Mesh tube(std::uint32_t along, std::uint32_t round, At at) {
   Mesh mesh;
-  const auto index = [steps](std::uint32_t i, std::uint32_t j) { return i % steps * steps + j % steps; };
-  for (std::uint32_t i = 0; i < steps; ++i) {
-    for (std::uint32_t j = 0; j < steps; ++j) {
-      const double around = 2 * std::numbers::pi * i / steps;
-      const double through = 2 * std::numbers::pi * j / steps;
-      const double tube = 1 + 0.1 * std::sin(7 * around) * std::cos(5 * through);
-      const double radius = 3 + tube * std::cos(through);
-      mesh.positions.push_back({radius * std::cos(around), radius * std::sin(around), tube * std::sin(through)});
+  const auto index = [&](std::uint32_t i, std::uint32_t j) { return i % along * round + j % round; };
+  for (std::uint32_t i = 0; i < along; ++i) {
+    for (std::uint32_t j = 0; j < round; ++j) {
+      mesh.positions.push_back(at(2 * std::numbers::pi * i / along, 2 * std::numbers::pi * j / round));
       mesh.corners.insert(mesh.corners.end(), {index(i, j), index(i + 1, j), index(i + 1, j + 1)});
       mesh.end_face();
       mesh.corners.insert(mesh.corners.end(), {index(i, j), index(i + 1, j + 1), index(i, j + 1)});
@@ -43,6 +40,15 @@ inline Mesh rippled_ring(std::uint32_t steps) {
     }
   }
   return mesh;
+}
+
+/// A closed ring of 2 * `steps`^2 triangles, with ripples that make it hollow in many places.
+inline Mesh rippled_ring(std::uint32_t steps) {
+  return tube(steps, steps, [](double around, double through) {
+    const double thickness = 1 + 0.1 * std::sin(7 * around) * std::cos(5 * through);
+    const double radius = 3 + thickness * std::cos(through);
+    return Vec3{radius * std::cos(around), radius * std::sin(around), thickness * std::sin(through)};
+  });
 }
 
 /// A cube of 6 * `steps`^2 quads, turned so that no side lies on the grid.
