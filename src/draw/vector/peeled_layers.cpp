@@ -73,7 +73,7 @@ std::optional<LayerGraph> peel_into_layers(const Facets& facets, const Surfaces&
   if (!blocks) return std::nullopt;
   const std::vector<Precedence> pairs = precedences_of_surfaces(*blocks, surfaces);
   const std::vector<std::uint32_t> knots =
-      knots_of({facets.size(), pairs.size(), [&](std::size_t i) { return pairs[i].front; },
+      knots_of({pairs.size(), facets.size(), [&](std::size_t i) { return pairs[i].front; },
                 [&](std::size_t i) { return pairs[i].back; }});
   const auto knot_of = [&](std::uint32_t facet) { return knots[surfaces.heads[facet]]; };
 
