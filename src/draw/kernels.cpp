@@ -20,8 +20,10 @@ HWY_INLINE hn::Vec<Tag> ramp_at(Tag tag, const Ramp& ramp, hn::Vec<Tag> x, int y
 }
 
 /// Not a number gives 0 on every target, which Min and Max alone do not promise.
-HWY_INLINE hn::Vec<Floats> within_unit(hn::Vec<Floats> value) {
-  return hn::Min(hn::IfThenElseZero(hn::Gt(value, hn::Zero(Floats())), value), hn::Set(Floats(), 1));
+template <class Vector>
+HWY_INLINE Vector within_unit(Vector value) {
+  const hn::DFromV<Vector> tag;
+  return hn::Min(hn::IfThenElseZero(hn::Gt(value, hn::Zero(tag)), value), hn::Set(tag, 1));
 }
 
 void find_spans(std::span<const Vec2> points, Interval rows, int width, std::span<int, kMaxBandRows> begins,
@@ -65,6 +67,103 @@ void shade_flat(const FlatShade& given, int y, Interval columns, ColorRow& row) 
     }
     hn::StoreU(hn::Set(tag, shade.lit.a), tag, channels[3] + x);
   }
+}
+
+/// Gives `take` the number of each channel, and its light.
+template <class Tag, class Take>
+HWY_INLINE void light_on_each(Tag tag, const CameraLamps& lamps, hn::Vec<Tag> x, hn::Vec<Tag> y, hn::Vec<Tag> z,
+                              Take take) {
+  constexpr Vec3f kSkyLight{0.38F, 0.41F, 0.46F};
+  constexpr Vec3f kGroundLight{0.29F, 0.26F, 0.23F};
+  constexpr Vec3f kKeyLight{0.82F, 0.77F, 0.69F};
+  constexpr Vec3f kFillLight{0.02F, 0.035F, 0.07F};
+  constexpr float kHeadLight = 0.22F;
+  const auto times = [&](auto value, float factor) { return hn::Mul(value, hn::Set(tag, factor)); };
+  const auto along = [&](Vec3f way) { return hn::Add(hn::Add(times(x, way.x), times(y, way.y)), times(z, way.z)); };
+  const auto lamp = [&](auto facing) { return hn::IfThenElseZero(hn::Gt(facing, hn::Zero(tag)), facing); };
+  const auto skyward = times(hn::Add(hn::Set(tag, 1), along(lamps.up)), 0.5F);
+  const auto key = lamp(along(lamps.key));
+  const auto fill = lamp(along(lamps.fill));
+  const auto head = times(lamp(hn::Neg(z)), kHeadLight);
+  for (int i = 0; i < 3; ++i) {
+    const auto round = hn::Add(times(skyward, kSkyLight[i]), times(hn::Sub(hn::Set(tag, 1), skyward), kGroundLight[i]));
+    take(i, hn::Add(hn::Add(hn::Add(round, times(key, kKeyLight[i])), times(fill, kFillLight[i])), head));
+  }
+}
+
+Vec3f light_on(const CameraLamps& lamps, Vec3f normal) {
+  const hn::CappedTag<float, 1> tag;
+  Vec3f light;
+  light_on_each(tag, lamps, hn::Set(tag, normal.x), hn::Set(tag, normal.y), hn::Set(tag, normal.z),
+                [&](int i, auto amount) { light[i] = hn::GetLane(amount); });
+  return light;
+}
+
+// The ramps of a small triangle far from the origin need doubles.
+using Doubles = hn::CappedTag<double, ColorRow::kSlack>;
+using Halves = hn::Rebind<float, Doubles>;
+
+/// `light(x, mix, take)` gives `take` each channel's light from column `x` on, where `mix` blends a value of each
+/// corner.
+template <class Light>
+HWY_INLINE void shade_blended(const BlendedShade& blend, Vec3f emissive, int y, Interval columns, ColorRow& row,
+                              Light light) {
+  const Halves tag;
+  const Ramp total = blend.weights[0] + blend.weights[1] + blend.weights[2];
+  const std::array channels{row.channel(0), row.channel(1), row.channel(2), row.channel(3)};
+  for (int x = columns.begin; x < columns.end; x += static_cast<int>(hn::Lanes(tag))) {
+    const auto xs = hn::Add(hn::Iota(Doubles(), 0), hn::Set(Doubles(), x));
+    const auto scale = hn::Div(hn::Set(Doubles(), 1), ramp_at(Doubles(), total, xs, y));
+    // A sample can lie a rounding error outside a polygon seen nearly edge on, where a ratio may be anything.
+    const auto share_of = [&](const Ramp& weight) {
+      return within_unit(hn::DemoteTo(tag, hn::Mul(ramp_at(Doubles(), weight, xs, y), scale)));
+    };
+    const auto second = share_of(blend.weights[1]);
+    const auto third = share_of(blend.weights[2]);
+    const auto mix = [&](const auto& values, auto part) {
+      const float first = values[0].*part;
+      return hn::Add(hn::Add(hn::Set(tag, first), hn::Mul(hn::Set(tag, values[1].*part - first), second)),
+                     hn::Mul(hn::Set(tag, values[2].*part - first), third));
+    };
+    light(x, mix, [&](int i, auto amount) {
+      const auto color = mix(blend.colors, std::array{&Color::r, &Color::g, &Color::b}[i]);
+      hn::StoreU(hn::Add(hn::Mul(color, amount), hn::Set(tag, emissive[i])), tag, channels[i] + x);
+    });
+    hn::StoreU(mix(blend.colors, &Color::a), tag, channels[3] + x);
+  }
+}
+
+void shade_by_lamps(const BlendedShade& blend, const FlatShade& flat, const CameraLamps& lamps, int y, Interval columns,
+                    ColorRow& row) {
+  const Halves tag;
+  shade_blended(blend, flat.emissive, y, columns, row, [&](int column, auto mix, auto take) {
+    const auto xs = hn::Add(hn::Iota(Doubles(), 0), hn::Set(Doubles(), column));
+    const auto share = within_unit(hn::DemoteTo(
+        tag, hn::Div(ramp_at(Doubles(), flat.brightness, xs, y), ramp_at(Doubles(), flat.dimming, xs, y))));
+    const auto right = mix(blend.normals, &Vec3f::x);
+    const auto up = mix(blend.normals, &Vec3f::y);
+    const auto ahead = mix(blend.normals, &Vec3f::z);
+    const auto size = hn::Sqrt(hn::Add(hn::Add(hn::Mul(right, right), hn::Mul(up, up)), hn::Mul(ahead, ahead)));
+    const auto scale = hn::IfThenElseZero(hn::Gt(size, hn::Zero(tag)), hn::Div(hn::Set(tag, 1), size));
+    light_on_each(tag, lamps, hn::Mul(right, scale), hn::Mul(up, scale), hn::Mul(ahead, scale),
+                  [&](int i, auto amount) { take(i, hn::Mul(amount, share)); });
+  });
+}
+
+void shade_by_lightmap(const BlendedShade& blend, Vec3f emissive, const LightmapView& lightmaps, const Chart* chart,
+                       int y, Interval columns, ColorRow& row) {
+  const Halves tag;
+  std::array<std::array<float, ColorRow::kSlack>, 3> lanes{};
+  shade_blended(blend, emissive, y, columns, row, [&](int column, auto mix, auto take) {
+    hn::StoreU(mix(blend.places, &Vec2f::x), tag, lanes[0].data());
+    hn::StoreU(mix(blend.places, &Vec2f::y), tag, lanes[1].data());
+    for (int lane = 0; lane < std::min(static_cast<int>(hn::Lanes(tag)), columns.end - column); ++lane) {
+      const Vec3f light =
+          chart == nullptr ? Vec3f{1, 1, 1} : light_at(lightmaps, *chart, {lanes[0][lane], lanes[1][lane]});
+      for (int i = 0; i < 3; ++i) lanes[i][lane] = light[i];
+    }
+    for (int i = 0; i < 3; ++i) take(i, hn::LoadU(tag, lanes[i].data()));
+  });
 }
 
 void apply_texture(const TextureField& given, int y, Interval columns, ColorRow& row) {
@@ -182,6 +281,9 @@ namespace partita::draw {
 
 HWY_EXPORT(find_spans);
 HWY_EXPORT(shade_flat);
+HWY_EXPORT(light_on);
+HWY_EXPORT(shade_by_lamps);
+HWY_EXPORT(shade_by_lightmap);
 HWY_EXPORT(apply_texture);
 HWY_EXPORT(find_runs);
 HWY_EXPORT(accumulate);
@@ -194,6 +296,18 @@ void find_spans(std::span<const Vec2> points, Interval rows, int width, std::spa
 
 void shade_flat(const FlatShade& shade, int y, Interval columns, ColorRow& row) {
   HWY_DYNAMIC_DISPATCH(shade_flat)(shade, y, columns, row);
+}
+
+Vec3f light_on(const CameraLamps& lamps, Vec3f normal) { return HWY_DYNAMIC_DISPATCH(light_on)(lamps, normal); }
+
+void shade_by_lamps(const BlendedShade& blend, const FlatShade& flat, const CameraLamps& lamps, int y, Interval columns,
+                    ColorRow& row) {
+  HWY_DYNAMIC_DISPATCH(shade_by_lamps)(blend, flat, lamps, y, columns, row);
+}
+
+void shade_by_lightmap(const BlendedShade& blend, Vec3f emissive, const LightmapView& lightmaps, const Chart* chart,
+                       int y, Interval columns, ColorRow& row) {
+  HWY_DYNAMIC_DISPATCH(shade_by_lightmap)(blend, emissive, lightmaps, chart, y, columns, row);
 }
 
 void apply_texture(const TextureField& field, int y, Interval columns, ColorRow& row) {

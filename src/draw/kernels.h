@@ -8,6 +8,7 @@
 
 #include "draw/mipmap.h"
 #include "draw/projection.h"
+#include "partita/runtime/lightmap.h"
 
 namespace partita::draw {
 
@@ -31,13 +32,6 @@ class ColorRow {
   [[nodiscard]] float* channel(std::size_t index) { return &values_[index * stride_]; }
   [[nodiscard]] const float* channel(std::size_t index) const { return &values_[index * stride_]; }
 
-  void set(int x, Color color) {
-    channel(0)[x] = color.r;
-    channel(1)[x] = color.g;
-    channel(2)[x] = color.b;
-    channel(3)[x] = color.a;
-  }
-
   static constexpr std::size_t kSlack = 16;
 
  private:
@@ -51,6 +45,23 @@ struct FlatShade {
   Vec3f emissive{};
   Ramp brightness{0, 0, 1};
   Ramp dimming{0, 0, 1};
+};
+
+/// The ways to the lamps that go round with the camera, in view space.
+struct CameraLamps {
+  Vec3f up;
+  Vec3f key;
+  Vec3f fill;
+};
+
+/// What is blended across a triangle, with one of each for each corner.
+struct BlendedShade {
+  std::array<Ramp, 3> weights;
+  std::array<Color, 3> colors;
+  /// For lamps.
+  std::array<Vec3f, 3> normals;
+  /// For a lightmap: in the chart.
+  std::array<Vec2f, 3> places;
 };
 
 /// A sample lies `across / divisor` of the way along the image and `down / divisor` down it; the image repeats.
@@ -68,6 +79,16 @@ void find_spans(std::span<const Vec2> points, Interval rows, int width, std::spa
 
 /// May also write over the samples to the right of `columns`.
 void shade_flat(const FlatShade& shade, int y, Interval columns, ColorRow& row);
+
+/// `normal` is in view space, and of length 1.
+Vec3f light_on(const CameraLamps& lamps, Vec3f normal);
+
+/// As `shade_flat`, with the blend in place of `flat.lit`.
+void shade_by_lamps(const BlendedShade& blend, const FlatShade& flat, const CameraLamps& lamps, int y, Interval columns,
+                    ColorRow& row);
+/// With no `chart`, the light is 1.
+void shade_by_lightmap(const BlendedShade& blend, Vec3f emissive, const LightmapView& lightmaps, const Chart* chart,
+                       int y, Interval columns, ColorRow& row);
 
 /// Multiplies each sample by its texel, from the largest level whose texels are no smaller than a sample. May also
 /// change the samples to the right of `columns`.

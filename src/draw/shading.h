@@ -13,15 +13,12 @@ class Lighting {
  public:
   Lighting(const Projection& projection, const Box& model, UpAxis up);
 
-  /// `normal` is in view space, and of length 1.
-  [[nodiscard]] Vec3f light_on(Vec3f normal) const;
+  [[nodiscard]] const CameraLamps& lamps() const { return lamps_; }
   /// What to divide light by, times the field's denominator.
   [[nodiscard]] Ramp dimming(const DepthField& depth) const;
 
  private:
-  Vec3f up_;
-  Vec3f key_;
-  Vec3f fill_;
+  CameraLamps lamps_;
   double nearest_ = 0;
   double farthest_ = 1;
 };
@@ -37,21 +34,13 @@ class Surface {
   void shade(int y, Interval columns, ColorRow& row) const;
 
  private:
-  /// `light_for(mix, x)` gives the light at a sample, where `mix` blends a value of each corner.
-  template <class LightFor>
-  void shade_blended(int y, Interval columns, ColorRow& row, LightFor light_for) const;
-
   const Lighting* lighting_;
   FlatShade flat_;
   TextureField texture_;
   bool uniform_;
-  // Otherwise these, one for each corner, take the place of `flat_.lit`.
-  std::array<Ramp, 3> weights_;
-  std::array<Vec3f, 3> normals_;
-  std::array<Color, 3> colors_;
+  BlendedShade blend_;  // Otherwise this takes the place of `flat_.lit`.
   const LightmapView* lightmaps_;
   const Chart* chart_;
-  std::array<Vec2f, 3> places_;
 };
 
 }  // namespace partita::draw

@@ -72,7 +72,7 @@ Patches::Patch Patches::patch_of(const Facet& facet, bool lights_whole, Key& key
   if (options_.shading) {
     Vec3 lit_normal = dot(means.own_normal, normal) > kSharpestBend ? means.own_normal : normal;
     if (means.given_normal != Vec3{}) lit_normal = means.given_normal;
-    const Vec3f light = lighting_.light_on((projection.turn(lit_normal) * side).as<float>());
+    const Vec3f light = light_on(lighting_.lamps(), (projection.turn(lit_normal) * side).as<float>());
     lit = {lit.r * light.x, lit.g * light.y, lit.b * light.z, lit.a};
   }
 
