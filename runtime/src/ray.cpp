@@ -73,6 +73,21 @@ bool crosses(double first, double last, double tolerance, bool bounds_solid) {
   return last > tolerance && first < -tolerance;
 }
 
+/// `from` is in the tree's coordinates, and `line` is that of the same ray.
+[[gnu::always_inline]] inline Hit hit_on(const TreeView& tree, std::uint32_t index, Vec3 from, Vec3 motion,
+                                         const LineOfSight& line) {
+  const double tolerance = tree.info.tolerance;
+  const Fragment& fragment = tree.fragments[index];
+  const Plane plane = tree.plane(fragment.plane);
+  const double height = plane.distance(from);
+  const double fall = -dot(plane.normal, motion);
+  if (!crosses(height, height - fall, tolerance, is_solid_kind(tree.info.kind) && !tree.is_passable(fragment)))
+    return {};
+  const std::optional<double> met = line.meets({tree.vertices_of(fragment), plane}, height / fall);
+  if (!met || *met > 1 || *met * length(motion) < -2 * tolerance) return {};
+  return {HitKind::kHit, index, std::max(*met, 0.0), plane.normal * std::copysign(1.0, fall) + Vec3{}};
+}
+
 /// The way must be clear before the fraction `start`.
 [[gnu::noinline]] Hit search_tree(const TreeView& tree, const Ray& ray, double start, const RayOptions& options,
                                   bool wants_any) {
@@ -80,28 +95,19 @@ bool crosses(double first, double last, double tolerance, bool bounds_solid) {
   const Vec3 from = detail::in_plan(tree, tree.to_local(ray.from));
   const Vec3 motion = detail::in_plan(tree, ray.to - ray.from);
   if (start == 0 && detail::is_buried(tree, tree.info.origin + from)) return {HitKind::kStartSolid, kNone, 0};
-  const double tolerance = tree.info.tolerance;
-  const LineOfSight line(from, motion, tolerance);
+  const LineOfSight line(from, motion, tree.info.tolerance);
   Hit best;
-  bool best_faces_ray = false;
   double limit = 1;
+  // Of faces in one place, the earliest that faces the ray.
+  const auto rank_of = [&](const Hit& hit) {
+    return std::pair(dot(tree.plane(tree.fragments[hit.fragment].plane).normal, motion) >= 0, hit.fragment);
+  };
   const auto try_fragment = [&](std::uint32_t index) {
-    const Fragment& fragment = tree.fragments[index];
-    const Plane plane = tree.plane(fragment.plane);
-    const double height = plane.distance(from);
-    const double fall = -dot(plane.normal, motion);
-    const bool is_passable = tree.is_passable(fragment);
-    if (!crosses(height, height - fall, tolerance, is_solid_kind(tree.info.kind) && !is_passable)) return;
     if (limit < 0) return;
-    const std::optional<double> met = line.meets({tree.vertices_of(fragment), plane}, height / fall);
-    if (!met || *met > limit || *met * length(motion) < -2 * tolerance) return;
-    const double fraction = std::max(*met, 0.0);
-    // Of faces in one place, the earliest that faces the ray.
-    if (best && fraction == best.fraction && (best_faces_ray == (fall > 0) ? best.fragment < index : best_faces_ray))
-      return;
-    best = {HitKind::kHit, index, fraction, plane.normal * std::copysign(1.0, fall) + Vec3{}};
-    best_faces_ray = fall > 0;
-    limit = wants_any ? -1 : fraction;
+    const Hit hit = hit_on(tree, index, from, motion, line);
+    if (!hit || hit.fraction > limit || (best && hit.fraction == best.fraction && rank_of(best) < rank_of(hit))) return;
+    best = hit;
+    limit = wants_any ? -1 : hit.fraction;
   };
   detail::travel(
       tree, from, motion, options, [](Vec3 /*normal*/) { return 0.0; }, start, limit, try_fragment);
@@ -127,6 +133,14 @@ bool detail::is_buried(const TreeView& tree, Vec3 point) noexcept {
 
 Hit cast_ray(const TreeView& tree, const Ray& ray, const RayOptions& options) noexcept {
   return trace_ray(tree, ray, options, false);
+}
+
+Hit cast_ray_at(const TreeView& tree, std::uint32_t fragment, const Ray& ray) noexcept {
+  if (fragment >= tree.fragments.size() || !is_valid_point(ray.from) || !is_valid_point(ray.to))
+    return {HitKind::kInvalid, kNone, 0};
+  const Vec3 from = detail::in_plan(tree, tree.to_local(ray.from));
+  const Vec3 motion = detail::in_plan(tree, ray.to - ray.from);
+  return hit_on(tree, fragment, from, motion, {from, motion, tree.info.tolerance});
 }
 
 bool is_blocked(const TreeView& tree, const Ray& ray, const RayOptions& options) noexcept {

@@ -21,20 +21,29 @@ struct IndexArrays {
   Buffer<BoxGroup> boxes{};
 };
 
-/// Round a curved object, or on both sides of its faces, they take hundreds of times as long as the tree and gain
-/// little.
+/// Round a curved object, in a cave, or on both sides of faces, they take up to hundreds of times as long as the tree
+/// and gain little.
 bool suits_clearings(const TreeView& tree) {
   constexpr std::size_t kMostOfAnyShape = 2'000;
   constexpr std::size_t kMostOfARoom = 100'000;
   const std::size_t count = tree.fragments.size();
   if (count <= kMostOfAnyShape) return true;
   if (!is_solid_kind(tree.info.kind)) return false;
-  if (count <= kMostOfARoom && is_solid(tree, tree.to_world(tree.info.box.max + tree.info.box.size()))) return true;
-  const auto is_axial = [&](const Fragment& fragment) {
-    const Vec3 normal = tree.plane(fragment.plane).normal;
-    return std::abs(normal[dominant_axis(normal)]) == 1;
-  };
-  return 2 * static_cast<std::size_t>(std::ranges::count_if(tree.fragments, is_axial)) >= count;
+  std::size_t axial_count = 0;
+  double axial_area = 0;
+  double area = 0;
+  Corners corners;
+  for (const Fragment& fragment : tree.fragments) {
+    corners.clear();
+    for (const Vec3f corner : tree.vertices_of(fragment)) corners.push_back(corner.as<double>());
+    const double own = area_of(corners);
+    area += own;
+    if (!is_axial(tree.plane(fragment.plane))) continue;
+    ++axial_count;
+    axial_area += own;
+  }
+  const bool is_room = is_solid(tree, tree.to_world(tree.info.box.max + tree.info.box.size()));
+  return 2 * axial_count >= count || (is_room && count <= kMostOfARoom && 4 * axial_area >= area);
 }
 
 IndexInfo bounds_and_margin(const TreeView& tree) {

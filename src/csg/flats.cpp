@@ -1,14 +1,14 @@
 #include "csg/flats.h"
 
 #include "base/distinct.h"
+#include "geom/corners.h"
 
 namespace partita::csg {
 namespace {
 
 /// Whether the first one's material and the rest, carried on over its plane, give the second's.
 bool look_alike(const Mesh& mesh, const Soup::Origin& first, const Soup::Origin& second) {
-  if (!mesh.face_materials.empty() && mesh.face_materials[first.source.face] != mesh.face_materials[second.source.face])
-    return false;
+  if (mesh.material_of(first.source.face) != mesh.material_of(second.source.face)) return false;
   const auto is_even = [&](const auto& values) {
     const auto is_same = [&](std::uint32_t corner) { return values[corner] == values[first.corners[0]]; };
     return values.empty() ||
@@ -75,7 +75,7 @@ class FlatFinder {
       start_flat(seed);
       // The new corners of an earlier result are as far off as snapping moved its faces. But a face square to an axis
       // must stay so, for later cuts to be flush with it.
-      const bool is_square = std::abs(seed.plane.normal[dominant_axis(seed.plane.normal)]) == 1;
+      const bool is_square = is_axial(seed.plane);
       const double bend = blur + (is_square ? 1.0 / 16 : kMostSnapped);
       for (waiting = {&seed}; !waiting.empty();) {
         const Facet& from = *waiting.back();

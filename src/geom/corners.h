@@ -41,6 +41,8 @@ Vec3 perpendicular_to(Vec3 normal);
 /// Towards the front, and as long as twice the area, or as the segment.
 Vec3 normal_by_area(std::span<const Vec3> corners);
 
+inline bool is_axial(const Plane& plane) { return std::abs(plane.normal[dominant_axis(plane.normal)]) == 1; }
+
 inline double area_of(std::span<const Vec3> polygon) { return length(normal_by_area(polygon)) / 2; }
 
 bool is_wider_than(std::span<const Vec3> corners, double width);

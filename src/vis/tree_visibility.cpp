@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/parallel.h"
+#include "geom/corners.h"
 #include "partita/build.h"
 #include "partita/error.h"
 #include "partita/visibility.h"
@@ -93,10 +94,8 @@ void warn_of_solid_glass(const TreeView& tree, const Context& context) {
 /// Curved surfaces leave slivers in open air, which take long and hide little.
 bool has_few_leaves(const TreeView& tree) {
   const auto empty = static_cast<std::size_t>(std::ranges::count(tree.leaves, false, &Leaf::solid));
-  const auto axial = static_cast<std::size_t>(std::ranges::count_if(tree.nodes, [&](const Node& node) {
-    const Vec3 normal = tree.plane(node.plane).normal;
-    return std::abs(normal[dominant_axis(normal)]) == 1;
-  }));
+  const auto axial = static_cast<std::size_t>(
+      std::ranges::count_if(tree.nodes, [&](const Node& node) { return is_axial(tree.plane(node.plane)); }));
   const bool is_curved = tree.info.dimensions == 3 && 4 * axial < tree.nodes.size();
   return empty <= (is_curved ? kMostCurvedLeafCells : kMostLeafCells);
 }

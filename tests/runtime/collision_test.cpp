@@ -6,6 +6,7 @@
 #include "partita/tree_files.h"
 #include "support/brute_force.h"
 #include "support/collision_trials.h"
+#include "support/places.h"
 #include "support/trees.h"
 
 namespace partita {
@@ -78,6 +79,22 @@ TEST_P(AgainstBruteForce, NoRaySlipsThroughOrStopsShort) {
     test::CollisionTrials trials(tree, scene.mesh, ++seed);
     for (int i = 0; i < 1200; ++i) ASSERT_EQ(trials.judge_ray(trials.next_ray()), "") << "tree " << seed << ", " << i;
   }
+}
+
+TEST_P(AgainstBruteForce, ARayHitsTheNearestOfTheFragmentsThatItHitsAlone) {
+  const Tree tree = build_tree(scene.mesh);
+  test::CollisionTrials trials(tree, scene.mesh, 1);
+  int hits = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Ray ray{trials.anywhere(), trials.anywhere()};
+    double nearest = 1;
+    for (std::uint32_t fragment = 0; fragment < tree.fragments.size(); ++fragment)
+      nearest = std::min(nearest, cast_ray_at(tree, fragment, ray).fraction);
+    ASSERT_EQ(cast_ray(tree, ray).fraction, nearest) << i;
+    hits += nearest < 1 ? 1 : 0;
+  }
+  EXPECT_GT(hits, 0);
+  EXPECT_EQ(cast_ray_at(tree, kNone, {}).kind, HitKind::kInvalid);
 }
 
 TEST_P(AgainstBruteForce, BodiesStopAtTheirFirstContact) {
@@ -256,10 +273,11 @@ TEST(Queries, NeedNoStackInATreeThatIsAList) {
 }
 
 TEST(QueryIndex, IsTheSameOnAnyThreadsAndIsCheckedOnOpening) {
-  Mesh tunnel = test::rippled_ring(24);
+  Mesh tunnel = test::rippled_ring(16);
   std::ranges::reverse(tunnel.corners);
   const Tree plain = build_tree(tunnel, {.kind = TreeKind::kSolidLeaf});
   const Tree tree = with_query_index(plain);
+  ASSERT_TRUE(tree.index.has_clearings());
   const std::vector<std::byte> bytes = pbsp_bytes(with_query_index(plain, {.threads = 1}));
   EXPECT_EQ(pbsp_bytes(tree), bytes);
   TreeView opened;
@@ -284,6 +302,16 @@ TEST(QueryIndex, IsTheSameOnAnyThreadsAndIsCheckedOnOpening) {
   damaged.index = tree.index;
   damaged.index.boxes = boxes;
   EXPECT_STREQ(check_structure(damaged).section, "boxes");
+}
+
+TEST(QueryIndex, OfACaveIsBoxesAloneAndOfARoomRoundACurvedObjectIsNot) {
+  Mesh cave = test::rippled_ring(36);
+  Mesh room = cave;
+  std::ranges::reverse(cave.corners);
+  test::add_box(room, {-9, -9, -9}, {9, 9, 9}, true);
+  EXPECT_FALSE(with_query_index(build_tree(cave, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
+  if (!test::kIsOptimised) return;
+  EXPECT_TRUE(with_query_index(build_tree(room, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
 }
 
 TEST(QueryIndex, OfALargeCurvedObjectIsBoxesAloneAndChangesNoAnswer) {

@@ -62,10 +62,13 @@ struct RayOptions {
 /// not.
 [[nodiscard]] Hit cast_ray(const TreeView& tree, const Ray& ray, const RayOptions& options = {}) noexcept;
 
+/// The same against one fragment alone, passable or not. It never starts in solid.
+[[nodiscard]] Hit cast_ray_at(const TreeView& tree, std::uint32_t fragment, const Ray& ray) noexcept;
+
 /// Whether `cast_ray` gives anything but a miss. It stops at the first face that it finds.
 [[nodiscard]] bool is_blocked(const TreeView& tree, const Ray& ray, const RayOptions& options = {}) noexcept;
 
-/// The same for many. The results must have room for them all.
+/// `cast_ray` and `is_blocked` for many. The results must have room for them all.
 void cast_rays(const TreeView& tree, std::span<const Ray> rays, std::span<Hit> hits,
                const RayOptions& options = {}) noexcept;
 void find_blocked(const TreeView& tree, std::span<const Ray> rays, std::span<bool> blocked,
