@@ -7,6 +7,7 @@
 #include "base/progress.h"
 #include "csg/face_cutter.h"
 #include "csg/refusals.h"
+#include "csg/result_mesh.h"
 #include "csg/rounding.h"
 #include "csg/seal.h"
 #include "csg/sheets.h"

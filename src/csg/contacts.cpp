@@ -1,10 +1,9 @@
 #include "csg/contacts.h"
 
-#include <numeric>
-
 #include "base/buffer.h"
 #include "base/parallel.h"
 #include "csg/plain_points.h"
+#include "csg/separate.h"
 
 namespace partita::csg {
 namespace {
@@ -30,7 +29,7 @@ bool may_touch(const std::array<GridPoint, 3>& corners, const GridBox& box) {
 
 }  // namespace
 
-Contacts::Contacts(const Soup& soup) : starts_(soup.triangles.size() + 1), is_untouched_(soup.triangles.size()) {
+Contacts::Contacts(const Soup& soup) : is_untouched_(soup.triangles.size()) {
   const std::vector<std::uint8_t> is_plain = find_plain_points(soup);
   Buffer<GridBox> boxes(soup.triangles.size());
   Buffer<BoxIndex::Tags> plain_points(soup.triangles.size());
@@ -56,18 +55,10 @@ Contacts::Contacts(const Soup& soup) : starts_(soup.triangles.size() + 1), is_un
       plain_points,
       {[&](std::uint32_t triangle, const GridBox& box) { return may_touch(soup.corners_of(triangle), box); },
        thin_out});
-  for (const BoxIndex::Pair& pair : pairs) {
-    for (const std::uint32_t triangle : pair) {
-      ++starts_[triangle];
-      is_untouched_[triangle] = 0;
-    }
-  }
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  others_.resize(starts_.back());
-  for (const BoxIndex::Pair& pair : pairs) {
-    others_[--starts_[pair[0]]] = pair[1];
-    others_[--starts_[pair[1]]] = pair[0];
-  }
+  for (const BoxIndex::Pair& pair : pairs) is_untouched_[pair[0]] = is_untouched_[pair[1]] = 0;
+  others_ = ItemLists(
+      2 * pairs.size(), soup.triangles.size(), [&](std::size_t end) { return pairs[end / 2][end % 2]; },
+      [&](std::size_t end) { return pairs[end / 2][1 - end % 2]; });
 }
 
 }  // namespace partita::csg

@@ -1,6 +1,7 @@
 // Which triangles may touch, other than as neighbours on one smooth sheet.
 #pragma once
 
+#include "base/item_lists.h"
 #include "csg/soup.h"
 #include "geom/box_index.h"
 
@@ -11,9 +12,7 @@ class Contacts {
   explicit Contacts(const Soup& soup);
 
   /// It has all that cross or lie on the triangle, and a few that do not. Touching at a common corner is not enough.
-  [[nodiscard]] std::span<const std::uint32_t> of(std::size_t triangle) const {
-    return std::span(others_).subspan(starts_[triangle], starts_[triangle + 1] - starts_[triangle]);
-  }
+  [[nodiscard]] std::span<const std::uint32_t> of(std::size_t triangle) const { return others_[triangle]; }
 
   /// Nothing touches it but its neighbours, so what is inside or outside of it is the same for those that are also so.
   [[nodiscard]] bool is_untouched(std::size_t triangle) const { return is_untouched_[triangle] != 0; }
@@ -25,12 +24,8 @@ class Contacts {
  private:
   GridBox bounds_;
   BoxIndex boxes_;
-  std::vector<std::size_t> starts_;
-  std::vector<std::uint32_t> others_;
+  ItemLists others_;
   std::vector<std::uint8_t> is_untouched_;
 };
-
-/// Keeps the pairs of triangles that no axis is found to separate.
-void drop_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs);
 
 }  // namespace partita::csg

@@ -1,27 +1,19 @@
 #include "csg/edges.h"
 
-#include "base/distinct.h"
+#include "base/cancelling.h"
 #include "geom/box_index.h"
 
 namespace partita::csg {
 
 std::vector<std::uint32_t> loose_edges(std::span<const Edge> edges, std::span<const std::uint32_t> groups) {
-  const auto lines = find_distinct(edges.size(), [&](std::size_t i) {
+  const auto line_of = [&](std::size_t i) {
     return std::array{std::min(edges[i].from, edges[i].to), std::max(edges[i].from, edges[i].to),
                       groups.empty() ? 0 : groups[i]};
-  });
+  };
   const auto way_of = [&](std::size_t i) {
     return (edges[i].from < edges[i].to ? 1 : 0) - (edges[i].from > edges[i].to ? 1 : 0);
   };
-  std::vector<std::int32_t> surplus(lines.values.size());
-  for (std::size_t i = 0; i < edges.size(); ++i) surplus[lines.ids[i]] += way_of(i);
-  std::vector<std::uint32_t> loose;
-  for (std::uint32_t i = 0; i < edges.size(); ++i) {
-    if (surplus[lines.ids[i]] * way_of(i) <= 0) continue;
-    surplus[lines.ids[i]] -= way_of(i);
-    loose.push_back(i);
-  }
-  return loose;
+  return uncancelled(edges.size(), line_of, way_of);
 }
 
 std::vector<Junction> find_junctions(std::span<const Edge> edges, std::span<const std::uint32_t> loose,

@@ -39,8 +39,4 @@ struct Faces {
 /// In the order of their sources, so that the faces of one material stay together.
 Faces interleaved(const Faces& a, const Faces& b);
 
-/// With only the positions that it uses, and each face's source.
-Mesh result_mesh(std::span<const Operand> operands, const Soup& soup, std::span<const Vec3> positions,
-                 const Faces& faces, std::vector<FaceSource>& sources);
-
 }  // namespace partita::csg

@@ -1,5 +1,5 @@
-// Nearly all points are proved plain by an axis that their triangles all face, and go round once. The rest get an exact
-// test of each two of their triangles.
+// Nearly all points are proved plain by an axis that their triangles all face, and go round once. The rest try a better
+// axis, and then get an exact test of each two of their triangles.
 #include "csg/plain_points.h"
 
 #include "base/buffer.h"

@@ -1,5 +1,5 @@
-// A result's faces as a mesh, with what their sources had.
-#include "csg/faces.h"
+#include "csg/result_mesh.h"
+
 #include "tree/attributes.h"
 
 namespace partita::csg {

@@ -6,6 +6,7 @@
 #include "base/floats.h"
 #include "base/groups.h"
 #include "csg/edges.h"
+#include "csg/refusals.h"
 #include "geom/corners.h"
 #include "partita/error.h"
 
@@ -27,10 +28,11 @@ bool is_sound(std::span<const Corner> face, std::span<const Vec3> positions) {
   return true;
 }
 
-bool are_sound(const Faces& faces, std::span<const Vec3> positions) {
+/// Or their number, if all are sound.
+std::size_t first_flat(const Faces& faces, std::span<const Vec3> positions) {
   std::size_t face = 0;
   while (face < faces.size() && is_sound(faces[face], positions)) ++face;
-  return face == faces.size();
+  return face;
 }
 
 void mark_corners(std::span<const Corner> corners, std::span<std::uint8_t> marks) {
@@ -178,7 +180,7 @@ Rounding::Rounding(Precision precision, std::span<const Vec3> positions, const C
 }
 
 void Rounding::apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces) const {
-  if (precision_ == Precision::kDouble && are_sound(faces, positions)) return;
+  if (precision_ == Precision::kDouble && first_flat(faces, positions) == faces.size()) return;
   Box box;
   for (const Corner corner : faces.corners) box.add(positions[corner.point]);
   if (precision_ != Precision::kDouble) {
@@ -190,12 +192,20 @@ void Rounding::apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces
   mark_corners(fresh.corners, marks);
   // Cutting a sliver can leave another that is flat, so each round is bolder, up to about a float's precision.
   const double size = length(box.size());
-  for (int round = 0; round < 16; ++round) {
-    weld(faces, positions, round == 0 ? 2 * gap_ : 0, std::ldexp(size, std::min(4 * round - 36, -22)), marks);
+  constexpr int kMostRounds = 16;
+  const double on_an_edge = 0x1p-44 * size;
+  for (int round = 0;; ++round) {
+    const double flat_limit = std::ldexp(size, std::min(4 * round - 36, -22));
+    weld(faces, positions, round == 0 ? 2 * gap_ : 0, flat_limit, marks);
     const Faces taken = without_twins(without_flat_ones(take_marked(faces, marks), positions));
-    const Faces mended = without_junctions(taken, positions, marks, 0x1p-44 * size);
+    const Faces mended = without_junctions(taken, positions, marks, on_an_edge);
     faces = interleaved(faces, mended);
-    if (are_sound(mended, positions)) return;
+    const std::size_t flat = first_flat(mended, positions);
+    if (flat == mended.size()) return;
+    if (round + 1 == kMostRounds) {
+      throw Error(fmt::format("rounding leaves a face of no area {}; move an operand a little",
+                              place_near(positions[mended[flat][0].point])));
+    }
   }
 }
 

@@ -101,7 +101,8 @@ bool edges_pair_up(std::span<const Triple> triangles) {
 void mend(std::span<const Operand> operands, const Soup& soup, std::size_t first, std::size_t end, Soup& mended) {
   Shell shell(soup, first, end);
   // T-junctions first, since that moves nothing.
-  shell.fill_slits(1e-3);
+  constexpr double kHairline = 1e-3;
+  shell.fill_slits(kHairline);
   if (const std::vector<Edge> open = shell.open_edges(); !open.empty()) {
     const double crack = Blur(operands[soup.operand_of(first)].mesh, soup.grid).crack;
     shell.weld_ends(open, crack);

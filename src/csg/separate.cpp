@@ -1,8 +1,7 @@
-// Separating axes for pairs of triangles, a pair to a lane. Any vector will do for an axis, so only the rounding of the
-// projections has to be bounded.
-#include <bit>
+// A pair to a lane. Any vector will do for an axis, so only the rounding of the projections has to be bounded.
+#include "csg/separate.h"
 
-#include "csg/contacts.h"
+#include <bit>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "csg/separate.cpp"

@@ -4,20 +4,11 @@
 #include <map>
 #include <set>
 
-#include "base/distinct.h"
+#include "base/cancelling.h"
 #include "base/groups.h"
 
 namespace partita {
 namespace {
-
-/// Sums +1 for each item that runs one way and -1 for each that runs the other, over items with one key.
-template <class KeyOf, class RunsForward>
-auto balances_of(std::size_t count, KeyOf&& key_of, RunsForward&& runs_forward) {
-  auto keys = find_distinct(count, key_of);
-  std::vector<int> balances(keys.values.size());
-  for (std::size_t i = 0; i < count; ++i) balances[keys.ids[i]] += runs_forward(i) ? 1 : -1;
-  return std::pair(std::move(keys), std::move(balances));
-}
 
 void drop_back_to_back(std::vector<SurfaceTriangle>& triangles) {
   const auto sorted = [&](std::size_t i) {
@@ -25,18 +16,12 @@ void drop_back_to_back(std::vector<SurfaceTriangle>& triangles) {
     std::ranges::sort(points);
     return points;
   };
-  const auto runs_forward = [&](std::size_t i) {
+  const auto way_of = [&](std::size_t i) {
     const auto [a, b, c] = triangles[i].points;
-    return static_cast<int>(a < b) + static_cast<int>(b < c) + static_cast<int>(c < a) == 2;
+    return static_cast<int>(a < b) + static_cast<int>(b < c) + static_cast<int>(c < a) == 2 ? 1 : -1;
   };
-  auto [keys, balances] = balances_of(triangles.size(), sorted, runs_forward);
   std::size_t kept = 0;
-  for (std::size_t i = 0; i < triangles.size(); ++i) {
-    const int sign = runs_forward(i) ? 1 : -1;
-    if (balances[keys.ids[i]] * sign <= 0) continue;
-    balances[keys.ids[i]] -= sign;
-    triangles[kept++] = triangles[i];
-  }
+  for (const std::uint32_t i : uncancelled(triangles.size(), sorted, way_of)) triangles[kept++] = triangles[i];
   triangles.resize(kept);
 }
 
@@ -50,14 +35,11 @@ std::array<std::uint32_t, 2> ends_of(std::span<const SurfaceTriangle> triangles,
 /// From one point to another, as the triangles that would close them run.
 std::multimap<std::uint32_t, std::uint32_t> missing_edges(std::span<const SurfaceTriangle> triangles) {
   const auto ends = [&](std::size_t edge) { return ends_of(triangles, edge); };
-  const auto rises = [&](std::size_t edge) { return triangles[edge / 3].points[edge % 3] == ends(edge)[0]; };
-  const auto [edges, balances] = balances_of(3 * triangles.size(), ends, rises);
+  const auto start = [&](std::size_t edge) { return triangles[edge / 3].points[edge % 3]; };
+  const auto way_of = [&](std::size_t edge) { return start(edge) == ends(edge)[0] ? 1 : -1; };
   std::multimap<std::uint32_t, std::uint32_t> missing;
-  for (std::size_t edge = 0; edge < balances.size(); ++edge) {
-    const auto [low, high] = edges.values[edge];
-    for (int i = balances[edge]; i > 0; --i) missing.emplace(high, low);
-    for (int i = balances[edge]; i < 0; ++i) missing.emplace(low, high);
-  }
+  for (const std::uint32_t edge : uncancelled(3 * triangles.size(), ends, way_of))
+    missing.emplace(triangles[edge / 3].points[(edge + 1) % 3], start(edge));
   return missing;
 }
 
