@@ -47,8 +47,9 @@ class CompileCommand final : public Command {
     baked.option(
         "--colliders", "KIND", [this](const std::string& text) { options_.colliders = colliders_named(text); },
         "mesh, convex, both (the default) or none");
-    baked.number("--max-convex", options_.max_convex, 1, 1 << 20,
-                 "Refine a mesh's convex colliders up to this many; 1024 by default");
+    baked.number(
+        "--max-convex", options_.max_convex, 1, 1 << 20,
+        "Refine a mesh's convex colliders up to this many; by default 1024, or more if a closed room needs them");
     baked.flag(
         "--query-index", [this] { options_.query_index = true; }, "Index the trees for queries, which is the default");
     baked.flag(
@@ -137,7 +138,7 @@ class CompileCommand final : public Command {
                            counted(result.materials, "material"), counted(result.entities, "entity", "entities"),
                            counted(result.collision_triangles, "collision triangle"),
                            counted(result.convex_colliders, "convex collider"),
-                           result.convex_error > 0 ? fmt::format(" (up to {:.2g} m off)", result.convex_error) : ""));
+                           result.convex_error > 0 ? fmt::format(" (up to {:.3g} m off)", result.convex_error) : ""));
   }
 
   static void tell_tree(const BakeResult& result, Report& report) {

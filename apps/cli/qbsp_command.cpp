@@ -43,7 +43,7 @@ fs::path map_called(const fs::path& name) {
   std::error_code error;
   if (fs::exists(replaced, error) || extension_of(name) == ".bsp") return replaced;
   for (const fs::path& other : {fs::path(name).concat(".map"), name}) {
-    if (fs::is_regular_file(other, error)) return other;
+    if (is_file(other)) return other;
   }
   return replaced;
 }

@@ -90,8 +90,7 @@ void TreeInput::declare_variants(Arguments& arguments) {
 bool TreeInput::is_wad() const {
   std::string start(4, '\0');
   // A look into a pipe would use up its bytes.
-  if (std::error_code ignored; std::filesystem::is_regular_file(path_, ignored))
-    std::ifstream(path_, std::ios::binary).read(start.data(), std::ssize(start));
+  if (is_file(path_)) std::ifstream(path_, std::ios::binary).read(start.data(), std::ssize(start));
   return extension_of(path_) == ".wad" || doom::is_wad(start);
 }
 

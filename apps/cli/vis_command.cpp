@@ -119,7 +119,7 @@ fs::path compiled_file_called(const fs::path& name) {
   fs::path replaced = fs::path(name).replace_extension(".bsp");
   if (extension == ".map" || extension == ".prt") return replaced;
   for (const fs::path& other : {fs::path(name).concat(".bsp"), replaced, name, fs::path(name).concat(".pbsp")}) {
-    if (std::error_code error; fs::is_regular_file(other, error)) return other;
+    if (is_file(other)) return other;
   }
   return replaced;
 }

@@ -67,8 +67,7 @@ Json parse_question(const std::string& body) {
 void run_viewer(const Settings& settings) {
   std::shared_ptr<OpenFile> file;
   if (settings.file) {
-    if (std::error_code ignored; !is_regular_file(*settings.file, ignored))
-      throw Error(*settings.file, "", "there is no such file");
+    if (!is_file(*settings.file)) throw Error(*settings.file, "", "there is no such file");
     file = std::make_shared<OpenFile>(*settings.file, settings.options, settings.context);
   }
   const auto answer = [&](const std::string& name, const std::string& body) {

@@ -61,8 +61,8 @@ void bench_commands() {
       std::istringstream words(line + " --threads 1");
       for (std::string word; words >> word;) {
         if (word == "TILES") word = ThreeSizes::kTiles[size];
-        const bool is_file = word.find('.') != std::string::npos && word.find('=') == std::string::npos;
-        command.push_back(is_file ? (sizes.folder(size) / word).string() : word);
+        const bool is_path = word.find('.') != std::string::npos && word.find('=') == std::string::npos;
+        command.push_back(is_path ? (sizes.folder(size) / word).string() : word);
       }
       if (const test::Outcome outcome = test::run_program(command); outcome.status != 0)
         throw std::runtime_error(line + ": " + outcome.err);

@@ -71,7 +71,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
   PARTITA_REQUIRE(std::isfinite(options->units_per_metre), "`units_per_metre` is not finite");
   PARTITA_REQUIRE(options->up <= PARTITA_UP_Z, "`up` is no PARTITA_UP_ constant");
   PARTITA_REQUIRE(options->colliders <= PARTITA_COLLIDERS_NONE, "`colliders` is no PARTITA_COLLIDERS_ constant");
-  PARTITA_REQUIRE(options->query_index <= PARTITA_INDEX_NEVER, "`query_index` is no PARTITA_INDEX_ constant");
+
   PARTITA_REQUIRE_ARRAY(options->wad_folders, options->wad_folder_count);
   result = {.units_per_metre = options->units_per_metre,
             .keep_hidden = options->keep_hidden,
@@ -81,7 +81,7 @@ PartitaStatus read_bake_options(const PartitaBakeOptions* options, BakeOptions& 
             .visibility = options->visibility,
             .palette = from_utf8(string_of(options->palette))};
   if (options->up != PARTITA_UP_BY_FORMAT) result.z_is_up = options->up == PARTITA_UP_Z;
-  result.query_index = options->query_index != PARTITA_INDEX_NEVER;
+  result.query_index = options->query_index;
   for (const char* folder : std::span(options->wad_folders, options->wad_folder_count))
     result.wad_folders.push_back(from_utf8(string_of(folder)));
   std::vector<Door> doors;
@@ -166,7 +166,7 @@ PartitaStatus partita_light_at(const PartitaTree* tree, uint32_t face, PartitaVe
 PartitaBakeOptions partita_default_bake_options() {
   const BakeOptions defaults;
   auto options = sealed<PartitaBakeOptions>();
-  options.max_convex = defaults.max_convex;
+  options.query_index = defaults.query_index;
   options.visibility = defaults.visibility;
   return options;
 }

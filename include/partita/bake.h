@@ -25,7 +25,8 @@ struct BakeOptions {
   bool keep_hidden = false;
   Colliders colliders = Colliders::kBoth;
   /// A mesh's convex colliders are refined until they are exact or this many. Each closed shell has at least one.
-  std::uint32_t max_convex = 1024;
+  /// 0 means 1,024, and as many more as keep those of a closed room within 10 cm of its walls.
+  std::uint32_t max_convex = 0;
   /// The most nodes that the still faces are divided among. 0 chooses by their number.
   std::uint32_t max_clusters = 0;
 

@@ -21,6 +21,12 @@ inline std::string to_utf8(const std::filesystem::path& path) {
 /// The same, but past any links.
 [[nodiscard]] std::filesystem::path real_path(const std::filesystem::path& path, std::error_code& error);
 
+/// False too if that cannot be told.
+inline bool is_file(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(path, ignored);
+}
+
 /// In lower case, with its dot.
 inline std::string extension_of(const std::filesystem::path& path) {
   std::string extension = to_utf8(path.extension());

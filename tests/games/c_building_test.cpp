@@ -242,6 +242,10 @@ TEST(CBaking, WritesTheFilesThatTheLibraryWrites) {
   for (const char* name : {"rooms.glb", "rooms.pbsp"})
     EXPECT_TRUE(contents_of(folder / name) == contents_of(other / name));
   EXPECT_EQ(result.triangles, 24);
+  EXPECT_FALSE(read_tree(folder / "rooms.pbsp").index.empty());
+  options.query_index = false;
+  EXPECT_OK(partita_bake(input.c_str(), output.c_str(), &options, nullptr, &result));
+  EXPECT_TRUE(read_tree(folder / "rooms.pbsp").index.empty());
   EXPECT_FAILS(partita_bake(input.c_str(), "rooms.png", nullptr, nullptr, nullptr), PARTITA_BAD_INPUT, "extension");
   EXPECT_FAILS(partita_bake(nullptr, output.c_str(), nullptr, nullptr, nullptr), PARTITA_BAD_ARGUMENT, "`input`");
 }

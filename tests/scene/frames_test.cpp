@@ -70,7 +70,8 @@ TEST(SceneFrames, EveryRayMeetsFixedAndMovingFacesFarthestFirst) {
     RandomScene made(seed);
     for (int number = 0; number < 4; ++number) {
       const View view = made.any_view(number);
-      const Mesh faces = made.scene.rank(view)->mesh();
+      const Mesh polygons = made.scene.rank(view)->mesh();
+      const Mesh faces = seed % 2 == 0 ? polygons : triangulate(polygons);
       for (int ray = 0; ray < 60; ++ray) {
         const Vec3 through = test::random_point(made.random, 4);
         const Vec3 from = ray_start(view, through);

@@ -255,16 +255,15 @@ PARTITA_API PartitaStatus partita_light_at(const PartitaTree* tree, uint32_t fac
 // Baking: `partita compile`, from a .map or a mesh to a GLB and a .pbsp (docs/bake.md)
 
 enum { PARTITA_UP_BY_FORMAT, PARTITA_UP_Y, PARTITA_UP_Z };
-enum { PARTITA_INDEX_IF_QUICK, PARTITA_INDEX_ALWAYS, PARTITA_INDEX_NEVER };
 enum { PARTITA_COLLIDERS_BOTH, PARTITA_COLLIDERS_MESH, PARTITA_COLLIDERS_CONVEX, PARTITA_COLLIDERS_NONE };
 
 typedef struct PartitaBakeOptions {
   double units_per_metre;  ///< 0 means 32 for a map and 1 for a mesh.
   uint32_t up;             ///< The input's axis that becomes y. PARTITA_UP_BY_FORMAT is z for a map and y for a mesh.
   uint32_t colliders;      ///< PARTITA_COLLIDERS_BOTH.
-  uint32_t max_convex;     ///< 1,024.
+  uint32_t max_convex;     ///< 0 means 1,024, or more if a closed room needs them.
   uint32_t max_clusters;   ///< 0 chooses by the number of faces.
-  uint32_t query_index;    ///< PARTITA_INDEX_IF_QUICK, which indexes every tree, as ALWAYS does.
+  bool query_index;        ///< True.
   bool keep_hidden;
   bool visibility;               ///< True.
   const PartitaVisOptions* vis;  ///< May be null. It may have no `doors`: those come from the input.

@@ -44,12 +44,9 @@ void write_glb(const std::filesystem::path& path, const Mesh& mesh, const Contex
   const Vec3 pivot = pivot_for(triangles);
   GlbScene scene{{}, {}, {}, true};
   if (triangles.face_count() > 0) add_materials(triangles, scene);
-  const auto object_of = [&](std::size_t face) {
-    return triangles.face_objects.empty() ? kNone : triangles.face_objects[face];
-  };
   for (std::uint32_t face = 0; face < triangles.face_count(); ++face) {
-    if (face == 0 || object_of(face) != object_of(face - 1)) {
-      scene.nodes.push_back({.name = object_of(face) == kNone ? "" : triangles.objects[object_of(face)],
+    if (const std::uint32_t object = triangles.object_of(face); face == 0 || object != triangles.object_of(face - 1)) {
+      scene.nodes.push_back({.name = object == kNone ? "" : triangles.objects[object],
                              .translation = pivot,
                              .mesh = &triangles,
                              .pivot = pivot});

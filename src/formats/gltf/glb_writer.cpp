@@ -238,14 +238,11 @@ class GlbBuilder {
   }
 
   std::size_t add_mesh(const GlbNode& node) {
-    const auto material_of = [&](std::uint32_t face) {
-      return node.mesh->face_materials.empty() ? kNone : node.mesh->face_materials[face];
-    };
     json mesh;
     for (auto begin = node.faces.begin(); begin != node.faces.end();) {
-      const std::uint32_t material = material_of(*begin);
-      const auto end =
-          std::find_if(begin, node.faces.end(), [&](std::uint32_t face) { return material_of(face) != material; });
+      const std::uint32_t material = node.mesh->material_of(*begin);
+      const auto end = std::find_if(begin, node.faces.end(),
+                                    [&](std::uint32_t face) { return node.mesh->material_of(face) != material; });
       mesh["primitives"].push_back(primitive(node, Faces(begin, end), material));
       begin = end;
     }

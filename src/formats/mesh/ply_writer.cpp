@@ -19,7 +19,7 @@ Distinct<FullVertex> ply_vertices(const Mesh& mesh) {
   return find_distinct(mesh.corners.size(), [&](std::size_t corner) {
     while (corner >= mesh.face_starts[face + 1]) ++face;
     FullVertex vertex = full_vertex(mesh, corner);
-    if (!mesh.face_materials.empty() && mesh.face_materials[face] != kNone) {
+    if (mesh.material_of(face) != kNone) {
       const Color& tint = mesh.materials[mesh.face_materials[face]].color;
       Color& color = vertex.color;
       color = {color.r * tint.r, color.g * tint.g, color.b * tint.b, color.a * tint.a};

@@ -71,9 +71,9 @@ class BspParser {
          {"VBSP", "a Source level"}}};
     for (const auto& [magic, kind] : kOthers) {
       if (!file_.starts_with(magic)) continue;
-      throw Error(path_, "", fmt::format("is {}; only Quake's BSP29 and BSP2 can be read", kind));
+      throw Error(path_, "", fmt::format("is {}; only Quake's BSP29, BSP2 and 2PSB can be read", kind));
     }
-    throw Error(path_, "", "is not a Quake level: it starts as neither BSP29 nor BSP2 does");
+    throw Error(path_, "", "is not a Quake level: it does not start as BSP29, BSP2 or 2PSB do");
   }
 
   static void read_lump(const char* /*name*/, std::string_view bytes, std::string& text) { text = before_zero(bytes); }

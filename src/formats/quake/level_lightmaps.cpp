@@ -1,6 +1,7 @@
 #include "formats/quake/level_lightmaps.h"
 
 #include "base/files.h"
+#include "base/paths.h"
 #include "light/atlas.h"
 #include "partita/error.h"
 #include "partita/image.h"
@@ -11,7 +12,7 @@ namespace {
 /// Empty if the light is grey.
 std::vector<std::uint8_t> colors_of_light(const std::filesystem::path& path, const Bsp& bsp, const Context& context) {
   const std::filesystem::path lit = std::filesystem::path(path).replace_extension(".lit");
-  if (std::error_code error; !path.empty() && std::filesystem::is_regular_file(lit, error)) {
+  if (!path.empty() && is_file(lit)) {
     const Buffer<char> bytes = read_file(lit);
     if (bytes.size() == kLitHeader.size() + 3 * bsp.lighting.size() && std::string_view(bytes.data(), 8) == kLitHeader)
       return {bytes.begin() + kLitHeader.size(), bytes.end()};

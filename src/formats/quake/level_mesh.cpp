@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <sstream>
-
 #include "formats/text/names.h"
 #include "partita/quake_level.h"
 
@@ -32,14 +30,6 @@ void add_level_face(const Bsp& bsp, const BspFace& face, Vec3 origin, Mesh& mesh
 
 }  // namespace
 
-Vec3 numbers_in(std::string_view text) {
-  std::istringstream stream{std::string(text)};
-  stream.imbue(std::locale::classic());
-  Vec3f numbers;
-  stream >> numbers.x >> numbers.y >> numbers.z;
-  return numbers.as<double>();
-}
-
 Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool only_seen,
                    std::vector<PlacedFace>& placed) {
   const std::vector<const Entity*> users = entities_of_models(bsp, entities);
@@ -53,7 +43,7 @@ Mesh mesh_of_level(const Bsp& bsp, const std::vector<Entity>& entities, bool onl
     const std::string_view classname = user != nullptr ? user->value_of("classname") : "unused";
     mesh.objects.push_back(model == 0 ? "worldspawn" : fmt::format("{}*{}", as_utf8(classname), model));
     if (only_seen && model != 0 && (user == nullptr || classname.starts_with("trigger_"))) continue;
-    const Vec3 origin = user != nullptr ? numbers_in(user->value_of("origin")) : Vec3{};
+    const Vec3 origin = user != nullptr ? vector_of(*user, "origin") : Vec3{};
     const BspRange faces = bsp.models[model].faces;
     for (std::uint32_t face = faces.first; face < faces.first + faces.count; ++face) {
       if (added[face] || bsp.faces[face].surfedges.count < 3) continue;

@@ -6,9 +6,6 @@
 
 namespace partita::quake {
 
-/// As in the game, a number that is left out is 0.
-Vec3 numbers_in(std::string_view text);
-
 struct PlacedFace {
   std::uint32_t face;
   Vec3 origin;

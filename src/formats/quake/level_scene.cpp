@@ -20,10 +20,10 @@ Camera player_camera(const std::vector<Entity>& entities) {
     const auto start =
         std::ranges::find(entities, classname, [](const Entity& entity) { return entity.value_of("classname"); });
     if (start == entities.end()) continue;
-    const std::string_view angle = start->value_of("angle");
-    const double yaw =
-        (angle.empty() ? numbers_in(start->value_of("angles")).y : numbers_in(angle).x) * std::numbers::pi / 180;
-    const Vec3 eye = numbers_in(start->value_of("origin")) + Vec3{0, 0, kEyeHeight};
+    const double degrees =
+        start->value_of("angle").empty() ? vector_of(*start, "angles").y : vector_of(*start, "angle").x;
+    const double yaw = degrees * std::numbers::pi / 180;
+    const Vec3 eye = vector_of(*start, "origin") + Vec3{0, 0, kEyeHeight};
     // Whole numbers make the camera easy to type again.
     const Vec3 ahead{std::round(1000 * std::cos(yaw)), std::round(1000 * std::sin(yaw)), 0};
     return {eye, eye + ahead, kPlayerFieldOfView, UpAxis::kZ};

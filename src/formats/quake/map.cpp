@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <unordered_map>
 
 #include "base/files.h"
@@ -144,6 +145,17 @@ bool fits_between_quotes(std::string_view text) {
 }
 
 }  // namespace
+
+Vec3 vector_of(const Entity& entity, std::string_view key) {
+  std::string_view text = entity.value_of(key);
+  Vec3 vector;
+  for (int axis = 0; axis < 3; ++axis) {
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t+")));
+    std::from_chars(text.data(), text.data() + text.size(), vector[axis]);
+    text.remove_prefix(std::min(text.size(), text.find_first_of(" \t")));
+  }
+  return is_finite(vector) ? vector : Vec3{};
+}
 
 std::string_view Entity::value_of(std::string_view key) const {
   const auto last = std::find_if(pairs.rbegin(), pairs.rend(), [&](const KeyValue& pair) { return pair.key == key; });

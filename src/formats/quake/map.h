@@ -69,6 +69,9 @@ struct Entity {
   [[nodiscard]] std::string_view value_of(std::string_view key) const;
 };
 
+/// Read as the game does: what is not a number is 0.
+Vec3 vector_of(const Entity& entity, std::string_view key);
+
 /// Everything is in file order.
 struct Map {
   /// At least one.

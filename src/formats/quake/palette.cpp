@@ -50,13 +50,12 @@ std::string read_palette(const std::filesystem::path& path) {
 }
 
 std::string find_palette(const std::filesystem::path& level, const Context& context) {
-  std::error_code ignored;
   std::string passed_over;
   for (auto folder = full_path(level); folder.has_relative_path();) {
     folder = folder.parent_path();
     for (const char* game : {"", "id1", "Id1", "ID1"}) {
       for (const char* name : {"gfx/palette.lmp", "palette.lmp", "pak0.pak", "PAK0.PAK"}) {
-        if (!std::filesystem::is_regular_file(folder / game / name, ignored)) continue;
+        if (!is_file(folder / game / name)) continue;
         try {
           return read_palette(folder / game / name);
         } catch (const Error& error) {

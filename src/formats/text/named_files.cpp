@@ -15,11 +15,6 @@ fs::path portable_path(std::string_view name) {
   return from_utf8(text);
 }
 
-bool is_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(path, ignored);
-}
-
 std::optional<fs::path> FileFinder::find(const fs::path& folder, const fs::path& path) {
   if (is_file(folder / path)) return path;
   fs::path spelled = path.root_path();

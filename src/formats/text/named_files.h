@@ -12,8 +12,6 @@ namespace partita {
 /// Takes either kind of slash, and UTF-8 or Windows-1252.
 [[nodiscard]] std::filesystem::path portable_path(std::string_view name);
 
-[[nodiscard]] bool is_file(const std::filesystem::path& path);
-
 /// Follows paths in any letter case and either encoding, and lists no folder twice.
 class FileFinder {
  public:

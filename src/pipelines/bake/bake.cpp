@@ -24,8 +24,6 @@ namespace fs = std::filesystem;
 
 constexpr double kMapUnitsPerMetre = 32;
 constexpr std::uint32_t kUsualCells = 1024;
-/// Past this, a mesh's leaves are mostly slivers in open air, which take long and hide little.
-constexpr std::uint32_t kMostLeavesAsCells = 1024;
 /// Flow takes longest in open air, and a small model has too little to hide to repay it.
 constexpr std::uint32_t kTrianglesInTile = 64;
 constexpr std::uint32_t kFewestTiles = 128;
@@ -55,8 +53,6 @@ Axes axes_for(const fs::path& input, const BakeOptions& options) {
 
 void add_visibility(Level& level, const Job& job) {
   VisOptions vis = job.options.vis;
-  if (vis.cells == VisCells::kAuto && !is_map_file(job.input) && level.tree.leaf_count() > kMostLeavesAsCells)
-    vis.cells = VisCells::kOccluders;
   // In a map, a structural brush stops sight whatever its texture.
   const auto empty_leaves = std::ranges::count(level.tree.leaves, false, &Leaf::solid);
   if (vis.cells == VisCells::kAuto && is_map_file(job.input) && vis.see_through.empty() &&

@@ -1,6 +1,7 @@
 #include "pipelines/bake/convex_parts.h"
 
 #include <cmath>
+#include <limits>
 
 namespace partita::baking {
 namespace {
@@ -164,15 +165,7 @@ class Wrapper {
   std::vector<Vec3> points_;
 };
 
-}  // namespace
-
-ConvexParts convex_parts(std::span<const Shell> shells, std::size_t most, double tolerance) {
-  ConvexParts parts{std::vector<std::vector<Polytope>>(shells.size()), 0, {}};
-  Wrapper wrapper(shells, parts.storage);
-  std::vector<Region> regions;
-  for (std::uint32_t i = 0; i < shells.size(); ++i) {
-    if (shells[i].bounds_solid()) wrapper.add_shell(i, regions);
-  }
+void refine(std::vector<Region>& regions, Wrapper& wrapper, std::size_t most, double tolerance) {
   const auto urgency = [](const Region& region) { return std::tuple(region.error, region.shell, region.slot); };
   std::ranges::make_heap(regions, {}, urgency);
   while (!regions.empty() && regions.size() < most && regions[0].error > tolerance) {
@@ -184,7 +177,25 @@ ConvexParts convex_parts(std::span<const Shell> shells, std::size_t most, double
     for (auto end = regions.begin() + kept; end != regions.end();)
       std::ranges::push_heap(regions.begin(), ++end, {}, urgency);
   }
-  if (!regions.empty()) parts.error = regions[0].error;
+}
+
+}  // namespace
+
+ConvexParts convex_parts(std::span<const Shell> shells, const ConvexLimits& limits) {
+  ConvexParts parts{std::vector<std::vector<Polytope>>(shells.size()), 0, {}};
+  Wrapper wrapper(shells, parts.storage);
+  std::vector<Region> regions;
+  for (std::uint32_t i = 0; i < shells.size(); ++i) {
+    if (shells[i].bounds_solid()) wrapper.add_shell(i, regions);
+  }
+  refine(regions, wrapper, limits.count, limits.tolerance);
+  const auto is_of_room = [&](const Region& region) { return shells[region.shell].kind == Shell::Kind::kRoom; };
+  std::vector<Region> rooms;
+  std::ranges::copy_if(regions, std::back_inserter(rooms), is_of_room);
+  std::erase_if(regions, is_of_room);
+  refine(rooms, wrapper, std::numeric_limits<std::size_t>::max(), limits.room_tolerance);
+  regions.insert(regions.end(), rooms.begin(), rooms.end());
+  for (const Region& region : regions) parts.error = std::max(parts.error, region.error);
   std::ranges::sort(regions, {}, [](const Region& region) { return std::pair(region.shell, region.slot); });
   for (const Region& region : regions) parts.solids[region.shell].push_back(region.wrap);
   return parts;

@@ -22,7 +22,14 @@ struct ConvexParts {
   Arena storage;
 };
 
-/// Stops at `most` parts, or when none is off by more than `tolerance`.
-ConvexParts convex_parts(std::span<const Shell> shells, std::size_t most, double tolerance);
+struct ConvexLimits {
+  /// It stops at this many parts, or when none is off by more than `tolerance`.
+  std::size_t count;
+  double tolerance;
+  /// But goes on with a room until within this, since a loose wrap of its walls would fill it.
+  double room_tolerance;
+};
+
+ConvexParts convex_parts(std::span<const Shell> shells, const ConvexLimits& limits);
 
 }  // namespace partita::baking

@@ -260,7 +260,7 @@ Level level_of_map(const Job& job) {
   const Stopwatch reading;
   const quake::Map map = quake::read_map(job.input);
   const double read_seconds = reading.seconds();
-  Scene scene(job.input, map, {}, job.context);
+  Scene scene(job.input, map, {}, job.context, Scene::Use::kBake);
   open_fenced_detail(scene);
   const quake::Sealing sealing =
       job.options.keep_hidden ? quake::Sealing{} : quake::seal(job.input, scene, job.context);

@@ -21,6 +21,9 @@ namespace {
 constexpr std::int32_t kMeshWeld = 64;
 /// In metres: no player notices a collider that stands off by less.
 constexpr double kNearEnough = 0.005;
+/// And one that stands off by less still lets a player through a doorway.
+constexpr double kNearEnoughToPass = 0.1;
+constexpr std::uint32_t kUsualConvex = 1024;
 
 /// An old corner keeps its own values, so that faces which shared it still do.
 Blend blend_for(const Polygon& original, Vec3 point) {
@@ -199,7 +202,9 @@ class MeshBaker {
   void add_convex() {
     const double step = input_.grid.step();
     const double tolerance = std::clamp(kNearEnough / step, 1.0 * kMeshWeld, kGridLimit / 256.0);
-    const ConvexParts parts = convex_parts(shells_, job_.options.max_convex, tolerance);
+    const ConvexLimits usual{kUsualConvex, tolerance, std::max(kNearEnoughToPass / step, tolerance)};
+    const std::uint32_t given = job_.options.max_convex;
+    const ConvexParts parts = convex_parts(shells_, given == 0 ? usual : ConvexLimits{given, tolerance, Box::kFar});
     level_.result.convex_error = parts.error > kMeshWeld ? parts.error * step : 0;
     for (std::size_t i = 0; i < shells_.size(); ++i) {
       std::ranges::move(hard_surfaces(parts.solids[i], rounding()),

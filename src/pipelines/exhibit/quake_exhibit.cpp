@@ -2,6 +2,7 @@
 #include <fstream>
 #include <unordered_map>
 
+#include "base/paths.h"
 #include "draw/tints.h"
 #include "formats/quake/level_scene.h"
 #include "partita/error.h"
@@ -85,7 +86,7 @@ void copy_nodes(const quake::Bsp& bsp, std::span<const std::uint32_t> face_of_st
 bool is_walked_through(const Mesh& mesh, std::size_t face) {
   const std::string& object = mesh.objects[mesh.face_objects[face]];
   return object.starts_with("func_door") || object.starts_with("func_illusionary") ||
-         (!mesh.face_materials.empty() && mesh.materials[mesh.face_materials[face]].name.starts_with('*'));
+         (mesh.material_of(face) != kNone && mesh.materials[mesh.face_materials[face]].name.starts_with('*'));
 }
 
 /// A stand-in's two shades are chosen for Quake's palette. In another they may be one colour, most often black.
@@ -168,7 +169,7 @@ Exhibit level_exhibit(const std::filesystem::path& path, const ExhibitOptions& o
   const quake::Bsp bsp = quake::read_bsp(path);
   Exhibit exhibit = exhibit_of_level(path, bsp, options, context);
   const auto beside = [&](const char* extension) { return std::filesystem::path(path).replace_extension(extension); };
-  if (std::error_code ignored; is_regular_file(beside(".prt"), ignored)) {
+  if (is_file(beside(".prt"))) {
     try {
       quake::PortalFile file = quake::read_portals(beside(".prt"));
       if (const auto misfit = quake::fit_portals(bsp, quake::WorldTree(path, bsp), file))

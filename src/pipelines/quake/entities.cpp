@@ -1,7 +1,6 @@
 #include "pipelines/quake/entities.h"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include "formats/text/scanner.h"
@@ -28,17 +27,6 @@ EntityRole role_of(const Entity& entity) {
 
 bool class_starts_with(const Entity& entity, std::string_view prefix) {
   return texture_key(entity.value_of("classname")).starts_with(prefix);
-}
-
-Vec3 vector_of(const Entity& entity, std::string_view key) {
-  std::string_view text = entity.value_of(key);
-  Vec3 vector;
-  for (int axis = 0; axis < 3; ++axis) {
-    text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t+")));
-    std::from_chars(text.data(), text.data() + text.size(), vector[axis]);
-    text.remove_prefix(std::min(text.size(), text.find_first_of(" \t")));
-  }
-  return is_finite(vector) ? vector : Vec3{};
 }
 
 std::optional<double> number_of(const Entity& entity, std::string_view key) {

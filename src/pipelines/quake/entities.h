@@ -18,8 +18,7 @@ constexpr bool is_detail(EntityRole role) { return role >= EntityRole::kDetail &
 
 bool class_starts_with(const Entity& entity, std::string_view prefix);
 
-/// Read as the game does: what is not a number is 0.
-Vec3 vector_of(const Entity& entity, std::string_view key);
+/// Read as `vector_of` does.
 std::optional<double> number_of(const Entity& entity, std::string_view key);
 
 /// The position of the entity that a `rotate_*` entity targets.

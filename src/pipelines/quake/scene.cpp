@@ -72,8 +72,14 @@ struct BrushJob {
 
 class SceneReader {
  public:
-  SceneReader(Scene& scene, const std::filesystem::path& path, const Map& map, const QbspOptions& options)
-      : scene_(scene), path_(path), map_(map), options_(options), roles_(map.textures.begin(), map.textures.end()) {}
+  SceneReader(Scene& scene, const std::filesystem::path& path, const Map& map, const QbspOptions& options,
+              Scene::Use use)
+      : scene_(scene),
+        path_(path),
+        map_(map),
+        options_(options),
+        use_(use),
+        roles_(map.textures.begin(), map.textures.end()) {}
 
   void read(const Context& context) {
     if (texture_key(map_.entities[0].value_of("classname")) != "worldspawn") {
@@ -125,13 +131,13 @@ class SceneReader {
     scene_.occupants.push_back({steps, static_cast<std::uint32_t>(scene_.entities.size() - 1)});
   }
 
-  void add_to_level(const Entity& entity) {
+  void fit_for_engines(Entity& entity) {
     // Engines read each word into a fixed buffer. They need no list of WADs, which is what grows that long.
     constexpr std::size_t kLongestWord = 1023;
     const auto is_long = [](const KeyValue& pair) {
       return std::max(pair.key.size(), pair.value.size()) > kLongestWord;
     };
-    std::vector<KeyValue>& pairs = scene_.entities.emplace_back(for_level(entity)).pairs;
+    std::vector<KeyValue>& pairs = entity.pairs;
     std::erase_if(pairs,
                   [&](const KeyValue& pair) { return is_long(pair) && (pair.key == "wad" || pair.key == "_wad"); });
     bool has_quotes = false;
@@ -147,6 +153,11 @@ class SceneReader {
           {entity.line, fmt::format("the entity has a key or value of over {} bytes, which many engines cannot load",
                                     kLongestWord)});
     }
+  }
+
+  void add_to_level(const Entity& entity) {
+    scene_.entities.push_back(for_level(entity));
+    if (use_ == Scene::Use::kLevel) fit_for_engines(scene_.entities.back());
     if (entity.value_of("origin").find_first_not_of("0123456789.+-eE \t") != std::string_view::npos) {
       remarks_.push_back({entity.line, "the entity's origin is not three numbers with spaces between them"});
     }
@@ -272,6 +283,7 @@ class SceneReader {
   const std::filesystem::path& path_;
   const Map& map_;
   const QbspOptions& options_;
+  Scene::Use use_;
   std::vector<TextureRole> roles_;
   std::vector<Owner> owners_;
   std::vector<BrushJob> jobs_;
@@ -280,9 +292,10 @@ class SceneReader {
 
 }  // namespace
 
-Scene::Scene(const std::filesystem::path& path, const Map& map, const QbspOptions& options, const Context& context)
+Scene::Scene(const std::filesystem::path& path, const Map& map, const QbspOptions& options, const Context& context,
+             Use use)
     : scale(reach_of_points(map)), textures(map.textures) {
-  SceneReader(*this, path, map, options).read(context);
+  SceneReader(*this, path, map, options, use).read(context);
 }
 
 }  // namespace partita::quake

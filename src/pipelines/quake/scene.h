@@ -41,8 +41,12 @@ struct Occupant {
 struct Scene {
   static constexpr std::uint32_t kMostSides = 8192;
 
+  /// The text of entities must suit Quake's engines, unless it is for a bake.
+  enum class Use { kLevel, kBake };
+
   /// Warns of brushes that it leaves out. Throws `Error`; `path` is only for messages.
-  Scene(const std::filesystem::path& path, const Map& map, const QbspOptions& options, const Context& context);
+  Scene(const std::filesystem::path& path, const Map& map, const QbspOptions& options, const Context& context,
+        Use use = Use::kLevel);
 
   Scale scale;
   /// The world is first.

@@ -147,7 +147,9 @@ TEST(BakedMap, PlacesAndTurnsEntitiesAndKeepsTheirText) {
   Draft draft = room();
   draft.place("item", {32, 64, 96}, "\"angle\" \"90\"\n\"message\" \"<b>\\n\xc3\xa9\xff\"");
   draft.place("light", {32, 64, 96}, R"("mangle" "180 -90 0")").place("a/b.c", {9, 9, 9}, R"("angles" "-30 0 0")");
+  draft.place("sign", {32, 64, 96}, R"("message" "a \"b\" c")");
   const Baked baked = baked_map(draft);
+  EXPECT_EQ(baked.named("nodes", "sign_5")["extras"]["message"], R"(a \"b\" c)");
   const auto forward_of = [&](const char* name) {
     const std::array<double, 4> turn = baked.named("nodes", name).at("rotation");
     const Vec3 axis{turn[0], turn[1], turn[2]};

@@ -208,6 +208,17 @@ TEST(BakedMesh, CoversACurvedSolidWithinTheCountOfColliders) {
   for (const Mesh& part : fine.convex.at("world")) EXPECT_THAT(open_edges(part), IsEmpty());
 }
 
+TEST(BakedMesh, LeavesARoomOpenWhenItsFurnitureUsesUpTheColliders) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {70, 4, 70}, true);
+  for (int x = 1; x < 67; x += 2) {
+    for (int z = 1; z < 67; z += 2) add_box(mesh, {1.0 * x, 0.5, 1.0 * z}, {x + 1.0, 1, z + 1.0});
+  }
+  const Baked baked = baked_mesh(mesh, {.colliders = Colliders::kConvex, .visibility = false});
+  EXPECT_FALSE(is_in_any(baked.convex.at("world"), {35, 2, 35}));
+  EXPECT_TRUE(is_in_any(baked.convex.at("world"), {35, -0.1, 35}));
+}
+
 TEST(BakedMesh, StaysPreciseFarFromTheOriginInOtherUnits) {
   Mesh mesh;
   add_box(mesh, {4e9, 2e9, 0}, {4e9 + 1001, 2e9 + 1002, 1003});
