@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -51,7 +52,7 @@ def _material_from(fields: dict[str, Any]) -> Material:
 def _corners_of(faces: Any, position_count: int) -> tuple[Indices, NDArray[Any]]:
     """Return all corners in turn, and how many each face has."""
     is_listed = isinstance(faces, Sequence) or getattr(faces, "dtype", None) == np.dtype(object)
-    counts = np.array([np.size(face) for face in faces] if is_listed else [], int)
+    counts = np.array([len(face) if isinstance(face, list | tuple) else np.size(face) for face in faces] if is_listed else [], int)
     if len(set(counts)) > 1:
         try:
             corners = _checks.indices("faces", np.concatenate(list(faces)), position_count)
@@ -67,6 +68,11 @@ def _corners_of(faces: Any, position_count: int) -> tuple[Indices, NDArray[Any]]
         counts = np.full(len(table), table.shape[1])
     _checks.refuse_first("faces", counts, counts < 3, "corners are too few for a face", in_rows=False)
     return corners.ravel(), counts
+
+
+def _runs(rows: NDArray[Any], starts: Indices) -> list[NDArray[Any]]:
+    # Several times as fast as np.split.
+    return [rows[begin:end] for begin, end in pairwise(starts.tolist())]
 
 
 def _optional(name: str, values: ArrayLike | None, count: int, width: int) -> NDArray[np.float32] | None:
@@ -174,11 +180,11 @@ class Mesh:
 
     def faces(self) -> list[Indices]:
         """Return each face's indices into `positions`."""
-        return np.split(self.corners, self.face_starts[1:])[:-1]
+        return _runs(self.corners, self.face_starts)
 
     def polygons(self) -> list[Floats]:
         """Return each face's points."""
-        return np.split(self.positions[self.corners], self.face_starts[1:])[:-1]
+        return _runs(self.positions[self.corners], self.face_starts)
 
     def triangulated(self) -> Mesh:
         """Return the same surface as triangles, whose table is `corners.reshape(-1, 3)`."""
