@@ -1,9 +1,20 @@
 // How long the inspector keeps its user waiting, as Markdown. It needs the corpus in ../shared.
-import { existsSync } from "node:fs";
-import { basename } from "node:path";
-import { drawn, inProject, launchBrowser, newPage, startViewer } from "./harness.mjs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { drawn, inProject, launchBrowser, newPage, partita, startViewer } from "./harness.mjs";
 
-const FILES = ["mesh/sponza.obj", "quake/reference/lq_e3m4.bsp", "quake/lq_e3m4.map"];
+const folder = mkdtempSync(join(tmpdir(), "partita-bench-"));
+const corpus = ["mesh/sponza.obj", "quake/reference/lq_e3m4.bsp", "quake/lq_e3m4.map"].map((name) =>
+  inProject(`../shared/corpus/${name}`),
+);
+const dungeons = ["obj", "map", "wad"].flatMap((extension) =>
+  ["16x16", "81x81", "256x256"].map((size) => {
+    const file = join(folder, `dungeon-${size}.${extension}`);
+    partita("dungeon", "--size", size, "-o", file);
+    return file;
+  }),
+);
 
 /** From when the page learns of the tree until the first frame's pixels exist. It runs before the page's script. */
 function timeFirstPicture() {
@@ -38,19 +49,21 @@ async function timePanel(nodes) {
 
 const browser = await launchBrowser();
 console.log(
-  "| file | fragments | nodes | sent, MB | first picture, ms | tree panel, ms |\n| --- | --: | --: | --: | --: | --: |",
+  `| file | fragments | nodes | sent, MB | from the command, ms | first picture, ms | tree panel, ms |\n| --- |${" --: |".repeat(6)}`,
 );
-for (const file of FILES.map((name) => inProject(`../shared/corpus/${name}`))) {
+for (const file of [...corpus, ...dungeons]) {
   if (!existsSync(file)) {
     console.error(`skipped: ${file} is absent`);
     continue;
   }
   const page = await newPage(browser, { viewport: { width: 1280, height: 800 } });
+  const start = performance.now();
   const viewer = await startViewer(file);
   try {
     await page.addInitScript(timeFirstPicture);
     await page.goto(viewer.address);
     const first = await page.evaluate(() => window.firstPicture);
+    const waited = performance.now() - start;
     await drawn(page, file.endsWith(".map") ? 2 : 1);
     const [, fragments, nodes] = (await page.locator("#file-facts dd").allTextContents()).map((text) =>
       text.replaceAll(",", ""),
@@ -60,7 +73,7 @@ for (const file of FILES.map((name) => inProject(`../shared/corpus/${name}`))) {
     );
     const panel = await page.evaluate(timePanel, Number(nodes));
     console.log(
-      `| ${[basename(file), fragments, nodes, (bytes / 1e6).toFixed(1), first.toFixed(0), panel.toFixed(0)].join(" | ")} |`,
+      `| ${[basename(file), fragments, nodes, (bytes / 1e6).toFixed(1), ...[waited, first, panel].map(Math.round)].join(" | ")} |`,
     );
   } finally {
     await page.close();
@@ -68,3 +81,4 @@ for (const file of FILES.map((name) => inProject(`../shared/corpus/${name}`))) {
   }
 }
 await browser.close();
+rmSync(folder, { recursive: true });

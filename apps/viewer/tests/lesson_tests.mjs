@@ -144,6 +144,35 @@ export async function lessonTests({ page, viewing, text, act, openChapter, inNar
     assert.ok(await page.isHidden("#code-lines"));
   });
 
+  await viewing("the switches change what is shown, and never the run", [], async () => {
+    const count = (selector) => page.locator(selector).count();
+    await act("press", "End");
+    for (const [show, lines, names] of [
+      ["lines regions", true, true],
+      ["lines", true, false],
+      ["regions", false, true],
+      ["none", false, false],
+    ]) {
+      await act("selectOption", "#show", show);
+      assert.deepEqual([(await count("#stage .old-line")) > 0, (await count("#stage .region-name")) > 0], [lines, names]);
+    }
+    await act("fill", "#timeline", "1");
+    await act("click", "#code-open");
+    assert.equal(await count("#code-toggles :checked"), 0);
+    for (const [control, words] of [
+      ["#comments", /\/\//],
+      ["#tracer-calls", /\.on_node\(/],
+      ["#long-names", /waiting_list/],
+      ["[value=narrated]", /Make the node\./],
+    ]) {
+      assert.doesNotMatch(await text("#code-lines"), words);
+      await act("check", control);
+      assert.match(await text("#code-lines"), words);
+    }
+    assert.equal(await text("#step-count"), "1 / 61");
+    for (const year of ["1969", "1980", "1991", "1993", "1996"]) assert.ok((await text("#text")).includes(year), year);
+  });
+
   await viewing("a list leaves the arrows to the player, and a refused wall leaves nothing behind", [], async () => {
     assert.ok(await page.isHidden("#code-lines"));
     assert.ok((await page.locator("#text").boundingBox()).y < 100);
