@@ -24,7 +24,7 @@ packages_for() {
     benchmarks) echo libbenchmark-dev libbullet-dev time zdbsp ;;
     git) echo git ;;
     package) echo dpkg-dev file ;;
-    windows) echo cmake ninja-build g++-mingw-w64-x86-64-posix wine wine64 ;;
+    windows) echo cmake ninja-build g++-mingw-w64-x86-64-posix googletest wine wine64 ;;
     fuzz) echo clang libclang-rt-14-dev ;;
     lint) echo clang-format clang-tidy shellcheck mypy ;;
   esac
