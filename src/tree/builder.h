@@ -2,7 +2,6 @@
 // The runs of nodes that result are numbered afterwards, so the tree does not depend on which thread made what.
 #pragma once
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for_each.h>
 
 #include <array>
@@ -12,6 +11,7 @@
 #include <string>
 
 #include "base/parallel.h"
+#include "base/per_thread.h"
 #include "base/progress.h"
 #include "tree/subtree.h"
 

@@ -1,11 +1,11 @@
 #include "tree/snapped_input.h"
 
 #include <fmt/format.h>
-#include <oneapi/tbb/enumerable_thread_specific.h>
 
 #include <unordered_map>
 
 #include "base/parallel.h"
+#include "base/per_thread.h"
 #include "geom/mesh_box.h"
 #include "partita/build.h"
 #include "partita/error.h"

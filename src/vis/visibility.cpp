@@ -1,11 +1,10 @@
 #include "vis/visibility.h"
 
-#include <oneapi/tbb/enumerable_thread_specific.h>
-
 #include <numeric>
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/per_thread.h"
 #include "base/progress.h"
 #include "vis/clusters.h"
 #include "vis/flow.h"
