@@ -2,6 +2,7 @@
 // A query trusts it only beyond a margin from every plane, so all of this can work in doubles, well within that.
 #include "partita/query_index.h"
 
+#include "base/floats.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "cells/box_groups.h"
@@ -52,7 +53,7 @@ IndexInfo bounds_and_margin(const TreeView& tree) {
   // Floats are good to 2^-24 of this.
   const double reach = length(absolute(bounds.center()) + bounds.size() * 0.5);
   return {kIndexRevision,
-          bounds.as<float>(),
+          Box{rounded_to_floats(bounds.min), rounded_to_floats(bounds.max)}.as<float>(),
           {},
           {},
           static_cast<float>(std::max(0x1p-17 * reach, 32 * tree.info.tolerance))};
