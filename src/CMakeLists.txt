@@ -5,6 +5,8 @@ target_link_libraries(partita PUBLIC partita::runtime PRIVATE fmt::fmt TBB::tbb 
 # Processors with SSSE3 but no SSE4 are too few to pay for another copy of each kernel. They run the scalar one.
 set(simd_targets HWY_DISABLED_TARGETS=HWY_SSSE3)
 target_compile_definitions(partita PRIVATE ${simd_targets})
+# Otherwise GCC copies Highway's constant tables to the stack at each use: a kilobyte for one Compress with AVX2.
+target_compile_options(partita PRIVATE -fmerge-all-constants)
 
 # In dependency order: a folder uses only those before it.
 foreach(folder IN ITEMS base geom tree cells surface vis csg light scene draw formats formats/pbsp pipelines)

@@ -54,8 +54,11 @@ HWY_INLINE auto are_apart_along(const Vectors& way, const std::array<Vectors, 6>
   return gap > size * hn::Set(Tag(), 0x1.4p-21F);
 }
 
+/// The axis that parts the last of a batch is tried sooner for the next, whose pairs are much the same.
+using AxisOrder = std::array<std::uint8_t, 17>;
+
 /// A bit for each pair that is apart.
-std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t count) {
+std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t count, AxisOrder& order) {
   Vectors reach;
   std::array<Vectors, 6> edges;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -69,13 +72,16 @@ std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t coun
   std::array<Vectors, 2> normals;
   set_cross(edges[0], edges[1], normals[0]);
   set_cross(edges[3], edges[4], normals[1]);
-  auto apart = hn::Or(are_apart_along(normals[0], corners, reach), are_apart_along(normals[1], corners, reach));
-  apart = hn::Or(apart, hn::Not(hn::FirstN(Tag(), count)));
-  // Across each edge within its plane, and then across each two edges.
-  for (std::size_t i = 0; i < 15 && !hn::AllTrue(Tag(), apart); ++i) {
-    Vectors way;
-    set_cross(edges[i < 6 ? i : i % 3], i < 6 ? normals[i / 3] : edges[i / 3 + 1], way);
-    apart = hn::Or(apart, are_apart_along(way, corners, reach));
+  auto apart = hn::Not(hn::FirstN(Tag(), count));
+  for (std::size_t turn = 0; turn < order.size(); ++turn) {
+    // Across each edge within its plane, across each two edges, or along a normal.
+    const std::size_t i = order[turn];
+    Vectors across;
+    if (i < 15) set_cross(edges[i < 6 ? i : i % 3], i < 6 ? normals[i / 3] : edges[i / 3 + 1], across);
+    apart = hn::Or(apart, are_apart_along(i < 15 ? across : normals[i - 15], corners, reach));
+    if (!hn::AllTrue(Tag(), apart)) continue;
+    std::swap(order[turn], order[turn / 2]);
+    break;
   }
   std::array<std::uint8_t, 8> bits{};
   hn::StoreMaskBits(Tag(), apart, bits.data());
@@ -121,6 +127,7 @@ void drop_pairs_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
   const hn::RebindToSigned<Tag> ints;
   std::array<TriangleLanes, 2> sides;
   std::array<Vectors, 6> corners{};
+  AxisOrder order{16, 3, 4, 5, 15, 0, 1, 2, 6, 7, 8, 9, 10, 11, 12, 13, 14};
   std::size_t kept = 0;
   for (std::size_t first = 0, count = 0; first < pairs.size(); first += count) {
     count = load_batch(soup, std::span(pairs).subspan(first), sides);
@@ -134,7 +141,7 @@ void drop_pairs_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
         corners[i].set(1, hn::ConvertTo(Tag(), y - y0));
         corners[i].set(2, hn::ConvertTo(Tag(), z - z0));
       }
-      apart |= find_apart(corners, count - lane) << lane;
+      apart |= find_apart(corners, count - lane, order) << lane;
     }
     for (std::uint32_t near = ~apart & ((1U << count) - 1); near != 0; near &= near - 1)
       pairs[kept++] = pairs[first + static_cast<std::size_t>(std::countr_zero(near))];

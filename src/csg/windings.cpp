@@ -34,7 +34,6 @@ std::span<const Change> WindingFinder::at_start_of(std::uint32_t triangle) {
   const int facing = sign_of(normal[axis]);
   GridBox ray{own[0], own[0]};
   (way > 0 ? ray.max : ray.min)[axis] = way * kGridLimit;
-  contacts_.boxes().find(ray, near_);
   const auto on_right = std::array{&GridPoint::x, &GridPoint::y, &GridPoint::z}[static_cast<std::size_t>(right)];
   const auto on_up = std::array{&GridPoint::x, &GridPoint::y, &GridPoint::z}[static_cast<std::size_t>(up)];
   const auto flat_at = [on_right, on_up, start = own[0]](const GridPoint& point) {
@@ -47,12 +46,23 @@ std::span<const Change> WindingFinder::at_start_of(std::uint32_t triangle) {
     return sign_of(4 * sign_of(cross(from, to)) + 2 * sign_of(cross(to - from, first_edge)) +
                    sign_of(cross(to - from, last_edge)));
   };
+  const auto flat_corners = [&](std::uint32_t other) {
+    const auto [a, b, c] = soup_.triangles[other];
+    return std::array{flat_at(soup_.points[a]), flat_at(soup_.points[b]), flat_at(soup_.points[c])};
+  };
+  // Neighbours often start at the same corner.
+  if (ray.min != last_ray_.min || ray.max != last_ray_.max) {
+    last_ray_ = ray;
+    contacts_.boxes().find(ray, near_);
+    std::erase_if(near_, [&](std::uint32_t other) {
+      const std::array flat = flat_corners(other);
+      const std::array rough = {cross(flat[0], flat[1]), cross(flat[1], flat[2]), cross(flat[2], flat[0])};
+      return ((rough[0] | rough[1] | rough[2]) & (-rough[0] | -rough[1] | -rough[2])) < 0;
+    });
+  }
   changes_.clear();
   for (const std::uint32_t other : near_) {
-    const auto at = [&](std::size_t i) { return flat_at(soup_.points[soup_.triangles[other][i]]); };
-    const std::array flat = {at(0), at(1), at(2)};
-    const std::array rough = {cross(flat[0], flat[1]), cross(flat[1], flat[2]), cross(flat[2], flat[0])};
-    if (((rough[0] | rough[1] | rough[2]) & (-rough[0] | -rough[1] | -rough[2])) < 0) continue;
+    const std::array flat = flat_corners(other);
     const int turns = side_of_edge(flat[0], flat[1]) + side_of_edge(flat[1], flat[2]) + side_of_edge(flat[2], flat[0]);
     if (std::abs(turns) != 3) continue;
     const int its_facing = turns / 3;

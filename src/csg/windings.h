@@ -90,6 +90,8 @@ class WindingFinder {
  private:
   const Soup& soup_;
   const Contacts& contacts_;
+  GridBox last_ray_;
+  /// The triangles that it meets.
   std::vector<std::uint32_t> near_;
   std::vector<Change> changes_;
 };
