@@ -44,6 +44,23 @@ Outlines loops_of_walls(const std::filesystem::path& path, std::span<const Wall>
   return loops;
 }
 
+/// With what the loops wind round backwards, which is no hole if nothing holds it.
+Outlines with_backward_parts(Outlines loops) {
+  const auto is_backward = [](const std::vector<Vec2>& loop) { return area_of({loop}) < 0; };
+  if (std::ranges::none_of(loops, is_backward)) return loops;
+  Box box;
+  for (const std::vector<Vec2>& loop : loops) {
+    for (const Vec2 corner : loop) box.add(Vec3{corner.x, corner.y, 0});
+  }
+  box = box.grown(length(box.size()) / 64);
+  const Outlines all = {
+      {{box.min.x, box.min.y}, {box.max.x, box.min.y}, {box.max.x, box.max.y}, {box.min.x, box.max.y}}};
+  Outlines raised = loops;
+  raised.push_back(all[0]);
+  const Outlines backward = combine(Operation::kDifference, std::array{all, raised});
+  return backward.empty() ? loops : combine(Operation::kUnion, std::array{loops, backward});
+}
+
 std::string outlines_svg(const Outlines& outlines) {
   Box box;
   std::string steps;
@@ -73,7 +90,7 @@ WallLoops read_outlines(const std::filesystem::path& path) {
   Outlines loops = loops_of_walls(path, read_walls(path));
   const bool is_room = area_of(loops) > 0;
   if (!is_room) std::ranges::for_each(loops, std::ranges::reverse);
-  return {std::move(loops), is_room};
+  return {with_backward_parts(std::move(loops)), is_room};
 }
 
 void write_outlines(const std::filesystem::path& path, const WallLoops& loops) {

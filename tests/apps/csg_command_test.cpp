@@ -94,6 +94,8 @@ TEST_F(CsgProgram, CombinesSectionsAndRooms) {
   EXPECT_NEAR(figure(run_csg("difference", {"room.walls", "cut.walls", "none.walls"}, "a.walls").out, "area"), 13,
               1e-9);
   EXPECT_TRUE(read_outlines(file("a.walls")).is_room);
+  scratch.write("both.walls", "0 0 2 0\n2 0 2 2\n2 2 0 2\n0 2 0 0\n5 6 6 6\n6 6 6 5\n6 5 5 5\n5 5 5 6\n");
+  EXPECT_NEAR(figure(run_csg("union", {"both.walls"}, "a.walls").out, "area"), 5, 1e-9);
   scratch.write("gap.walls", "0 0 5 0\n5 0 5 5\n");
   EXPECT_THAT(run_csg("union", {"gap.walls"}, "a.svg").err, testing::HasSubstr("wall 2: it ends at (5, 5)"));
 }
