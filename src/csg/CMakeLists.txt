@@ -18,6 +18,7 @@ target_sources(
           seal.cpp
           separate.cpp
           sheets.cpp
+          slivers.cpp
           solid.cpp
           soup.cpp
           spots.cpp

@@ -6,6 +6,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "csg/face_cutter.h"
+#include "csg/flats.h"
 #include "csg/refusals.h"
 #include "csg/result_mesh.h"
 #include "csg/rounding.h"
@@ -181,7 +182,13 @@ Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> opera
   std::vector<Vec3> positions = soup.positions;
   const Faces filled = sheets.fill(wants_triangles, positions);
   Faces faces = interleaved(whole, filled);
-  rounding.apply(filled, positions, faces);
+  const SliverRules slivers{// About what snapping and rounding can do to two faces together.
+                            .width = 4 * soup.grid.step() + 2 * rounding.gap(),
+                            .first_new_point = soup.positions.size(),
+                            .are_alike = [&](std::uint32_t a, std::uint32_t b) {
+                              return look_as_one(operands, soup, a, b, options.merges_faces);
+                            }};
+  rounding.apply(filled, slivers, positions, faces);
   Boolean result{.mesh = {}, .is_unbounded = far_away.is_solid_in_front()};
   result.mesh = result_mesh(operands, soup, positions, faces, result.sources);
   return result;

@@ -83,7 +83,7 @@ class FlatFinder {
         for (std::uint32_t side = 3 * from.first; side < 3 * from.end; ++side) {
           const std::uint32_t next = across[side];
           if (next != kNone && flats_.of_triangle[next] == kNone && lies_in(*facet_at[next], seed.plane, bend) &&
-              are_alike(operands, side / 3, next))
+              look_as_one(operands, soup_, triangles_[side / 3], triangles_[next], true))
             add_to_flat(*waiting.emplace_back(facet_at[next]));
         }
       }
@@ -119,12 +119,6 @@ class FlatFinder {
       if (dot(normal, plane.normal) <= 0 || normal[axis] * plane.normal[axis] <= 0) return false;
     }
     return true;
-  }
-
-  [[nodiscard]] bool are_alike(std::span<const Operand> operands, std::uint32_t a, std::uint32_t b) const {
-    const Soup::Origin& first = soup_.origins[triangles_[a]];
-    const Soup::Origin& second = soup_.origins[triangles_[b]];
-    return first.source == second.source || look_alike(operands[first.source.operand].mesh, first, second);
   }
 
   /// For each of a triangle's three sides, the place of the one beyond it in the same operand, or kNone.
@@ -163,6 +157,20 @@ class FlatFinder {
 };
 
 }  // namespace
+
+bool look_as_one(std::span<const Operand> operands, const Soup& soup, std::uint32_t a, std::uint32_t b,
+                 bool merges_faces) {
+  const Soup::Origin& first = soup.origins[a];
+  const Soup::Origin& second = soup.origins[b];
+  if (first.source == second.source) return true;
+  if (!merges_faces) return false;
+  const Mesh& mesh = operands[first.source.operand].mesh;
+  if (first.source.operand == second.source.operand) return look_alike(mesh, first, second);
+  const auto is_bare = [](const Mesh& any) {
+    return any.materials.empty() && any.normals.empty() && any.texcoords.empty() && any.colors.empty();
+  };
+  return is_bare(mesh) && is_bare(operands[second.source.operand].mesh);
+}
 
 Flats find_flats(std::span<const Operand> operands, const Soup& soup, std::span<const std::uint32_t> triangles,
                  bool merges_faces, double blur) {

@@ -179,8 +179,9 @@ Rounding::Rounding(Precision precision, std::span<const Vec3> positions, const C
   if (gap_ > 2e-5 * size) context.warn(cause);
 }
 
-void Rounding::apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces) const {
-  if (precision_ == Precision::kDouble && first_flat(faces, positions) == faces.size()) return;
+void Rounding::apply(const Faces& fresh, const SliverRules& slivers, std::span<Vec3> positions, Faces& faces) const {
+  const bool closes_slivers = has_sliver(fresh, positions, slivers.width);
+  if (precision_ == Precision::kDouble && !closes_slivers && first_flat(faces, positions) == faces.size()) return;
   Box box;
   for (const Corner corner : faces.corners) box.add(positions[corner.point]);
   if (precision_ != Precision::kDouble) {
@@ -190,6 +191,10 @@ void Rounding::apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces
   // Only the faces at a marked point can need mending. Fresh ones may be the two sides of a skin.
   std::vector<std::uint8_t> marks(positions.size());
   mark_corners(fresh.corners, marks);
+  if (closes_slivers) {
+    const Faces closed = without_slivers(take_marked(faces, marks), positions, slivers, marks);
+    faces = interleaved(faces, closed);
+  }
   // Cutting a sliver can leave another that is flat, so each round is bolder, up to about a float's precision.
   const double size = length(box.size());
   constexpr int kMostRounds = 16;

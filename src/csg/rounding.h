@@ -1,7 +1,7 @@
 // Keeping a result closed while its corners are rounded to a file's numbers.
 #pragma once
 
-#include "csg/faces.h"
+#include "csg/slivers.h"
 
 namespace partita::csg {
 
@@ -15,9 +15,10 @@ class Rounding {
   /// Between two numbers near those positions; 0 for doubles.
   [[nodiscard]] double gap() const { return gap_; }
 
-  /// Rounds the positions, and welds the ends of edges that are about as short as the gap. Faces that are left with no
-  /// area go, and those round them are cut so that no crack opens. `fresh` are those of the faces that no operand had.
-  void apply(const Faces& fresh, std::span<Vec3> positions, Faces& faces) const;
+  /// Rounds the positions, closes up slivers, and welds the ends of edges that are about as short as the gap. Faces
+  /// that are left with no area go, and those round them are cut so that no crack opens. `fresh` are those of the faces
+  /// that no operand had.
+  void apply(const Faces& fresh, const SliverRules& slivers, std::span<Vec3> positions, Faces& faces) const;
 
  private:
   /// The point that the file's floats are from.

@@ -89,6 +89,28 @@ TEST(CsgProperties, TurnedCopiesDownToNearlyEqualPlanes) {
   }
 }
 
+TEST(CsgProperties, AChainOfFlushPartsOnASlantPilesUpNoSlivers) {
+  for (unsigned seed = 0; seed < (kIsOptimised ? 12U : 1U); ++seed) {
+    std::mt19937 random(seed);
+    const CsgOptions options{.triangles = true, .precision = seed % 3 == 2 ? Precision::kDouble : Precision::kFloat};
+    const Vec3 axis = random_point(random, 1);
+    Solid square = Solid::box({0, 0, 0}, {20, 20, 10});
+    Solid slanted = square.rotated(axis, 50);
+    for (int step = 0; step < (kIsOptimised ? 30 : 8); ++step) {
+      const std::array shapes = {Solid::box({0, 0, 0}, {5, 10, 5}), Solid::cylinder(5, 5, 24), Solid::sphere(5, 12),
+                                 Solid::cylinder(2.5, 10, 24).rotated({1, 0, 0}, 90)};
+      const Vec3 place = Vector3<std::uint64_t>{random() % 5 * 2, random() % 5 * 2, random() % 5}.as<double>() * 2.5;
+      const Solid tool = shapes[random() % 4].translated(place);
+      const Operation operation = kOperations[random() % 2];
+      square = combine(operation, std::array{square, tool}, {.triangles = true});
+      slanted = combine(operation, std::array{slanted, tool.rotated(axis, 50)}, options);
+      ASSERT_LT(slanted.mesh().face_count(), 3 * square.mesh().face_count() / 2 + 100) << seed << ", " << step;
+    }
+    EXPECT_EQ(faults_of(slanted.mesh()), 0U) << seed;
+    EXPECT_NEAR(slanted.volume(), square.volume(), 0.01) << seed;
+  }
+}
+
 TEST(CsgProperties, FansThatFoldAndCrossAtTheirTips) {
   // Two tips are joined to a ring of random points.
   const auto tangle = [](std::mt19937& random, std::size_t count, bool is_on_lattice) {

@@ -1,0 +1,210 @@
+#include "csg/slivers.h"
+
+#include <deque>
+
+namespace partita::csg {
+namespace {
+
+using ThreePoints = std::array<Vec3, 3>;
+
+/// As long as twice its area.
+Vec3 normal_through(const ThreePoints& at) { return cross(at[1] - at[0], at[2] - at[0]); }
+
+bool is_sliver(const ThreePoints& at, double width) {
+  const auto square = [](Vec3 vector) { return dot(vector, vector); };
+  return square(normal_through(at)) <=
+         width * width * std::max({square(at[1] - at[0]), square(at[2] - at[1]), square(at[0] - at[2])});
+}
+
+class SliverCloser {
+ public:
+  SliverCloser(const Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
+               std::span<const std::uint8_t> marks)
+      : faces_(faces),
+        positions_(positions),
+        rules_(rules),
+        marks_(marks),
+        has_changed_(faces.size()),
+        at_point_(positions.size()),
+        is_waiting_(positions.size()) {
+    for (std::uint32_t face = 0; face < faces.size(); ++face) {
+      const std::span<const Faces::Corner> corners = faces[face];
+      for (std::size_t i = 2; i < corners.size(); ++i) {
+        const Piece& piece = pieces_.emplace_back(Piece{{corners[0], corners[i - 1], corners[i]}, face});
+        const bool is_thin = is_sliver(points_of(piece), rules.width);
+        for (const Faces::Corner corner : piece.corners) {
+          if (marks[corner.point] != 0)
+            at_point_[corner.point].push_back(static_cast<std::uint32_t>(pieces_.size() - 1));
+          if (is_thin) wake(corner.point);
+        }
+      }
+    }
+  }
+
+  /// Each move takes a point away, so this ends.
+  void close() {
+    for (; !waiting_.empty(); waiting_.pop_front()) {
+      const std::uint32_t point = waiting_.front();
+      is_waiting_[point] = false;
+      std::erase_if(at_point_[point], [&](std::uint32_t piece) { return pieces_[piece].is_gone; });
+      if (const std::uint32_t target = target_for(point); target != kNone) move(point, target);
+    }
+  }
+
+  Faces result(std::span<std::uint8_t> marks) const {
+    Faces faces;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+      const Piece& piece = pieces_[i];
+      if (has_changed_[piece.face]) {
+        for (const Faces::Corner corner : piece.corners) marks[corner.point] = 1;
+        if (!piece.is_gone) faces.add(piece.corners, faces_.is_flipped(piece.face));
+      } else if (i == 0 || pieces_[i - 1].face != piece.face) {
+        faces.add(faces_[piece.face], faces_.is_flipped(piece.face));
+      }
+    }
+    return faces;
+  }
+
+ private:
+  /// A triangle of a face.
+  struct Piece {
+    std::array<Faces::Corner, 3> corners;
+    std::uint32_t face;
+    bool is_gone = false;
+
+    /// Or 3.
+    [[nodiscard]] std::size_t place_of(std::uint32_t point) const {
+      return static_cast<std::size_t>(std::ranges::find(corners, point, &Faces::Corner::point) - corners.begin());
+    }
+  };
+
+  [[nodiscard]] ThreePoints points_of(const Piece& piece) const {
+    const auto [a, b, c] = piece.corners;
+    return {positions_[a.point], positions_[b.point], positions_[c.point]};
+  }
+
+  void wake(std::uint32_t point) {
+    if (marks_[point] == 0 || is_waiting_[point]) return;
+    is_waiting_[point] = true;
+    waiting_.push_back(point);
+  }
+
+  /// The nearest neighbour that will do, or kNone.
+  std::uint32_t target_for(std::uint32_t point) {
+    constexpr std::size_t kMostTried = 16;
+    bool may_move = point >= rules_.first_new_point;
+    neighbours_.clear();
+    for (const std::uint32_t piece : at_point_[point]) {
+      may_move = may_move || is_sliver(points_of(pieces_[piece]), rules_.width);
+      const std::uint32_t next = pieces_[piece].corners[(pieces_[piece].place_of(point) + 1) % 3].point;
+      neighbours_.emplace_back(length(positions_[next] - positions_[point]), next);
+    }
+    if (!may_move) return kNone;
+    std::ranges::sort(neighbours_);
+    for (const auto& [distance, target] : std::span(neighbours_).first(std::min(kMostTried, neighbours_.size()))) {
+      if (target == point || !keeps_shape(point, target)) continue;
+      return distance <= rules_.width || keeps_looks(point) ? target : kNone;
+    }
+    return kNone;
+  }
+
+  /// Each face must sweep next to no volume. A fold or a fin would sweep none either, but adds area.
+  [[nodiscard]] bool keeps_shape(std::uint32_t point, std::uint32_t target) const {
+    const Vec3 motion = positions_[target] - positions_[point];
+    double growth = 0;
+    for (const std::uint32_t piece : at_point_[point]) {
+      ThreePoints at = points_of(pieces_[piece]);
+      const Vec3 before = normal_through(at);
+      const int axis = dominant_axis(before);
+      // A face square to an axis must stay so, for later cuts to be flush with it.
+      const bool is_square = at[0][axis] == at[1][axis] && at[0][axis] == at[2][axis] && !is_sliver(at, rules_.width);
+      if (is_square && motion[axis] != 0) return false;
+      at[pieces_[piece].place_of(point)] = positions_[target];
+      const double old_size = length(before);
+      const double new_size = length(normal_through(at));
+      if (std::abs(dot(before, motion)) > rules_.width * std::max(old_size, new_size)) return false;
+      growth += new_size - old_size;
+    }
+    return growth <= 4 * rules_.width * length(motion);
+  }
+
+  [[nodiscard]] bool are_in_one_sheet(const Piece& a, const Piece& b) const {
+    return !is_sliver(points_of(a), rules_.width) && !is_sliver(points_of(b), rules_.width) &&
+           dot(normalized(normal_through(points_of(a))), normalized(normal_through(points_of(b)))) > 0.999;
+  }
+
+  /// False if two faces there that look different would trade ground.
+  [[nodiscard]] bool keeps_looks(std::uint32_t point) const {
+    std::vector<const Piece*> sheets;
+    for (const std::uint32_t index : at_point_[point]) {
+      const Piece& piece = pieces_[index];
+      const auto sheet =
+          std::ranges::find_if(sheets, [&](const Piece* other) { return are_in_one_sheet(piece, *other); });
+      if (sheet != sheets.end()) {
+        if (!rules_.are_alike(piece.corners[0].triangle, (*sheet)->corners[0].triangle)) return false;
+      } else if (!is_sliver(points_of(piece), rules_.width)) {
+        sheets.push_back(&piece);
+      }
+    }
+    return true;
+  }
+
+  void move(std::uint32_t point, std::uint32_t target) {
+    const std::vector<std::uint32_t> moved = std::move(at_point_[point]);
+    at_point_[point].clear();
+    std::vector<const Piece*> gone;
+    for (const std::uint32_t index : moved) {
+      Piece& piece = pieces_[index];
+      has_changed_[piece.face] = true;
+      piece.is_gone = piece.place_of(target) < 3;
+      if (piece.is_gone) gone.push_back(&piece);
+      for (const Faces::Corner corner : piece.corners) wake(corner.point);
+    }
+    for (const std::uint32_t index : moved) {
+      Piece& piece = pieces_[index];
+      if (piece.is_gone || piece.place_of(point) == 3) continue;
+      // Texture coordinates come from the triangle that the target lies on.
+      const auto donor = std::ranges::find_if(gone, [&](const Piece* other) {
+        return are_in_one_sheet(piece, *other) && faces_.is_flipped(piece.face) == faces_.is_flipped(other->face) &&
+               rules_.are_alike(piece.corners[0].triangle, other->corners[0].triangle);
+      });
+      Faces::Corner& corner = piece.corners[piece.place_of(point)];
+      corner =
+          donor == gone.end() ? Faces::Corner{target, corner.triangle} : (*donor)->corners[(*donor)->place_of(target)];
+      if (marks_[target] != 0) at_point_[target].push_back(index);
+    }
+  }
+
+  const Faces& faces_;
+  std::span<const Vec3> positions_;
+  const SliverRules& rules_;
+  std::span<const std::uint8_t> marks_;
+  std::vector<Piece> pieces_;
+  std::vector<bool> has_changed_;
+  std::vector<std::vector<std::uint32_t>> at_point_;
+  std::vector<bool> is_waiting_;
+  std::deque<std::uint32_t> waiting_;
+  std::vector<std::pair<double, std::uint32_t>> neighbours_;
+};
+
+}  // namespace
+
+bool has_sliver(const Faces& faces, std::span<const Vec3> positions, double width) {
+  for (std::size_t index = 0; index < faces.size(); ++index) {
+    const std::span<const Faces::Corner> face = faces[index];
+    for (std::size_t i = 2; i < face.size(); ++i) {
+      if (is_sliver({positions[face[0].point], positions[face[i - 1].point], positions[face[i].point]}, width))
+        return true;
+    }
+  }
+  return false;
+}
+
+Faces without_slivers(const Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
+                      std::span<std::uint8_t> marks) {
+  SliverCloser closer(faces, positions, rules, marks);
+  closer.close();
+  return closer.result(marks);
+}
+
+}  // namespace partita::csg
