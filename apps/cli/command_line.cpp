@@ -165,6 +165,8 @@ Invocation parse_command_line(int argc, char** argv, std::span<const std::unique
     if (called == command.get()) translate_other_tools_flags(*command, parser, words);
   }
   app.require_subcommand(0, 1);
+  if (called == nullptr && !words.empty() && !words[0].starts_with('-'))
+    throw UsageError(fmt::format("\"{}\" is no command; name one of: {}", words[0], fmt::join(names, ", ")));
 
   std::ranges::reverse(words);
   try {

@@ -134,6 +134,7 @@ TEST(Program, BadInputIsOneLineAndLeavesTheOutputWhole) {
 
 TEST(Program, WrongUsageExitsWithTwo) {
   expect_refusal(partita({}), 2, "name a command");
+  expect_refusal(partita({"rendr", kHouse, "-o", "a.png"}), 2, "\"rendr\" is no command");
   expect_refusal(partita({"build", kHouse}), 2, "--output is required");
   expect_refusal(partita({"build", kHouse, "-o", "a.obj"}), 2, "must end in .pbsp");
   expect_refusal(partita({"info", kHouse, "--strategy", "best"}), 2, "unknown strategy");
