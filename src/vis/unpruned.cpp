@@ -1,20 +1,26 @@
 #include "vis/unpruned.h"
 
 #include "base/parallel.h"
+#include "vis/clusters.h"
 
 namespace partita {
 namespace {
 
+constexpr std::size_t kSightSamples = 32;
+
+std::size_t mean_sight(const FrameGraph& graph, Progress& progress) {
+  if (graph.passage_count() < kSightSamples) return graph.cell_count();
+  const BitRows seen = sample_sight(graph, kSightSamples, progress, 0);
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < kSightSamples; ++i) total += count_bits(seen[i]);
+  return total / kSightSamples;
+}
+
 bool sees_little(const FrameGraph& graph, Progress& progress) {
-  constexpr std::size_t kSamples = 32;
   constexpr std::size_t kFewestCells = 4096;
   // A beam costs about as much as flooding this many cells, and then carrying them in every hope.
   constexpr std::size_t kCellsForABeam = 100;
-  if (graph.cell_count() < kFewestCells || graph.passage_count() < kSamples) return false;
-  const BitRows seen = sample_sight(graph, kSamples, progress, 0);
-  std::size_t total = 0;
-  for (std::size_t i = 0; i < kSamples; ++i) total += count_bits(seen[i]);
-  return total * kCellsForABeam < kSamples * graph.cell_count();
+  return graph.cell_count() >= kFewestCells && mean_sight(graph, progress) * kCellsForABeam < graph.cell_count();
 }
 
 }  // namespace
@@ -29,6 +35,11 @@ BitRows sample_sight(const FrameGraph& graph, std::size_t count, Progress& progr
     progress.advance(share * static_cast<double>(end - begin) / static_cast<double>(count));
   });
   return seen;
+}
+
+std::size_t mean_sight(const PortalGraph& cells, const Context& context) {
+  Progress progress(context, "sampling sight");
+  return mean_sight(FrameGraph(cells, Clusters::one_for_each(cells.cell_count).of_cell, cells.cell_count), progress);
 }
 
 PassageSets quickest_bound(const FrameGraph& graph, const Context& context) {

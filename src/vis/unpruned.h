@@ -10,6 +10,9 @@ namespace partita {
 /// `progress` in all.
 BitRows sample_sight(const FrameGraph& graph, std::size_t count, Progress& progress, double share);
 
+/// Roughly how many cells can be seen through a portal. A flow takes time with the square of that.
+std::size_t mean_sight(const PortalGraph& cells, const Context& context);
+
 /// `first_bound`; or, if each passage sees a tiny part of a large level, a flow from each, which is then quicker.
 PassageSets quickest_bound(const FrameGraph& graph, const Context& context);
 

@@ -15,6 +15,8 @@
 #include "partita/visibility.h"
 #include "pipelines/bake/mesh_light.h"
 #include "pipelines/bake/scene_nodes.h"
+#include "vis/tree_portals.h"
+#include "vis/unpruned.h"
 
 namespace partita {
 namespace baking {
@@ -24,6 +26,8 @@ namespace fs = std::filesystem;
 
 constexpr double kMapUnitsPerMetre = 32;
 constexpr std::uint32_t kUsualCells = 1024;
+/// A mesh's leaves are worth their time only as rooms and corridors, of which few can be seen at once.
+constexpr std::size_t kMostSeenInRooms = 100;
 /// Flow takes longest in open air, and a small model has too little to hide to repay it.
 constexpr std::uint32_t kTrianglesInTile = 64;
 constexpr std::uint32_t kFewestTiles = 128;
@@ -51,8 +55,16 @@ Axes axes_for(const fs::path& input, const BakeOptions& options) {
           options.z_is_up.value_or(is_map_file(input))};
 }
 
+bool has_open_leaves(const Tree& tree, const Context& context) {
+  const Box box = tree.info.box.as<double>();
+  return mean_sight(portals_between_leaves(tree, box.grown(length(box.size()))), context) > kMostSeenInRooms;
+}
+
 void add_visibility(Level& level, const Job& job) {
   VisOptions vis = job.options.vis;
+  if (vis.cells == VisCells::kAuto && !is_map_file(job.input) && cells_for(level.tree, {}) == VisCells::kLeaves &&
+      has_open_leaves(level.tree, job.context))
+    vis.cells = VisCells::kOccluders;
   // In a map, a structural brush stops sight whatever its texture.
   const auto empty_leaves = std::ranges::count(level.tree.leaves, false, &Leaf::solid);
   if (vis.cells == VisCells::kAuto && is_map_file(job.input) && vis.see_through.empty() &&

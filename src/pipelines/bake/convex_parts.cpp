@@ -3,6 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "tree/exact_solid.h"
+
 namespace partita::baking {
 namespace {
 
@@ -40,10 +42,10 @@ std::vector<GridPlane> sides_of_solid(const Polytope& solid) {
 
 class Wrapper {
  public:
-  Wrapper(std::span<const Shell> shells, Arena& arena) : shells_(shells), maker_(arena, kWrapSlack) {}
+  Wrapper(std::span<const Shell* const> shells, Arena& arena) : shells_(shells), maker_(arena, kWrapSlack) {}
 
   void add_shell(std::uint32_t number, std::vector<Region>& regions) {
-    const Shell& shell = shells_[number];
+    const Shell& shell = *shells_[number];
     const std::int32_t wall = shell.box.size()[dominant_axis(shell.box.size())] / kWallsAcrossRoom;
     GridBox box = shell.box.grown(shell.kind == Shell::Kind::kRoom ? wall : 0);
     for (int axis = 0; axis < 3; ++axis) {
@@ -54,7 +56,7 @@ class Wrapper {
   }
 
   void add_children(const Region& region, std::vector<Region>& regions) {
-    const ExactTree<Polygon>& tree = shells_[region.shell].tree;
+    const ExactTree<Polygon>& tree = shells_[region.shell]->tree;
     const Node& node = tree.nodes[static_cast<std::size_t>(region.slot)];
     const GridPlane& plane = *tree.planes[static_cast<std::size_t>(region.slot)].plane;
     std::vector<GridPlane> planes = sides_of_solid(region.cell);
@@ -70,7 +72,7 @@ class Wrapper {
   using Polygons = std::span<const Polygon* const>;
 
   void add(Region region, std::vector<Region>& regions) {
-    const Shell& shell = shells_[region.shell];
+    const Shell& shell = *shells_[region.shell];
     if (region.cell.box.empty()) return;
     if (is_leaf(region.slot)) {
       if (shell.tree.leaves[leaf_of(region.slot)].solid()) region.wrap = region.cell;
@@ -93,7 +95,7 @@ class Wrapper {
     }
     for (const Vec3 point : points_) middle = middle + point * (1 / static_cast<double>(points_.size()));
     std::erase_if(points_, [&](Vec3 point) {
-      return !shells_[region.shell].holds(point + normalized(middle - point) * kWrapSlack, region.slot);
+      return !shells_[region.shell]->holds(point + normalized(middle - point) * kWrapSlack, region.slot);
     });
     for (const Polygon* polygon : polygons) {
       for (std::size_t i = 0; i < polygon->size(); ++i) points_.push_back(polygon->position(i));
@@ -160,10 +162,24 @@ class Wrapper {
     return error;
   }
 
-  std::span<const Shell> shells_;
+  std::span<const Shell* const> shells_;
   PolytopeMaker maker_;
   std::vector<Vec3> points_;
 };
+
+bool is_still_room(const Shell& shell) { return shell.kind == Shell::Kind::kRoom && shell.door == kNone; }
+
+/// Apart, the walls of one would fill the next.
+Shell all_rooms_as_one(std::span<const Shell> shells, const Grid& grid) {
+  Shell all{.kind = Shell::Kind::kRoom};
+  for (const Shell& shell : shells) {
+    if (!is_still_room(shell)) continue;
+    all.parts.insert(all.parts.end(), shell.parts.begin(), shell.parts.end());
+    all.box.add(shell.box);
+  }
+  all.tree = build_exact_solid(all.parts, grid, true, {});
+  return all;
+}
 
 void refine(std::vector<Region>& regions, Wrapper& wrapper, std::size_t most, double tolerance) {
   const auto urgency = [](const Region& region) { return std::tuple(region.error, region.shell, region.slot); };
@@ -181,12 +197,20 @@ void refine(std::vector<Region>& regions, Wrapper& wrapper, std::size_t most, do
 
 }  // namespace
 
-ConvexParts convex_parts(std::span<const Shell> shells, const ConvexLimits& limits) {
+ConvexParts convex_parts(std::span<const Shell> shells, const Grid& grid, const ConvexLimits& limits) {
   ConvexParts parts{std::vector<std::vector<Polytope>>(shells.size()), 0, {}};
-  Wrapper wrapper(shells, parts.storage);
+  const bool joins_rooms = std::ranges::count_if(shells, is_still_room) > 1;
+  const Shell all_rooms = joins_rooms ? all_rooms_as_one(shells, grid) : Shell{};
+  const auto first_room = std::ranges::find_if(shells, is_still_room);
+  std::vector<const Shell*> wrapped;
+  for (const Shell& shell : shells) {
+    const bool is_joined = joins_rooms && is_still_room(shell);
+    wrapped.push_back(!is_joined ? &shell : &shell == &*first_room ? &all_rooms : nullptr);
+  }
+  Wrapper wrapper(wrapped, parts.storage);
   std::vector<Region> regions;
   for (std::uint32_t i = 0; i < shells.size(); ++i) {
-    if (shells[i].bounds_solid()) wrapper.add_shell(i, regions);
+    if (wrapped[i] != nullptr && shells[i].bounds_solid()) wrapper.add_shell(i, regions);
   }
   refine(regions, wrapper, limits.count, limits.tolerance);
   const auto is_of_room = [&](const Region& region) { return shells[region.shell].kind == Shell::Kind::kRoom; };

@@ -15,7 +15,7 @@ inline constexpr std::int32_t kWallsAcrossRoom = 32;
 
 /// Lengths are in grid steps.
 struct ConvexParts {
-  /// For each shell.
+  /// For each shell. The first room has those of all rooms.
   std::vector<std::vector<Polytope>> solids;
   /// About how far they stand off the surface, at most.
   double error = 0;
@@ -30,6 +30,6 @@ struct ConvexLimits {
   double room_tolerance;
 };
 
-ConvexParts convex_parts(std::span<const Shell> shells, const ConvexLimits& limits);
+ConvexParts convex_parts(std::span<const Shell> shells, const Grid& grid, const ConvexLimits& limits);
 
 }  // namespace partita::baking

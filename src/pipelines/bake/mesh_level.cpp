@@ -204,7 +204,8 @@ class MeshBaker {
     const double tolerance = std::clamp(kNearEnough / step, 1.0 * kMeshWeld, kGridLimit / 256.0);
     const ConvexLimits usual{kUsualConvex, tolerance, std::max(kNearEnoughToPass / step, tolerance)};
     const std::uint32_t given = job_.options.max_convex;
-    const ConvexParts parts = convex_parts(shells_, given == 0 ? usual : ConvexLimits{given, tolerance, Box::kFar});
+    const ConvexParts parts =
+        convex_parts(shells_, input_.grid, given == 0 ? usual : ConvexLimits{given, tolerance, Box::kFar});
     level_.result.convex_error = parts.error > kMeshWeld ? parts.error * step : 0;
     for (std::size_t i = 0; i < shells_.size(); ++i) {
       std::ranges::move(hard_surfaces(parts.solids[i], rounding()),

@@ -219,6 +219,16 @@ TEST(BakedMesh, LeavesARoomOpenWhenItsFurnitureUsesUpTheColliders) {
   EXPECT_TRUE(is_in_any(baked.convex.at("world"), {35, -0.1, 35}));
 }
 
+TEST(BakedMesh, KeepsTheWallsOfAHallOutOfTheRoomNextToIt) {
+  Mesh mesh;
+  add_box(mesh, {0, 0, 0}, {100, 9, 20}, true);
+  add_box(mesh, {100.3, 0, 0}, {103, 3, 4}, true);
+  const std::vector<Mesh> convex = baked_mesh(mesh, {.visibility = false}).convex.at("world");
+  for (const Vec3 open : {Vec3{101.6, 1.5, 2}, Vec3{50, 4, 9}}) EXPECT_FALSE(is_in_any(convex, open));
+  for (const Vec3 wall : {Vec3{100.1, 1.5, 2}, Vec3{103.1, 1, 1}, Vec3{50, -0.1, 9}})
+    EXPECT_TRUE(is_in_any(convex, wall));
+}
+
 TEST(BakedMesh, StaysPreciseFarFromTheOriginInOtherUnits) {
   Mesh mesh;
   add_box(mesh, {4e9, 2e9, 0}, {4e9 + 1001, 2e9 + 1002, 1003});
