@@ -153,7 +153,7 @@ class CallBench {
     made(name, into, partita_tree_destroy, make);
   }
 
-  /// Between random points of each tree's box.
+  /// Between random points of each tree's open space.
   template <class Query>
   void thousand(const std::string& name, const Each<PartitaTree>& trees, Query query) const {
     std::array<std::vector<PartitaRay>, 3> rays;
@@ -163,7 +163,10 @@ class CallBench {
       must(partita_tree_info(trees[size].get(), &info));
       const auto among = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
       const auto point = [&, box = info.box] {
-        return PartitaVec3{among(box.min.x, box.max.x), among(box.min.y, box.max.y), among(box.min.z, box.max.z)};
+        PartitaVec3 at{};
+        for (bool is_solid = true; is_solid; must(partita_is_solid(trees[size].get(), at, &is_solid)))
+          at = {among(box.min.x, box.max.x), among(box.min.y, box.max.y), among(box.min.z, box.max.z)};
+        return at;
       };
       while (rays[size].size() < 1000) rays[size].push_back({point(), point()});
     }

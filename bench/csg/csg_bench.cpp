@@ -162,7 +162,7 @@ void bench_csg_chain() {
     double milliseconds = 0;
     double faces = 0;
     std::size_t faults = 0;
-    for (int step = 1; step <= 400; ++step) {
+    for (int step = 1; step <= 200; ++step) {
       const Mesh last = read_mesh(folder / name);
       const Mesh& tool = steps.emplace_back(test::random_tool(random)).mesh();
       Solid next;

@@ -181,7 +181,8 @@ Rounding::Rounding(Precision precision, std::span<const Vec3> positions, const C
 
 void Rounding::apply(const Faces& fresh, const SliverRules& slivers, std::span<Vec3> positions, Faces& faces) const {
   const bool closes_slivers = has_sliver(fresh, positions, slivers.width);
-  if (precision_ == Precision::kDouble && !closes_slivers && first_flat(faces, positions) == faces.size()) return;
+  const bool is_sound_as_it_is = precision_ == Precision::kDouble && first_flat(faces, positions) == faces.size();
+  if (is_sound_as_it_is && !closes_slivers) return;
   Box box;
   for (const Corner corner : faces.corners) box.add(positions[corner.point]);
   if (precision_ != Precision::kDouble) {
@@ -192,8 +193,9 @@ void Rounding::apply(const Faces& fresh, const SliverRules& slivers, std::span<V
   std::vector<std::uint8_t> marks(positions.size());
   mark_corners(fresh.corners, marks);
   if (closes_slivers) {
-    const Faces closed = without_slivers(take_marked(faces, marks), positions, slivers, marks);
-    faces = interleaved(faces, closed);
+    const std::vector<std::uint8_t> movable = marks;
+    if (is_sound_as_it_is) std::ranges::fill(marks, 0);
+    close_slivers(faces, positions, slivers, movable, marks);
   }
   // Cutting a sliver can leave another that is flat, so each round is bolder, up to about a float's precision.
   const double size = length(box.size());

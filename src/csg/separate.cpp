@@ -9,6 +9,8 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "base/mask_bits-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace partita::csg::HWY_NAMESPACE {
 
@@ -83,9 +85,7 @@ std::uint32_t find_apart(const std::array<Vectors, 6>& corners, std::size_t coun
     std::swap(order[turn], order[turn / 2]);
     break;
   }
-  std::array<std::uint8_t, 8> bits{};
-  hn::StoreMaskBits(Tag(), apart, bits.data());
-  return static_cast<std::uint32_t>(bits[0] | bits[1] << 8);
+  return partita::HWY_NAMESPACE::bits_of_mask(Tag(), apart);
 }
 
 /// One triangle of each pair in a batch.

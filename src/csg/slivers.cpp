@@ -1,6 +1,10 @@
 #include "csg/slivers.h"
 
 #include <deque>
+#include <optional>
+#include <unordered_map>
+
+#include "base/item_lists.h"
 
 namespace partita::csg {
 namespace {
@@ -19,26 +23,25 @@ bool is_sliver(const ThreePoints& at, double width) {
 class SliverCloser {
  public:
   SliverCloser(const Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
-               std::span<const std::uint8_t> marks)
+               std::span<const std::uint8_t> movable)
       : faces_(faces),
         positions_(positions),
         rules_(rules),
-        marks_(marks),
+        movable_(movable),
         has_changed_(faces.size()),
-        at_point_(positions.size()),
         is_waiting_(positions.size()) {
     for (std::uint32_t face = 0; face < faces.size(); ++face) {
       const std::span<const Faces::Corner> corners = faces[face];
+      if (std::ranges::none_of(corners, [&](Faces::Corner corner) { return movable[corner.point] != 0; })) continue;
       for (std::size_t i = 2; i < corners.size(); ++i) {
         const Piece& piece = pieces_.emplace_back(Piece{{corners[0], corners[i - 1], corners[i]}, face});
-        const bool is_thin = is_sliver(points_of(piece), rules.width);
-        for (const Faces::Corner corner : piece.corners) {
-          if (marks[corner.point] != 0)
-            at_point_[corner.point].push_back(static_cast<std::uint32_t>(pieces_.size() - 1));
-          if (is_thin) wake(corner.point);
-        }
+        if (!is_sliver(points_of(piece), rules.width)) continue;
+        for (const Faces::Corner corner : piece.corners) wake(corner.point);
       }
     }
+    first_pieces_ = ItemLists(
+        3 * pieces_.size(), positions.size(), [&](std::size_t i) { return pieces_[i / 3].corners[i % 3].point; },
+        [](std::size_t i) { return static_cast<std::uint32_t>(i / 3); });
   }
 
   /// Each move takes a point away, so this ends.
@@ -46,22 +49,24 @@ class SliverCloser {
     for (; !waiting_.empty(); waiting_.pop_front()) {
       const std::uint32_t point = waiting_.front();
       is_waiting_[point] = false;
-      std::erase_if(at_point_[point], [&](std::uint32_t piece) { return pieces_[piece].is_gone; });
+      gather_round(point);
       if (const std::uint32_t target = target_for(point); target != kNone) move(point, target);
     }
   }
 
-  Faces result(std::span<std::uint8_t> marks) const {
+  /// Nothing if no face changed.
+  std::optional<Faces> result(std::span<std::uint8_t> marks) const {
     Faces faces;
-    for (std::size_t i = 0; i < pieces_.size(); ++i) {
-      const Piece& piece = pieces_[i];
-      if (has_changed_[piece.face]) {
-        for (const Faces::Corner corner : piece.corners) marks[corner.point] = 1;
-        if (!piece.is_gone) faces.add(piece.corners, faces_.is_flipped(piece.face));
-      } else if (i == 0 || pieces_[i - 1].face != piece.face) {
-        faces.add(faces_[piece.face], faces_.is_flipped(piece.face));
-      }
+    std::size_t next = 0;
+    for (const Piece& piece : pieces_) {
+      if (!has_changed_[piece.face]) continue;
+      if (next < piece.face) faces.add(faces_, next, piece.face);
+      next = piece.face + 1;
+      for (const Faces::Corner corner : piece.corners) marks[corner.point] = 1;
+      if (!piece.is_gone) faces.add(piece.corners, faces_.is_flipped(piece.face));
     }
+    if (next == 0) return std::nullopt;
+    faces.add(faces_, next, faces_.size());
     return faces;
   }
 
@@ -84,9 +89,17 @@ class SliverCloser {
   }
 
   void wake(std::uint32_t point) {
-    if (marks_[point] == 0 || is_waiting_[point]) return;
+    if (movable_[point] == 0 || is_waiting_[point]) return;
     is_waiting_[point] = true;
     waiting_.push_back(point);
+  }
+
+  void gather_round(std::uint32_t point) {
+    round_.assign(first_pieces_[point].begin(), first_pieces_[point].end());
+    if (const auto gained = gained_pieces_.find(point); gained != gained_pieces_.end())
+      round_.insert(round_.end(), gained->second.begin(), gained->second.end());
+    std::erase_if(round_,
+                  [&](std::uint32_t piece) { return pieces_[piece].is_gone || pieces_[piece].place_of(point) == 3; });
   }
 
   /// The nearest neighbour that will do, or kNone.
@@ -94,7 +107,7 @@ class SliverCloser {
     constexpr std::size_t kMostTried = 16;
     bool may_move = point >= rules_.first_new_point;
     neighbours_.clear();
-    for (const std::uint32_t piece : at_point_[point]) {
+    for (const std::uint32_t piece : round_) {
       may_move = may_move || is_sliver(points_of(pieces_[piece]), rules_.width);
       const std::uint32_t next = pieces_[piece].corners[(pieces_[piece].place_of(point) + 1) % 3].point;
       neighbours_.emplace_back(length(positions_[next] - positions_[point]), next);
@@ -103,7 +116,7 @@ class SliverCloser {
     std::ranges::sort(neighbours_);
     for (const auto& [distance, target] : std::span(neighbours_).first(std::min(kMostTried, neighbours_.size()))) {
       if (target == point || !keeps_shape(point, target)) continue;
-      return distance <= rules_.width || keeps_looks(point) ? target : kNone;
+      return distance <= rules_.width || keeps_looks() ? target : kNone;
     }
     return kNone;
   }
@@ -112,7 +125,7 @@ class SliverCloser {
   [[nodiscard]] bool keeps_shape(std::uint32_t point, std::uint32_t target) const {
     const Vec3 motion = positions_[target] - positions_[point];
     double growth = 0;
-    for (const std::uint32_t piece : at_point_[point]) {
+    for (const std::uint32_t piece : round_) {
       ThreePoints at = points_of(pieces_[piece]);
       const Vec3 before = normal_through(at);
       const int axis = dominant_axis(before);
@@ -134,9 +147,9 @@ class SliverCloser {
   }
 
   /// False if two faces there that look different would trade ground.
-  [[nodiscard]] bool keeps_looks(std::uint32_t point) const {
+  [[nodiscard]] bool keeps_looks() const {
     std::vector<const Piece*> sheets;
-    for (const std::uint32_t index : at_point_[point]) {
+    for (const std::uint32_t index : round_) {
       const Piece& piece = pieces_[index];
       const auto sheet =
           std::ranges::find_if(sheets, [&](const Piece* other) { return are_in_one_sheet(piece, *other); });
@@ -150,17 +163,15 @@ class SliverCloser {
   }
 
   void move(std::uint32_t point, std::uint32_t target) {
-    const std::vector<std::uint32_t> moved = std::move(at_point_[point]);
-    at_point_[point].clear();
     std::vector<const Piece*> gone;
-    for (const std::uint32_t index : moved) {
+    for (const std::uint32_t index : round_) {
       Piece& piece = pieces_[index];
       has_changed_[piece.face] = true;
       piece.is_gone = piece.place_of(target) < 3;
       if (piece.is_gone) gone.push_back(&piece);
       for (const Faces::Corner corner : piece.corners) wake(corner.point);
     }
-    for (const std::uint32_t index : moved) {
+    for (const std::uint32_t index : round_) {
       Piece& piece = pieces_[index];
       if (piece.is_gone || piece.place_of(point) == 3) continue;
       // Texture coordinates come from the triangle that the target lies on.
@@ -171,17 +182,21 @@ class SliverCloser {
       Faces::Corner& corner = piece.corners[piece.place_of(point)];
       corner =
           donor == gone.end() ? Faces::Corner{target, corner.triangle} : (*donor)->corners[(*donor)->place_of(target)];
-      if (marks_[target] != 0) at_point_[target].push_back(index);
+      gained_pieces_[target].push_back(index);
     }
   }
 
   const Faces& faces_;
   std::span<const Vec3> positions_;
   const SliverRules& rules_;
-  std::span<const std::uint8_t> marks_;
+  std::span<const std::uint8_t> movable_;
   std::vector<Piece> pieces_;
   std::vector<bool> has_changed_;
-  std::vector<std::vector<std::uint32_t>> at_point_;
+  /// For each point.
+  ItemLists first_pieces_;
+  std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> gained_pieces_;
+  /// The pieces at the point in hand.
+  std::vector<std::uint32_t> round_;
   std::vector<bool> is_waiting_;
   std::deque<std::uint32_t> waiting_;
   std::vector<std::pair<double, std::uint32_t>> neighbours_;
@@ -200,11 +215,11 @@ bool has_sliver(const Faces& faces, std::span<const Vec3> positions, double widt
   return false;
 }
 
-Faces without_slivers(const Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
-                      std::span<std::uint8_t> marks) {
-  SliverCloser closer(faces, positions, rules, marks);
+void close_slivers(Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
+                   std::span<const std::uint8_t> movable, std::span<std::uint8_t> marks) {
+  SliverCloser closer(faces, positions, rules, movable);
   closer.close();
-  return closer.result(marks);
+  if (std::optional<Faces> closed = closer.result(marks)) faces = std::move(*closed);
 }
 
 }  // namespace partita::csg

@@ -20,9 +20,9 @@ struct SliverRules {
 [[nodiscard]] bool has_sliver(const Faces& faces, std::span<const Vec3> positions, double width);
 
 /// Moves corners of slivers, and new points next to those, onto a neighbour wherever that changes the solid by no more
-/// than the width. Only marked points move, and `faces` must have all that are at those. Each face that changed becomes
-/// triangles, which may have no area, and its corners are marked.
-Faces without_slivers(const Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
-                      std::span<std::uint8_t> marks);
+/// than the width, and the point is `movable`. Each face that changed becomes triangles, which may have no area, and
+/// its corners are marked.
+void close_slivers(Faces& faces, std::span<const Vec3> positions, const SliverRules& rules,
+                   std::span<const std::uint8_t> movable, std::span<std::uint8_t> marks);
 
 }  // namespace partita::csg

@@ -13,6 +13,8 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "base/mask_bits-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace partita::HWY_NAMESPACE {
 
@@ -25,9 +27,7 @@ template <class Fails>
 HWY_INLINE std::uint32_t bits_unless(Fails fails) {
   std::uint32_t found = 0;
   for (std::size_t lane = 0; lane < BoxIndex::kWidth; lane += hn::Lanes(IntTag())) {
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(IntTag(), hn::Not(fails(lane)), bits.data());
-    found |= std::uint32_t{std::bit_cast<std::array<std::uint16_t, 4>>(bits)[0]} << lane;
+    found |= bits_of_mask(IntTag(), hn::Not(fails(lane))) << lane;
   }
   return found;
 }

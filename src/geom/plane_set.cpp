@@ -6,6 +6,8 @@
 // foreach_target.h must come first.
 #include <hwy/highway.h>
 
+#include "base/mask_bits-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace partita::HWY_NAMESPACE {
 
@@ -32,11 +34,7 @@ SideMasks mask_sides(const Polygon& polygon, std::span<const PlaneBlock> blocks,
         high = hn::Max(high, height);
       }
     }
-    const auto bits_of = [&](auto mask) HWY_ATTR {
-      std::array<std::uint8_t, 8> bits{};
-      hn::StoreMaskBits(tag, mask, bits.data());
-      return std::uint64_t{bits[0]} << plane;
-    };
+    const auto bits_of = [&](auto mask) HWY_ATTR { return std::uint64_t{bits_of_mask(tag, mask)} << plane; };
     front |= bits_of(hn::Gt(hn::Add(high, part(3)), margin));
     not_back |= bits_of(hn::Ge(hn::Add(low, part(3)), hn::Neg(margin)));
   }

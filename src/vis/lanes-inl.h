@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/mask_bits-inl.h"
 #include "vis/lanes.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -94,9 +95,7 @@ HWY_INLINE std::uint32_t bits_over(const Lanes<kCount>& a, const B& b) {
   const hn::CappedTag<float, std::min<std::size_t>(kCount, 16)> tag;
   std::uint32_t result = 0;
   for (std::size_t i = 0; i < kCount; i += hn::Lanes(tag)) {
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(tag, hn::Gt(vector_at(tag, a, i), vector_at(tag, b, i)), bits.data());
-    result |= static_cast<std::uint32_t>(bits[0] | bits[1] << 8) << i;
+    result |= bits_of_mask(tag, hn::Gt(vector_at(tag, a, i), vector_at(tag, b, i))) << i;
   }
   return result;
 }
