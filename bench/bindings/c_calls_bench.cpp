@@ -164,8 +164,11 @@ class CallBench {
       const auto among = [&](double low, double high) { return std::uniform_real_distribution(low, high)(random); };
       const auto point = [&, box = info.box] {
         PartitaVec3 at{};
-        for (bool is_solid = true; is_solid; must(partita_is_solid(trees[size].get(), at, &is_solid)))
+        for (bool is_solid = true; is_solid;) {
           at = {among(box.min.x, box.max.x), among(box.min.y, box.max.y), among(box.min.z, box.max.z)};
+          is_solid = false;
+          if (&trees == &levels_) must(partita_is_solid(trees[size].get(), at, &is_solid));
+        }
         return at;
       };
       while (rays[size].size() < 1000) rays[size].push_back({point(), point()});
