@@ -1,4 +1,4 @@
-"""The Python half of the section python-calls. Prints each call's best time on the inputs in one folder, and its name."""
+"""The Python half of python-calls. Prints each call's best time on the inputs in one folder, and its name."""
 
 import io
 import os

@@ -154,7 +154,10 @@ export async function lessonTests({ page, viewing, text, act, openChapter, inNar
       ["none", false, false],
     ]) {
       await act("selectOption", "#show", show);
-      assert.deepEqual([(await count("#stage .old-line")) > 0, (await count("#stage .region-name")) > 0], [lines, names]);
+      assert.deepEqual(
+        [(await count("#stage .old-line")) > 0, (await count("#stage .region-name")) > 0],
+        [lines, names],
+      );
     }
     await act("fill", "#timeline", "1");
     await act("click", "#code-open");

@@ -52,7 +52,8 @@ def _material_from(fields: dict[str, Any]) -> Material:
 def _corners_of(faces: Any, position_count: int) -> tuple[Indices, NDArray[Any]]:
     """Return all corners in turn, and how many each face has."""
     is_listed = isinstance(faces, Sequence) or getattr(faces, "dtype", None) == np.dtype(object)
-    counts = np.array([len(face) if isinstance(face, list | tuple) else np.size(face) for face in faces] if is_listed else [], int)
+    listed = faces if is_listed else []
+    counts = np.array([len(face) if isinstance(face, list) else np.size(face) for face in listed], int)
     if len(set(counts)) > 1:
         try:
             corners = _checks.indices("faces", np.concatenate(list(faces)), position_count)
