@@ -182,9 +182,9 @@ Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> opera
   std::vector<Vec3> positions = soup.positions;
   const Faces filled = sheets.fill(wants_triangles, positions);
   Faces faces = interleaved(whole, filled);
-  const SliverRules slivers{// About what snapping and rounding can do to two faces together.
+  const SliverRules slivers{.soup = soup,
+                            // About what snapping and rounding can do to two faces together.
                             .width = 4 * soup.grid.step() + 2 * rounding.gap(),
-                            .first_new_point = soup.positions.size(),
                             .are_alike = [&](std::uint32_t a, std::uint32_t b) {
                               return look_as_one(operands, soup, a, b, options.merges_faces);
                             }};

@@ -5,19 +5,25 @@
 namespace partita::csg {
 namespace {
 
-Blend blend_for(const Mesh& mesh, const Soup& soup, Faces::Corner corner, Vec3 position) {
+/// A point can lie off its triangle: by rounding, which in a sliver makes the weights run wild, or after slivers were
+/// closed. A texture `carries_on` there.
+Blend blend_for(const Mesh& mesh, const Soup& soup, Faces::Corner corner, Vec3 position, bool carries_on) {
   const Triple& corners = soup.origins[corner.triangle].corners;
   const auto at = [&](std::size_t i) { return mesh.positions[mesh.corners[corners[i]]]; };
   for (std::size_t i = 0; i < 3; ++i) {
     if (soup.triangles[corner.triangle][i] == corner.point) return Blend::only(corners[i]);
   }
   const Vec3 normal = cross(at(1) - at(0), at(2) - at(0));
-  // A rounded point can fall just outside a sliver, where the weights would run wild.
-  const auto share = [&](Vec3 a, Vec3 b, double most) {
-    return std::clamp(dot(cross(a - at(0), b - at(0)), normal) / (dot(normal, normal) + 1e-300), 0.0, most);
+  const auto share = [&](Vec3 a, Vec3 b) {
+    return dot(cross(a - at(0), b - at(0)), normal) / (dot(normal, normal) + 1e-300);
   };
-  const double second = share(position, at(2), 1);
-  const double third = share(at(1), position, 1 - second);
+  double second = share(position, at(2));
+  double third = share(at(1), position);
+  constexpr double kMostForFloats = 1024;
+  if (!carries_on || std::abs(second) + std::abs(third) > kMostForFloats) {
+    second = std::clamp(second, 0.0, 1.0);
+    third = std::clamp(third, 0.0, 1 - second);
+  }
   return {corners, {static_cast<float>(1 - second - third), static_cast<float>(second), static_cast<float>(third)}};
 }
 
@@ -33,9 +39,10 @@ void add_attributes(std::span<const Operand> operands, const Soup& soup, std::sp
     for (std::size_t i = faces.starts[face]; i < faces.starts[face + 1]; ++i) {
       const Faces::Corner corner = faces.corners[i];
       const Mesh& mesh = operands[soup.operand_of(corner.triangle)].mesh;
-      const Blend blend = blend_for(mesh, soup, corner, positions[corner.point]);
+      const Blend blend = blend_for(mesh, soup, corner, positions[corner.point], false);
       if (!mesh.normals.empty()) result.normals[i] = blend.of(mesh.normals) * (faces.is_flipped(face) ? -1.0F : 1.0F);
-      if (!mesh.texcoords.empty()) result.texcoords[i] = blend.of(mesh.texcoords);
+      if (!mesh.texcoords.empty())
+        result.texcoords[i] = blend_for(mesh, soup, corner, positions[corner.point], true).of(mesh.texcoords);
       if (!mesh.colors.empty()) result.colors[i] = blend.of(mesh.colors);
     }
   }

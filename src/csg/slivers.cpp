@@ -34,7 +34,8 @@ class SliverCloser {
       const std::span<const Faces::Corner> corners = faces[face];
       if (std::ranges::none_of(corners, [&](Faces::Corner corner) { return movable[corner.point] != 0; })) continue;
       for (std::size_t i = 2; i < corners.size(); ++i) {
-        const Piece& piece = pieces_.emplace_back(Piece{{corners[0], corners[i - 1], corners[i]}, face});
+        const Piece& piece =
+            pieces_.emplace_back(Piece{{corners[0], corners[i - 1], corners[i]}, face, faces.is_flipped(face)});
         if (!is_sliver(points_of(piece), rules.width)) continue;
         for (const Faces::Corner corner : piece.corners) wake(corner.point);
       }
@@ -63,7 +64,7 @@ class SliverCloser {
       if (next < piece.face) faces.add(faces_, next, piece.face);
       next = piece.face + 1;
       for (const Faces::Corner corner : piece.corners) marks[corner.point] = 1;
-      if (!piece.is_gone) faces.add(piece.corners, faces_.is_flipped(piece.face));
+      if (!piece.is_gone) faces.add(piece.corners, piece.is_flipped);
     }
     if (next == 0) return std::nullopt;
     faces.add(faces_, next, faces_.size());
@@ -75,6 +76,7 @@ class SliverCloser {
   struct Piece {
     std::array<Faces::Corner, 3> corners;
     std::uint32_t face;
+    bool is_flipped;
     bool is_gone = false;
 
     /// Or 3.
@@ -105,7 +107,7 @@ class SliverCloser {
   /// The nearest neighbour that will do, or kNone.
   std::uint32_t target_for(std::uint32_t point) {
     constexpr std::size_t kMostTried = 16;
-    bool may_move = point >= rules_.first_new_point;
+    bool may_move = point >= rules_.soup.positions.size();
     neighbours_.clear();
     for (const std::uint32_t piece : round_) {
       may_move = may_move || is_sliver(points_of(pieces_[piece]), rules_.width);
@@ -116,7 +118,7 @@ class SliverCloser {
     std::ranges::sort(neighbours_);
     for (const auto& [distance, target] : std::span(neighbours_).first(std::min(kMostTried, neighbours_.size()))) {
       if (target == point || !keeps_shape(point, target)) continue;
-      return distance <= rules_.width || keeps_looks() ? target : kNone;
+      return distance <= rules_.width || gather_sheets() ? target : kNone;
     }
     return kNone;
   }
@@ -141,48 +143,65 @@ class SliverCloser {
     return growth <= 4 * rules_.width * length(motion);
   }
 
-  [[nodiscard]] bool are_in_one_sheet(const Piece& a, const Piece& b) const {
-    return !is_sliver(points_of(a), rules_.width) && !is_sliver(points_of(b), rules_.width) &&
-           dot(normalized(normal_through(points_of(a))), normalized(normal_through(points_of(b)))) > 0.999;
+  /// Those of the wide pieces round a point that face one way.
+  struct Sheet {
+    Vec3 normal;
+    /// The largest of the soup that they come from, whose texture is the surest to carry on.
+    std::uint32_t triangle;
+    bool is_flipped;
+  };
+
+  /// The end if there is none.
+  std::vector<Sheet>::iterator sheet_of(const Piece& piece) {
+    const Vec3 normal = normalized(normal_through(points_of(piece)));
+    return std::ranges::find_if(sheets_, [&](const Sheet& sheet) { return dot(sheet.normal, normal) > 0.999; });
   }
 
-  /// False if two faces there that look different would trade ground.
-  [[nodiscard]] bool keeps_looks() const {
-    std::vector<const Piece*> sheets;
+  /// Returns false if two faces there that look different would trade ground.
+  bool gather_sheets() {
+    const auto size_of = [&](std::uint32_t triangle) { return length(rules_.soup.normal_of(triangle).as<double>()); };
+    bool are_alike = true;
+    sheets_.clear();
     for (const std::uint32_t index : round_) {
       const Piece& piece = pieces_[index];
-      const auto sheet =
-          std::ranges::find_if(sheets, [&](const Piece* other) { return are_in_one_sheet(piece, *other); });
-      if (sheet != sheets.end()) {
-        if (!rules_.are_alike(piece.corners[0].triangle, (*sheet)->corners[0].triangle)) return false;
-      } else if (!is_sliver(points_of(piece), rules_.width)) {
-        sheets.push_back(&piece);
+      if (is_sliver(points_of(piece), rules_.width)) continue;
+      const std::uint32_t own =
+          std::ranges::max(piece.corners, {}, [&](Faces::Corner corner) { return size_of(corner.triangle); }).triangle;
+      const auto sheet = sheet_of(piece);
+      if (sheet == sheets_.end()) {
+        sheets_.push_back({normalized(normal_through(points_of(piece))), own, piece.is_flipped});
+        continue;
+      }
+      if (size_of(own) > size_of(sheet->triangle)) {
+        are_alike = are_alike && rules_.are_alike(own, sheet->triangle);
+        *sheet = {sheet->normal, own, piece.is_flipped};
+      } else {
+        are_alike = are_alike && rules_.are_alike(sheet->triangle, own);
       }
     }
-    return true;
+    return are_alike;
   }
 
   void move(std::uint32_t point, std::uint32_t target) {
-    std::vector<const Piece*> gone;
+    const bool goes_far = length(positions_[target] - positions_[point]) > rules_.width;
     for (const std::uint32_t index : round_) {
       Piece& piece = pieces_[index];
+      if (piece.place_of(point) == 3) continue;
       has_changed_[piece.face] = true;
-      piece.is_gone = piece.place_of(target) < 3;
-      if (piece.is_gone) gone.push_back(&piece);
       for (const Faces::Corner corner : piece.corners) wake(corner.point);
-    }
-    for (const std::uint32_t index : round_) {
-      Piece& piece = pieces_[index];
-      if (piece.is_gone || piece.place_of(point) == 3) continue;
-      // Texture coordinates come from the triangle that the target lies on.
-      const auto donor = std::ranges::find_if(gone, [&](const Piece* other) {
-        return are_in_one_sheet(piece, *other) && faces_.is_flipped(piece.face) == faces_.is_flipped(other->face) &&
-               rules_.are_alike(piece.corners[0].triangle, other->corners[0].triangle);
-      });
-      Faces::Corner& corner = piece.corners[piece.place_of(point)];
-      corner =
-          donor == gone.end() ? Faces::Corner{target, corner.triangle} : (*donor)->corners[(*donor)->place_of(target)];
+      piece.is_gone = piece.place_of(target) < 3;
+      if (piece.is_gone) continue;
+      const bool was_sliver = is_sliver(points_of(piece), rules_.width);
+      Faces::Corner& moved = piece.corners[piece.place_of(point)];
+      moved.point = target;
       gained_pieces_[target].push_back(index);
+      const auto sheet = goes_far ? sheet_of(piece) : sheets_.end();
+      if (sheet == sheets_.end()) continue;
+      // A sliver that grows takes on the look of the faces whose place it takes.
+      for (Faces::Corner& corner : piece.corners) {
+        if (was_sliver || &corner == &moved || piece.is_flipped != sheet->is_flipped) corner.triangle = sheet->triangle;
+      }
+      piece.is_flipped = sheet->is_flipped;
     }
   }
 
@@ -197,6 +216,7 @@ class SliverCloser {
   std::unordered_map<std::uint32_t, std::vector<std::uint32_t>> gained_pieces_;
   /// The pieces at the point in hand.
   std::vector<std::uint32_t> round_;
+  std::vector<Sheet> sheets_;
   std::vector<bool> is_waiting_;
   std::deque<std::uint32_t> waiting_;
   std::vector<std::pair<double, std::uint32_t>> neighbours_;

@@ -9,10 +9,10 @@
 namespace partita::csg {
 
 struct SliverRules {
+  /// Points past its own are new.
+  const Soup& soup;
   /// A triangle that is no wider is a sliver.
   double width;
-  /// Points from this one on are new.
-  std::size_t first_new_point;
   /// Whether a face from one triangle of the soup may spread over one from another in its plane.
   std::function<bool(std::uint32_t, std::uint32_t)> are_alike;
 };

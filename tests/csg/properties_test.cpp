@@ -3,6 +3,7 @@
 
 #include <bitset>
 
+#include "support/brute_force.h"
 #include "support/files.h"
 #include "support/simd_targets.h"
 #include "support/solids.h"
@@ -89,6 +90,14 @@ TEST(CsgProperties, TurnedCopiesDownToNearlyEqualPlanes) {
   }
 }
 
+/// Flush with others, and with a box of 20 by 20 by 10.
+Solid lattice_tool(std::mt19937& random) {
+  const std::array shapes = {Solid::box({0, 0, 0}, {5, 10, 5}), Solid::cylinder(5, 5, 24), Solid::sphere(5, 12),
+                             Solid::cylinder(2.5, 10, 24).rotated({1, 0, 0}, 90)};
+  const Vec3 place = Vector3<std::uint64_t>{random() % 5 * 2, random() % 5 * 2, random() % 5}.as<double>() * 2.5;
+  return shapes[random() % 4].translated(place);
+}
+
 TEST(CsgProperties, AChainOfFlushPartsOnASlantPilesUpNoSlivers) {
   for (unsigned seed = 0; seed < (kIsOptimised ? 12U : 1U); ++seed) {
     std::mt19937 random(seed);
@@ -97,10 +106,7 @@ TEST(CsgProperties, AChainOfFlushPartsOnASlantPilesUpNoSlivers) {
     Solid square = Solid::box({0, 0, 0}, {20, 20, 10});
     Solid slanted = square.rotated(axis, 50);
     for (int step = 0; step < (kIsOptimised ? 30 : 8); ++step) {
-      const std::array shapes = {Solid::box({0, 0, 0}, {5, 10, 5}), Solid::cylinder(5, 5, 24), Solid::sphere(5, 12),
-                                 Solid::cylinder(2.5, 10, 24).rotated({1, 0, 0}, 90)};
-      const Vec3 place = Vector3<std::uint64_t>{random() % 5 * 2, random() % 5 * 2, random() % 5}.as<double>() * 2.5;
-      const Solid tool = shapes[random() % 4].translated(place);
+      const Solid tool = lattice_tool(random);
       const Operation operation = kOperations[random() % 2];
       square = combine(operation, std::array{square, tool}, {.triangles = true});
       slanted = combine(operation, std::array{slanted, tool.rotated(axis, 50)}, options);
@@ -108,6 +114,29 @@ TEST(CsgProperties, AChainOfFlushPartsOnASlantPilesUpNoSlivers) {
     }
     EXPECT_EQ(faults_of(slanted.mesh()), 0U) << seed;
     EXPECT_NEAR(slanted.volume(), square.volume(), 0.01) << seed;
+  }
+}
+
+TEST(CsgProperties, ATextureStaysInPlaceWhereSliversAreClosed) {
+  const auto coords_at = [](Vec3 at) { return Vec2f{static_cast<float>(at.x / 20), static_cast<float>(at.y / 20)}; };
+  const auto textured = [&](const Solid& solid) {
+    Mesh mesh = solid.mesh();
+    for (const std::uint32_t corner : mesh.corners) mesh.texcoords.push_back(coords_at(mesh.positions[corner]));
+    return Solid(mesh);
+  };
+  for (unsigned seed = 0; seed < (kIsOptimised ? 8U : 1U); ++seed) {
+    std::mt19937 random(seed);
+    const Vec3 axis = random_point(random, 1);
+    Solid solid = textured(Solid::box({0, 0, 0}, {20, 20, 10}).rotated(axis, 50));
+    for (int step = 0; step < 10; ++step) {
+      const Solid tool = textured(lattice_tool(random).rotated(axis, 50));
+      solid = random() % 2 == 0 ? solid | tool : solid - tool;
+    }
+    const Mesh mesh = triangulate(solid.mesh());
+    for (std::size_t i = 0; i < mesh.corners.size(); ++i) {
+      if (length(area_vector(mesh, i / 3)) < 1e-3) continue;
+      ASSERT_LT(length(mesh.texcoords[i] - coords_at(mesh.positions[mesh.corners[i]])), 1e-3) << seed;
+    }
   }
 }
 
