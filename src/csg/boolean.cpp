@@ -141,6 +141,31 @@ class Evaluation {
   std::vector<std::uint32_t> cut_;
 };
 
+struct ExactSurface {
+  Faces faces;
+  /// Those of them that were cut.
+  Faces filled;
+  std::vector<Vec3> positions;
+};
+
+/// Each stage's memory is given up before the next takes more.
+ExactSurface exact_surface(std::span<const Operand> operands, const Soup& soup, const Windings& far_away,
+                           const CsgOptions& options, double blur, const Context& context) {
+  const bool wants_triangles = options.triangles || options.precision != Precision::kDouble;
+  Progress(context, "finding where surfaces meet").advance(0);
+  std::optional<Evaluation> evaluation(std::in_place, operands, soup, far_away);
+  evaluation->settle_untouched();
+  const Faces whole = evaluation->take_whole_faces(wants_triangles);
+  const std::vector<OutlineEdge> outlines = evaluation->cut_the_rest(context);
+  warn_of_turned_shells(operands, soup, evaluation->negatives(), context);
+  evaluation.reset();
+  ExactSurface surface{.faces = {}, .filled = {}, .positions = soup.positions};
+  surface.filled = Sheets(operands, soup, outlines, whole, options.merges_faces, blur / soup.grid.step())
+                       .fill(wants_triangles, surface.positions);
+  surface.faces = interleaved(whole, surface.filled);
+  return surface;
+}
+
 }  // namespace
 
 Boolean evaluate(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
@@ -166,31 +191,21 @@ Boolean evaluate(Operation operation, std::span<const Operand> operands, const C
 
 Boolean evaluate_on_one_grid(Operation operation, std::span<const Operand> operands, const CsgOptions& options,
                              const Context& context) {
-  const bool wants_triangles = options.triangles || options.precision != Precision::kDouble;
   const Windings far_away(operation, operands);
   Soup soup = soup_of(operands);
   seal(operands, soup);
   refuse_inside_out(operands, soup);
   const Rounding rounding(options.precision, soup.positions, context);
-  Progress(context, "finding where surfaces meet").advance(0);
-  Evaluation evaluation(operands, soup, far_away);
-  evaluation.settle_untouched();
-  const Faces whole = evaluation.take_whole_faces(wants_triangles);
-  const Sheets sheets(operands, soup, evaluation.cut_the_rest(context), whole, options.merges_faces,
-                      rounding.gap() / soup.grid.step());
-  warn_of_turned_shells(operands, soup, evaluation.negatives(), context);
-  std::vector<Vec3> positions = soup.positions;
-  const Faces filled = sheets.fill(wants_triangles, positions);
-  Faces faces = interleaved(whole, filled);
+  ExactSurface surface = exact_surface(operands, soup, far_away, options, rounding.gap(), context);
   const SliverRules slivers{.soup = soup,
                             // About what snapping and rounding can do to two faces together.
                             .width = 4 * soup.grid.step() + 2 * rounding.gap(),
                             .are_alike = [&](std::uint32_t a, std::uint32_t b) {
                               return look_as_one(operands, soup, a, b, options.merges_faces);
                             }};
-  rounding.apply(filled, slivers, positions, faces);
+  rounding.apply(surface.filled, slivers, surface.positions, surface.faces);
   Boolean result{.mesh = {}, .is_unbounded = far_away.is_solid_in_front()};
-  result.mesh = result_mesh(operands, soup, positions, faces, result.sources);
+  result.mesh = result_mesh(operands, soup, surface.positions, surface.faces, result.sources);
   return result;
 }
 

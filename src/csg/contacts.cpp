@@ -34,21 +34,24 @@ Contacts::Contacts(const Soup& soup) : is_untouched_(soup.triangles.size()) {
   Buffer<GridBox> boxes(soup.triangles.size());
   Buffer<BoxIndex::Tags> plain_points(soup.triangles.size());
   parallel_each(boxes.size(), 16384, [&](std::size_t triangle) {
-    boxes[triangle] = {};
-    is_untouched_[triangle] = 1;
+    const Triple points = soup.triangles[triangle];
+    GridBox box;
+    for (const std::uint32_t point : points) box.add(soup.points[point]);
+    boxes[triangle] = box;
     for (std::size_t i = 0; i < 3; ++i) {
-      const std::uint32_t point = soup.triangles[triangle][i];
-      boxes[triangle].add(soup.points[point]);
       plain_points[triangle][i] =
-          is_plain[point] != 0 ? point : static_cast<std::uint32_t>(soup.points.size() + triangle);
-      is_untouched_[triangle] &= is_plain[point];
+          is_plain[points[i]] != 0 ? points[i] : static_cast<std::uint32_t>(soup.points.size() + triangle);
     }
+    is_untouched_[triangle] = is_plain[points[0]] & is_plain[points[1]] & is_plain[points[2]];
   });
-  for (const GridPoint point : soup.points) bounds_.add(point);
+  GridBox bounds;
+  for (const GridPoint point : soup.points) bounds.add(point);
+  bounds_ = bounds;
   boxes_ = BoxIndex(boxes, true);
 
+  const Separator separator(soup);
   const auto thin_out = [&](std::vector<BoxIndex::Pair>& some) {
-    drop_apart(soup, some);
+    separator.drop_apart(some);
     std::erase_if(some, [&](BoxIndex::Pair pair) { return meet_only_at_a_corner(soup, pair[0], pair[1]); });
   };
   const std::vector<BoxIndex::Pair> pairs = boxes_.find_pairs(

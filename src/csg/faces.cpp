@@ -2,6 +2,19 @@
 
 namespace partita::csg {
 
+std::vector<std::uint32_t> Faces::points_used(std::size_t point_count) const {
+  std::vector<std::uint32_t> points(point_count);
+  for (const Corner corner : corners) points[corner.point] = 1;
+  std::size_t count = 0;
+  for (std::uint32_t point = 0; point < point_count; ++point) {
+    const std::uint32_t is_used = points[point];
+    points[count] = point;
+    count += is_used;
+  }
+  points.resize(count);
+  return points;
+}
+
 void Faces::add(const Faces& from, std::size_t first, std::size_t end) {
   const std::uint32_t shift = starts.back() - from.starts[first];
   starts.insert(starts.end(), from.starts.data() + first + 1, from.starts.data() + end + 1);

@@ -23,6 +23,8 @@ struct Faces {
   [[nodiscard]] std::span<const Corner> operator[](std::size_t face) const {
     return std::span(corners).subspan(starts[face], starts[face + 1] - starts[face]);
   }
+  /// In order. All are below `point_count`.
+  [[nodiscard]] std::vector<std::uint32_t> points_used(std::size_t point_count) const;
 
   void add(std::span<const Corner> face, bool flipped) {
     corners.insert(corners.end(), face.begin(), face.end());

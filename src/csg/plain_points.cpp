@@ -11,13 +11,20 @@ namespace {
 
 /// Counts how often the triangles at a point go round an axis.
 struct Umbrella {
+  /// A step towards the best axis, which is the point of the normals' hull that is nearest to zero (Gilbert 1966).
+  void lean_towards(Vec3f normal) {
+    const Vec3f step = normal - axis;
+    // None goes backwards. A branch for that would be hard to predict.
+    const float gain = std::exchange(head_start, 0.0F) - dot(axis, step);
+    axis = axis + step * ((gain + std::abs(gain)) / (2 * dot(step, step) + 1e-6F));
+  }
+
   /// Whole numbers make the count exact.
   void start_count() {
     const GridPoint whole = (axis * (4096 / (length(axis) + 1e-9F))).as<std::int32_t>();
     const std::int32_t leans = std::abs(whole.x) > std::abs(whole.z) ? 1 : 0;
     axis = whole.as<float>();
     across = GridPoint{-whole.y, whole.x, 0} * leans + GridPoint{0, -whole.z, whole.y} * (1 - leans);
-    rounds = 0;
   }
 
   /// The triangle's other corners are from the point.
@@ -29,6 +36,8 @@ struct Umbrella {
   }
 
   Vec3f axis;
+  /// It takes the first step all the way.
+  float head_start = 1;
   GridPoint across{};
   /// 0 if each edge there has a partner in its own operand.
   std::uint32_t imbalance = 0;
@@ -84,43 +93,32 @@ bool is_simple_ring(std::span<Wedge> wedges) {
   return true;
 }
 
-/// The best axis is the point of the normals' hull that is nearest to zero, and each round steps towards that (Gilbert
-/// 1966).
 bool go_once_round_best_axis(std::span<const Wedge> wedges, std::span<const Vec3f> normals, Vec3f first_try) {
-  Umbrella umbrella{.axis = normalized(first_try)};
+  Umbrella umbrella{.axis = normalized(first_try), .head_start = 0};
   for (int round = 0; round < 8; ++round) {
     const auto facing = [&](Vec3f normal) { return dot(normal, umbrella.axis); };
     const Vec3f worst = *std::ranges::min_element(normals, {}, facing);
     if (facing(worst) > 0x1p-8F) break;
-    const Vec3f step = worst - umbrella.axis;
-    umbrella.axis =
-        umbrella.axis + step * std::clamp(-dot(umbrella.axis, step) / (dot(step, step) + 1e-20F), 0.0F, 1.0F);
+    umbrella.lean_towards(worst);
   }
   umbrella.start_count();
   for (std::size_t i = 0; i < wedges.size(); ++i) umbrella.count(normals[i], wedges[i].next, wedges[i].last);
   return umbrella.rounds == 1;
 }
 
-/// Round the mean of the normals, each weighted by roughly its angle at the point. Fills in `normals`.
+/// Round an axis that has leaned once towards each normal at the point. Fills in `normals`.
 std::vector<Umbrella> count_rounds(const Soup& soup, std::span<Vec3f> normals) {
   std::vector<Umbrella> umbrellas(soup.points.size());
   for (std::size_t index = 0; index < soup.triangles.size(); ++index) {
     const Triple points = soup.triangles[index];
-    const auto [a, b, c] = soup.corners_of(index);
-    const Vec3f normal = triangle_normal(a, b, c).as<float>();
-    const float area = length(normal);
-    const Vec3f unit = normals[index] = normal * (1 / area);
+    const Vec3f normal = soup.normal_of(index).as<float>();
+    const Vec3f unit = normals[index] = normal * (1 / length(normal));
     const std::uint64_t operand = std::uint64_t{soup.operand_of(index)} << 32;
-    const auto hash = [&](std::size_t i) { return static_cast<std::uint32_t>(mix_bits(operand | points[i])); };
-    const auto add = [&](std::size_t i, GridPoint next, GridPoint last, std::uint32_t imbalance) {
-      const auto along = static_cast<float>(dot(next.as<std::int64_t>(), last.as<std::int64_t>()));
-      Umbrella& umbrella = umbrellas[points[i]];
-      umbrella.axis = umbrella.axis + unit * (1 - along / (std::abs(along) + area));
-      umbrella.imbalance += imbalance;
-    };
-    add(0, b - a, c - a, hash(1) - hash(2));
-    add(1, c - b, a - b, hash(2) - hash(0));
-    add(2, a - c, b - c, hash(0) - hash(1));
+    const auto hash = [&](std::size_t i) { return static_cast<std::uint32_t>(mix_bits(operand | points[i % 3])); };
+    for (std::size_t i = 0; i < 3; ++i) {
+      umbrellas[points[i]].lean_towards(unit);
+      umbrellas[points[i]].imbalance += hash(i + 1) - hash(i + 2);
+    }
   }
   for (Umbrella& umbrella : umbrellas) umbrella.start_count();
   for (std::size_t index = 0; index < soup.triangles.size(); ++index) {

@@ -1,5 +1,6 @@
 #include "csg/result_mesh.h"
 
+#include "base/buffer.h"
 #include "tree/attributes.h"
 
 namespace partita::csg {
@@ -73,18 +74,15 @@ Mesh result_mesh(std::span<const Operand> operands, const Soup& soup, std::span<
                  const Faces& faces, std::vector<FaceSource>& sources) {
   Mesh result;
   result.face_starts = faces.starts;
-  result.corners.resize(faces.corners.size());
-  std::vector<std::uint32_t> places(positions.size(), kNone);
-  // With no branch, since the faces of a cut mesh come to new points at random.
-  std::vector<std::uint32_t> used(positions.size() + 1);
-  std::uint32_t count = 0;
-  for (std::size_t i = 0; i < faces.corners.size(); ++i) {
-    const std::uint32_t point = used[count] = faces.corners[i].point;
-    result.corners[i] = places[point] = std::min(places[point], count);
-    count += places[point] == count ? 1 : 0;
+  const std::vector<std::uint32_t> used = faces.points_used(positions.size());
+  Buffer<std::uint32_t> places(positions.size());
+  result.positions.resize(used.size());
+  for (std::uint32_t i = 0; i < used.size(); ++i) {
+    result.positions[i] = positions[used[i]];
+    places[used[i]] = i;
   }
-  result.positions.resize(count);
-  for (std::size_t i = 0; i < count; ++i) result.positions[i] = positions[used[i]];
+  result.corners.resize(faces.corners.size());
+  for (std::size_t i = 0; i < faces.corners.size(); ++i) result.corners[i] = places[faces.corners[i].point];
   sources.resize(faces.size());
   for (std::size_t face = 0; face < faces.size(); ++face) sources[face] = soup.origins[faces[face][0].triangle].source;
   add_attributes(operands, soup, positions, faces, result);

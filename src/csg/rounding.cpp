@@ -184,7 +184,7 @@ void Rounding::apply(const Faces& fresh, const SliverRules& slivers, std::span<V
   const bool is_sound_as_it_is = precision_ == Precision::kDouble && first_flat(faces, positions) == faces.size();
   if (is_sound_as_it_is && !closes_slivers) return;
   Box box;
-  for (const Corner corner : faces.corners) box.add(positions[corner.point]);
+  for (const std::uint32_t point : faces.points_used(positions.size())) box.add(positions[point]);
   if (precision_ != Precision::kDouble) {
     const Vec3 pivot = pivot_for(box);
     for (Vec3& position : positions) position = rounded_to_floats(position - pivot) + pivot;

@@ -1,7 +1,10 @@
-// A pair to a lane. Any vector will do for an axis, so only the rounding of the projections has to be bounded.
+// Fixed slants, one to a lane, part nine pairs in ten. The rest try their own axes, a pair to a lane. Any vector will
+// do for an axis, so only the rounding of the projections has to be bounded.
 #include "csg/separate.h"
 
 #include <bit>
+
+#include "base/parallel.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "csg/separate.cpp"
@@ -15,6 +18,47 @@ HWY_BEFORE_NAMESPACE();
 namespace partita::csg::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+using Heights = Separator::Heights;
+
+/// Their x, y and z. The sizes of the three add up to at most 4.
+alignas(64) constexpr std::array<std::array<std::int32_t, 16>, 3> kSlants = {{
+    {1, 1, 1, 1, 0, 0, 1, 1, 1, -1, 2, 2, 0, 0, 1, -1},
+    {1, -1, 0, 0, 1, 1, 1, 1, -1, 1, 1, -1, 2, 2, 0, 0},
+    {0, 0, 1, -1, 1, -1, 1, -1, 1, 1, 0, 0, 1, -1, 2, 2},
+}};
+
+void measure_heights(std::span<const GridPoint> points, Heights* heights) {
+  static_assert(4 * kGridLimit >> 13 == 1 << 15);
+  const hn::CappedTag<std::int32_t, 16> tag;
+  const hn::Rebind<std::int16_t, decltype(tag)> narrow;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (std::size_t lane = 0; lane < 16; lane += hn::Lanes(tag)) {
+      const auto part = [&](std::size_t axis, std::int32_t at)
+                            HWY_ATTR { return hn::Load(tag, &kSlants[axis][lane]) * hn::Set(tag, at); };
+      const auto height = part(0, points[i].x) + part(1, points[i].y) + part(2, points[i].z);
+      hn::Store(hn::DemoteTo(narrow, hn::ShiftRight<13>(height)), narrow, &heights[i].along[lane]);
+    }
+  }
+}
+
+void drop_apart_on_a_slant(const Triple* triangles, const Heights* heights, std::vector<BoxIndex::Pair>& pairs) {
+  const hn::CappedTag<std::int16_t, 16> tag;
+  BoxIndex::Pair* kept = pairs.data();
+  for (const BoxIndex::Pair pair : pairs) {
+    auto apart = hn::FirstN(tag, 0);
+    for (std::size_t lane = 0; lane < 16; lane += hn::Lanes(tag)) {
+      const auto at = [&](std::size_t i)
+                          HWY_ATTR { return hn::Load(tag, &heights[triangles[pair[i / 3]][i % 3]].along[lane]); };
+      const auto low = hn::Max(hn::Min(hn::Min(at(0), at(1)), at(2)), hn::Min(hn::Min(at(3), at(4)), at(5)));
+      const auto high = hn::Min(hn::Max(hn::Max(at(0), at(1)), at(2)), hn::Max(hn::Max(at(3), at(4)), at(5)));
+      apart = hn::Or(apart, low > high);
+    }
+    *kept = pair;
+    kept += hn::AllFalse(tag, apart) ? 1 : 0;
+  }
+  pairs.resize(static_cast<std::size_t>(kept - pairs.data()));
+}
 
 constexpr std::size_t kBatch = 16;
 using Tag = hn::CappedTag<float, kBatch>;
@@ -123,7 +167,7 @@ std::size_t load_batch(const Soup& soup, std::span<const BoxIndex::Pair> pairs, 
   return most;
 }
 
-void drop_pairs_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
+void drop_apart_on_own_axes(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
   const hn::RebindToSigned<Tag> ints;
   std::array<TriangleLanes, 2> sides;
   std::array<Vectors, 6> corners{};
@@ -155,10 +199,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace partita::csg {
 
-HWY_EXPORT(drop_pairs_apart);
+HWY_EXPORT(measure_heights);
+HWY_EXPORT(drop_apart_on_a_slant);
+HWY_EXPORT(drop_apart_on_own_axes);
 
-void drop_apart(const Soup& soup, std::vector<BoxIndex::Pair>& pairs) {
-  HWY_DYNAMIC_DISPATCH(drop_pairs_apart)(soup, pairs);
+Separator::Separator(const Soup& soup) : soup_(soup), heights_(soup.points.size()) {
+  parallel_blocks(soup.points.size(), 16384, [&](std::size_t begin, std::size_t end) {
+    HWY_DYNAMIC_DISPATCH(measure_heights)(std::span(soup.points).subspan(begin, end - begin), &heights_[begin]);
+  });
+}
+
+void Separator::drop_apart(std::vector<BoxIndex::Pair>& pairs) const {
+  HWY_DYNAMIC_DISPATCH(drop_apart_on_a_slant)(soup_.triangles.data(), heights_.data(), pairs);
+  HWY_DYNAMIC_DISPATCH(drop_apart_on_own_axes)(soup_, pairs);
 }
 
 }  // namespace partita::csg

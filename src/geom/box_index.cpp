@@ -250,12 +250,11 @@ HWY_EXPORT(touching_pairs);
 namespace {
 
 /// Puts two zero bits after each of ten.
-std::uint64_t spread_bits(std::uint64_t bits) {
-  bits = (bits | bits << 16) & 0x030000ff;
-  bits = (bits | bits << 8) & 0x0300f00f;
-  bits = (bits | bits << 4) & 0x030c30c3;
-  return (bits | bits << 2) & 0x09249249;
-}
+constexpr auto kSpreadBits = [] {
+  std::array<std::uint32_t, 1024> spread{};
+  for (std::uint32_t bits = 1; bits < spread.size(); ++bits) spread[bits] = spread[bits / 2] << 3 | bits % 2;
+  return spread;
+}();
 
 /// Steps from a Morton code to a place along a Hilbert curve (Hamilton 2006). For each way that the curve can lie in a
 /// cube, and each eighth of an eighth of that cube: the way that it lies there, over six bits of the place.
@@ -299,7 +298,7 @@ std::vector<std::uint64_t> in_curve_order(std::span<const GridBox> boxes, bool i
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     const Vector3<std::uint64_t> at = (boxes[i].center() - centers.min).as<std::uint64_t>();
     const std::uint64_t morton =
-        spread_bits(at.x >> shift) << 2 | spread_bits(at.y >> shift) << 1 | spread_bits(at.z >> shift);
+        kSpreadBits[at.x >> shift] << 2 | kSpreadBits[at.y >> shift] << 1 | kSpreadBits[at.z >> shift];
     order[i] = (is_tight ? hilbert_place(morton) : morton) << 32 | i;
     const GridPoint own = boxes[i].max - boxes[i].min;
     if (is_tight && std::max({own.x, own.y, own.z}) > std::max({size.x, size.y, size.z}) / 8)
