@@ -62,10 +62,9 @@ PartitaStatus partita_to_bytes(const PartitaTree* tree, void* bytes, size_t capa
   PARTITA_REQUIRE_POINTER(count);
   PARTITA_REQUIRE_ARRAY(bytes, capacity);
   return guarded([&]() -> PartitaStatus {
-    const std::vector<std::byte> file = pbsp_bytes(tree->main);
-    *count = file.size();
-    std::copy_n(file.begin(), std::min(file.size(), capacity), static_cast<std::byte*>(bytes));
-    return file.size() <= capacity ? PARTITA_OK : fail(PARTITA_TOO_SMALL, "the buffer is too small");
+    *count = pbsp_size(tree->main);
+    copy_pbsp(tree->main, {static_cast<std::byte*>(bytes), capacity});
+    return *count <= capacity ? PARTITA_OK : fail(PARTITA_TOO_SMALL, "the buffer is too small");
   });
 }
 

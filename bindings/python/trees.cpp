@@ -1,4 +1,5 @@
 // Meshes and trees: files, building, order, visibility and batches of queries.
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "call.h"
@@ -70,14 +71,37 @@ py::object call_write_tree(const Call& call) {
 }
 
 py::object call_tree_bytes(const Call& call) {
-  std::vector<std::byte> bytes;
-  call.run([&, tree = call.object<Tree>("tree")](const Context& /*context*/) { bytes = pbsp_bytes(tree); });
-  return bytes_object(bytes);
+  const Tree& tree = call.object<Tree>("tree");
+  const std::size_t size = pbsp_size(tree);
+  auto bytes = py::reinterpret_steal<py::object>(PyBytes_FromStringAndSize(nullptr, static_cast<Py_ssize_t>(size)));
+  if (!bytes) throw py::error_already_set();
+  const std::span room(reinterpret_cast<std::byte*>(PyBytes_AsString(bytes.ptr())), size);
+  prefer_huge_pages(room.data(), size);
+  call.run([&](const Context& /*context*/) { copy_pbsp(tree, room); });
+  return bytes;
 }
 
+/// Any thread may be the last to let go of it.
+std::shared_ptr<const void> owner_of(py::object value) {
+  return {value.release().ptr(), [](PyObject* held) {
+            const PyGILState_STATE state = PyGILState_Ensure();
+            Py_DECREF(held);
+            PyGILState_Release(state);
+          }};
+}
+
+/// Only `bytes` cannot change once they are checked, so any other buffer is copied.
 py::object call_open_tree(const Call& call) {
-  const auto bytes = std::make_shared<const std::vector<std::byte>>(call.copy<std::byte>("data"));
-  return made_tree(call, [&](const Context& /*context*/) { return open_tree(*bytes, bytes); });
+  std::span<const std::byte> data = call.array<const std::byte>("data");
+  std::shared_ptr<const void> owner;
+  if (PyBytes_CheckExact(call.at("data").ptr()) && reinterpret_cast<std::uintptr_t>(data.data()) % 8 == 0) {
+    owner = owner_of(call.at("data"));
+  } else {
+    const auto copy = std::make_shared<const Buffer<std::byte>>(buffer_of(data));
+    data = *copy;
+    owner = copy;
+  }
+  return made_tree(call, [&](const Context& /*context*/) { return open_tree(data, owner); });
 }
 
 py::object call_tree_info(const Call& call) {

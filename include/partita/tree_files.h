@@ -22,6 +22,10 @@ void write_tree(const std::filesystem::path& path, const TreeView& tree);
 
 /// What `write_tree` writes, and `open_pbsp` opens.
 [[nodiscard]] std::vector<std::byte> pbsp_bytes(const TreeView& tree);
+/// How many bytes those are. It takes no longer for a large tree.
+[[nodiscard]] std::size_t pbsp_size(const TreeView& tree);
+/// Writes as many of them as fit to the start of `room`.
+void copy_pbsp(const TreeView& tree, std::span<std::byte> room);
 
 /// `tree` with a second tree that is saved inside it, usually a solid one built from simpler geometry.
 [[nodiscard]] Tree with_collision_tree(const Tree& tree, const TreeView& collision);

@@ -48,8 +48,14 @@ void* allocate_block(std::size_t size) {
   char* block = static_cast<char*>(mapped) + lead;
   if (lead > 0) munmap(mapped, lead);
   munmap(block + kept, kHugePage - lead);
-  madvise(block, size - size % kHugePage, MADV_HUGEPAGE);
+  prefer_huge_pages(block, size);
   return block;
+}
+
+void prefer_huge_pages(void* block, std::size_t size) noexcept {
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(block) % kHugePage;
+  if (size >= lead + kHugePage)
+    madvise(static_cast<char*>(block) + lead, (size - lead) / kHugePage * kHugePage, MADV_HUGEPAGE);
 }
 
 void free_block(void* block, std::size_t size) noexcept {
@@ -61,6 +67,7 @@ void free_block(void* block, std::size_t size) noexcept {
 
 void* allocate_block(std::size_t size) { return ::operator new(size, kCacheLine); }
 void free_block(void* block, std::size_t /*size*/) noexcept { ::operator delete(block, kCacheLine); }
+void prefer_huge_pages(void* /*block*/, std::size_t /*size*/) noexcept {}
 
 #endif
 

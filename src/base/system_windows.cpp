@@ -60,6 +60,7 @@ std::wstring as_one_word(const std::wstring& word) {
 
 void* allocate_block(std::size_t size) { return ::operator new(size, kCacheLine); }
 void free_block(void* block, std::size_t /*size*/) noexcept { ::operator delete(block, kCacheLine); }
+void prefer_huge_pages(void* /*block*/, std::size_t /*size*/) noexcept {}
 
 bool standard_error_is_terminal() { return _isatty(_fileno(stderr)) != 0; }
 std::uint64_t process_id() { return GetCurrentProcessId(); }

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import sys
 import threading
 
 import numpy as np
@@ -97,6 +98,26 @@ def test_a_tree_has_the_programs_bytes_however_it_travels(root, program, tmp_pat
     tree = partita.build(partita.read_mesh(house), kind="leaf", strategy="score")
     tree.save(tmp_path / "hüs.pbsp")
     assert pickle.loads(pickle.dumps(partita.build(str(tmp_path / "hüs.pbsp")))).to_bytes() == expected
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        assert pickle.loads(pickle.dumps(tree, protocol)).to_bytes() == expected
+    buffers = []
+    rest = pickle.dumps(tree, 5, buffer_callback=buffers.append)
+    assert [bytes(buffer) for buffer in buffers] == [expected]
+    assert pickle.loads(rest, buffers=buffers).to_bytes() == expected
+
+
+def test_a_tree_outlives_its_bytes_and_ignores_changes_to_a_buffer():
+    data = partita.build(Solid.sphere(1, 16)).to_bytes()
+    buffer = bytearray(data)
+    references = sys.getrefcount(data)
+    shared = partita.Tree.from_bytes(data).with_index()
+    copied = partita.Tree.from_bytes(buffer)
+    buffer[:] = bytes(len(buffer))
+    assert copied.to_bytes() == data
+    assert sys.getrefcount(data) == references + 1
+    assert shared.faults() == []
+    del shared
+    assert sys.getrefcount(data) == references
 
 
 def test_another_thread_runs_during_a_long_build_and_can_end_it_with_ctrl_c():

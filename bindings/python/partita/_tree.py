@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, TypeAlias
+from pickle import PickleBuffer
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -99,12 +100,12 @@ class Tree:
 
     @staticmethod
     def from_bytes(data: bytes) -> Tree:
-        """Open the bytes of a .pbsp file."""
+        """Open the bytes of a .pbsp file. The tree shares a `bytes`, and copies any other buffer."""
         return Tree(_core.open_tree(data=data))
 
     def to_bytes(self) -> bytes:
         """Return the bytes of a .pbsp file."""
-        return bytes(_core.tree_bytes(tree=self._handle))
+        return _core.tree_bytes(tree=self._handle)
 
     def save(self, path: PathLike) -> None:
         """Write a .pbsp, which `build` reads back. After an error, an existing file is as it was."""
@@ -301,8 +302,9 @@ class Tree:
     def _repr_png_(self) -> bytes | None:
         return self.render(size=PREVIEW_SIZE).png() if self.info.dimensions == 3 else None
 
-    def __reduce__(self) -> tuple[Callable[[bytes], Tree], tuple[bytes]]:
-        return Tree.from_bytes, (self.to_bytes(),)
+    def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Callable[[bytes], Tree], tuple[object]]:
+        data = self.to_bytes()
+        return Tree.from_bytes, (PickleBuffer(data) if int(protocol) >= 5 else data,)
 
     def __repr__(self) -> str:
         return f"<Tree: {self.info.kind}, {self.info.fragments} fragments of {self.info.input_faces} faces>"

@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "base/paths.h"
+#include "base/system.h"
 #include "partita/error.h"
 #include "partita/runtime/pbsp.h"
 
@@ -26,42 +27,57 @@ bool is_known(const PbspSection& section) {
   return known;
 }
 
-template <class Write>
-void write_pbsp(const TreeView& tree, Write write) {
-  std::vector<PbspSection> table;
-  std::vector<ByteSpan> contents;
-  const auto add = [&](std::string_view name, auto records) {
-    if (records.empty()) return;
-    const ByteSpan content = contents.emplace_back(std::as_bytes(records));
-    table.push_back({.size = content.size(), .checksum = pbsp_checksum(content)});
-    std::ranges::copy(name, table.back().name.begin());
-  };
-  add(kInfoSection, std::span(&tree.info, 1));
-  for_each_array(tree, add);
-  for (const PbspSection& section : sections_of(tree)) {
-    if (is_known(section)) continue;
-    table.push_back(section);
-    contents.push_back(tree.file.subspan(section.offset, section.size));
+std::uint64_t padding_after(std::uint64_t size) { return (kPbspAlignment - size % kPbspAlignment) % kPbspAlignment; }
+
+/// Where each section of a tree's file goes. Finding that reads none of them.
+class PbspLayout {
+ public:
+  explicit PbspLayout(const TreeView& tree) {
+    const auto add = [&](std::string_view name, auto records) {
+      if (records.empty()) return;
+      table_.push_back({.size = contents_.emplace_back(std::as_bytes(records)).size()});
+      std::ranges::copy(name, table_.back().name.begin());
+    };
+    add(kInfoSection, std::span(&tree.info, 1));
+    for_each_array(tree, add);
+    known_count_ = table_.size();
+    for (const PbspSection& section : sections_of(tree)) {
+      if (is_known(section)) continue;
+      table_.push_back(section);
+      contents_.push_back(tree.file.subspan(section.offset, section.size));
+    }
+    size_ = sizeof(PbspHeader) + table_.size() * sizeof(PbspSection);
+    for (PbspSection& section : table_) {
+      section.offset = size_;
+      size_ += section.size + padding_after(section.size);
+    }
   }
 
-  const auto padding_after = [](std::uint64_t size) {
-    return (kPbspAlignment - size % kPbspAlignment) % kPbspAlignment;
-  };
-  PbspHeader header{.file_size = sizeof header + table.size() * sizeof(PbspSection), .section_count = table.size()};
-  for (PbspSection& section : table) {
-    section.offset = header.file_size;
-    header.file_size += section.size + padding_after(section.size);
-  }
-  header.table_checksum = pbsp_checksum(std::as_bytes(std::span(table)));
+  [[nodiscard]] std::size_t size() const { return size_; }
 
-  constexpr std::array<std::byte, kPbspAlignment> kZeros{};
-  write(std::as_bytes(std::span(&header, 1)));
-  write(std::as_bytes(std::span(table)));
-  for (const ByteSpan content : contents) {
-    write(content);
-    write(ByteSpan(kZeros).first(padding_after(content.size())));
+  /// Calls `write(bytes)` for each part of the file in turn.
+  template <class Write>
+  void write_by(Write write) {
+    for (std::size_t i = 0; i < known_count_; ++i) table_[i].checksum = pbsp_checksum(contents_[i]);
+    PbspHeader header{.file_size = size_, .section_count = table_.size()};
+    header.table_checksum = pbsp_checksum(std::as_bytes(std::span(table_)));
+
+    constexpr std::array<std::byte, kPbspAlignment> kZeros{};
+    write(std::as_bytes(std::span(&header, 1)));
+    write(std::as_bytes(std::span(table_)));
+    for (const ByteSpan content : contents_) {
+      write(content);
+      write(ByteSpan(kZeros).first(padding_after(content.size())));
+    }
   }
-}
+
+ private:
+  std::vector<PbspSection> table_;
+  std::vector<ByteSpan> contents_;
+  /// The sections after these keep the checksums that they came with.
+  std::size_t known_count_ = 0;
+  std::size_t size_ = 0;
+};
 
 TreeView open_or_throw(ByteSpan bytes, const std::filesystem::path& path, std::string_view place_prefix) {
   TreeView view;
@@ -97,14 +113,28 @@ Tree open_tree(ByteSpan bytes, std::shared_ptr<const void> owner) {
 
 void write_tree(const std::filesystem::path& path, const TreeView& tree) {
   OutputFile file(path);
-  write_pbsp(tree, [&](ByteSpan bytes) { file.write(bytes); });
+  PbspLayout(tree).write_by([&](ByteSpan bytes) { file.write(bytes); });
   file.commit();
 }
 
 std::vector<std::byte> pbsp_bytes(const TreeView& tree) {
+  PbspLayout layout(tree);
   std::vector<std::byte> file;
-  write_pbsp(tree, [&](ByteSpan bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); });
+  file.reserve(layout.size());
+  prefer_huge_pages(file.data(), layout.size());
+  layout.write_by([&](ByteSpan bytes) { file.insert(file.end(), bytes.begin(), bytes.end()); });
   return file;
+}
+
+std::size_t pbsp_size(const TreeView& tree) { return PbspLayout(tree).size(); }
+
+void copy_pbsp(const TreeView& tree, std::span<std::byte> room) {
+  if (room.empty()) return;
+  PbspLayout(tree).write_by([&](ByteSpan bytes) {
+    const std::size_t count = std::min(bytes.size(), room.size());
+    std::copy_n(bytes.begin(), count, room.begin());
+    room = room.subspan(count);
+  });
 }
 
 Tree with_collision_tree(const Tree& tree, const TreeView& collision) {
