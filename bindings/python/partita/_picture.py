@@ -22,7 +22,7 @@ Anchor: TypeAlias = Literal["start", "middle", "end"]
 ShapeKind: TypeAlias = Literal["fill", "stroke", "disc", "text"]
 
 PREVIEW_SIZE = (640, 400)
-_SHAPE = np.dtype([("rgba", "u1", 4), ("size", "f4"), ("rest", "i4", 6)])
+_SHAPE = np.dtype([("rgba", "u4"), ("size", "f4"), ("rest", "i4", 6)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,10 +169,13 @@ class Picture:
         rows = np.frombuffer(fields["shapes"], _SHAPE)
         paths = _paths_of(fields)
         kinds, anchors = get_args(ShapeKind), get_args(Anchor)
-        columns = ((rows["rgba"] / 255).tolist(), rows["size"].tolist(), rows["rest"].tolist())
-        for color, size, (kind, anchor, first, count, text, is_flat) in zip(*columns, strict=True):
+        # By columns, and with colours shared: each list or tuple of a shape's own is work for the garbage collector.
+        distinct, color_numbers = np.unique(rows["rgba"], return_inverse=True)
+        colors = list(zip(*(distinct.view(np.uint8).reshape(-1, 4).T / 255).tolist(), strict=True))
+        columns = (color_numbers.tolist(), rows["size"].tolist(), *rows["rest"].T.tolist())
+        for color, size, kind, anchor, first, count, text, is_flat in zip(*columns, strict=True):
             words = fields["texts"][text] if text >= 0 else ""
-            yield Shape(kinds[kind], paths(first, count), tuple(color), size, words, anchors[anchor], bool(is_flat))
+            yield Shape(kinds[kind], paths(first, count), colors[color], size, words, anchors[anchor], bool(is_flat))
 
     def sheets(self) -> Iterator[Sheet]:
         """Yield the runs of shapes that are best painted as one."""
