@@ -16,6 +16,7 @@ target_sources(
           occluder_cells.cpp
           occluder_tree.cpp
           occluders.cpp
+          onward_sight.cpp
           openings.cpp
           plan_sight.cpp
           statistics.cpp

@@ -142,10 +142,31 @@ namespace partita {
 
 HWY_EXPORT(flood_groups);
 
+namespace {
+
+PassageSets sets_to_flood(const FrameGraph& graph) {
+  return {BlockLayout(graph.cell_count()), std::vector<CellSet>(graph.passage_count()),
+          std::vector<Buffer<std::uint64_t>>(block_count(graph.passage_count(), 64))};
+}
+
+}  // namespace
+
+std::size_t mean_first_bound(const FrameGraph& graph) {
+  constexpr std::size_t kGroups = 8;
+  PassageSets some = sets_to_flood(graph);
+  const std::size_t count = std::min(kGroups, some.storage.size());
+  std::size_t total = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t group = (2 * i + 1) * some.storage.size() / (2 * count);
+    HWY_DYNAMIC_DISPATCH(flood_groups)(graph, some, group, group + 1);
+    total += count_bits(some.storage[group]);
+  }
+  return total / (64 * std::max<std::size_t>(count, 1));
+}
+
 PassageSets first_bound(const FrameGraph& graph, Progress& progress) {
-  const std::size_t groups = block_count(graph.passage_count(), 64);
-  PassageSets result{BlockLayout(graph.cell_count()), std::vector<CellSet>(graph.passage_count()),
-                     std::vector<Buffer<std::uint64_t>>(groups)};
+  PassageSets result = sets_to_flood(graph);
+  const std::size_t groups = result.storage.size();
   parallel_blocks(groups, 16, [&](std::size_t begin, std::size_t end) {
     HWY_DYNAMIC_DISPATCH(flood_groups)(graph, result, begin, end);
     progress.advance(static_cast<double>(end - begin) / static_cast<double>(groups));

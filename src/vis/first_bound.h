@@ -35,5 +35,7 @@ struct PassageSets {
 };
 
 PassageSets first_bound(const FrameGraph& graph, Progress& progress);
+/// About how many cells one of its sets has, from a sample.
+std::size_t mean_first_bound(const FrameGraph& graph);
 
 }  // namespace partita

@@ -16,11 +16,16 @@ std::size_t mean_sight(const FrameGraph& graph, Progress& progress) {
   return total / kSightSamples;
 }
 
-bool sees_little(const FrameGraph& graph, Progress& progress) {
+bool suits_beams(const FrameGraph& graph, bool is_narrowed_later, Progress& progress) {
   constexpr std::size_t kFewestCells = 4096;
   // A beam costs about as much as flooding this many cells, and then carrying them in every hope.
   constexpr std::size_t kCellsForABeam = 100;
-  return graph.cell_count() >= kFewestCells && mean_sight(graph, progress) * kCellsForABeam < graph.cell_count();
+  // Among winding corridors a flood soon ends, however large the level. Up to this width it is well the quicker.
+  constexpr std::size_t kShortFloodInSights = 16;
+  if (graph.cell_count() < kFewestCells) return false;
+  const std::size_t sight = mean_sight(graph, progress);
+  if (sight * kCellsForABeam >= graph.cell_count()) return false;
+  return !is_narrowed_later || mean_first_bound(graph) > sight * kShortFloodInSights;
 }
 
 }  // namespace
@@ -42,9 +47,9 @@ std::size_t mean_sight(const PortalGraph& cells, const Context& context) {
   return mean_sight(FrameGraph(cells, Clusters::one_for_each(cells.cell_count).of_cell, cells.cell_count), progress);
 }
 
-PassageSets quickest_bound(const FrameGraph& graph, const Context& context) {
+PassageSets quickest_bound(const FrameGraph& graph, bool is_narrowed_later, const Context& context) {
   Progress progress(context, "bounding sight");
-  if (!sees_little(graph, progress)) return first_bound(graph, progress);
+  if (!suits_beams(graph, is_narrowed_later, progress)) return first_bound(graph, progress);
 
   constexpr std::size_t kPassagesAtOnce = 1024;
   const PassageSets none{BlockLayout(graph.cell_count()), {}, {}};

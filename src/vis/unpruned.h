@@ -14,6 +14,7 @@ BitRows sample_sight(const FrameGraph& graph, std::size_t count, Progress& progr
 std::size_t mean_sight(const PortalGraph& cells, const Context& context);
 
 /// `first_bound`; or, if each passage sees a tiny part of a large level, a flow from each, which is then quicker.
-PassageSets quickest_bound(const FrameGraph& graph, const Context& context);
+/// Those flows are also far tighter, so a short flood takes their place only if the bound `is_narrowed_later`.
+PassageSets quickest_bound(const FrameGraph& graph, bool is_narrowed_later, const Context& context);
 
 }  // namespace partita

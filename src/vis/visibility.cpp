@@ -8,6 +8,7 @@
 #include "base/progress.h"
 #include "vis/clusters.h"
 #include "vis/flow.h"
+#include "vis/onward_sight.h"
 #include "vis/thin_cells.h"
 #include "vis/unpruned.h"
 
@@ -108,10 +109,11 @@ BitRows mutual_sight(const FrameGraph& graph, const PassageSets& bounds) {
 }
 
 Visibility sight_in(const FrameGraph& graph, VisMode mode, const Context& context) {
-  PassageSets bounds = quickest_bound(graph, context);
+  PassageSets bounds = quickest_bound(graph, mode != VisMode::kFast, context);
   if (mode != VisMode::kFast) {
     Progress progress(context, "following beams");
     narrow_bounds(graph, bounds, make_merged_flow, smallest_first(plan_jobs(graph, bounds)), progress);
+    keep_onward_sight(graph, bounds, progress);
   }
   if (mode == VisMode::kTight) {
     Progress progress(context, "following chains");

@@ -6,11 +6,14 @@
 #include <numbers>
 #include <numeric>
 #include <random>
+#include <set>
 
 #include "base/parallel.h"
 #include "support/files.h"
 #include "support/shapes.h"
 #include "support/simd_targets.h"
+#include "vis/clusters.h"
+#include "vis/onward_sight.h"
 #include "vis/tree_portals.h"
 
 namespace partita::test {
@@ -126,6 +129,45 @@ TEST_P(RandomCells, NoModeHidesALineAndEachIsTighterThanTheLast) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomCells, testing::Range(0U, kIsOptimised ? 12U : 4U));
 
+using ListedSets = std::vector<std::set<std::uint32_t>>;
+
+ListedSets listed(const PassageSets& bounds) {
+  ListedSets lists;
+  for (const CellSet& set : bounds.sets) {
+    std::vector<std::uint64_t> all(bounds.layout.total_words());
+    set.add_to(all, bounds.layout);
+    lists.emplace_back();
+    for_each_bit(all, [&](std::uint32_t cell) { lists.back().insert(cell); });
+  }
+  return lists;
+}
+
+TEST(Visibility, APassageKeepsJustWhatTheExitsBeyondItSee) {
+  const Shards shards(2, kIsOptimised ? 1200 : 200);
+  const std::uint32_t count = shards.graph.cell_count;
+  const FrameGraph graph(shards.graph, Clusters::one_for_each(count).of_cell, count);
+  const Context context;
+  Progress progress(context, "");
+  PassageSets bounds = first_bound(graph, progress);
+  const ListedSets before = listed(bounds);
+
+  ListedSets expected = before;
+  for (std::size_t dropped = 1; std::exchange(dropped, 0) > 0;) {
+    for (Passage passage = graph.passage_count(); passage-- > 0;) {
+      dropped += std::erase_if(expected[passage], [&](std::uint32_t cell) {
+        const auto leads_there = [&](FrameGraph::Exit exit) {
+          return exit.passage != (passage ^ 1) && expected[exit.passage].contains(cell) &&
+                 expected[exit.passage ^ 1].contains(graph.out_of(passage));
+        };
+        return cell != graph.into(passage) && std::ranges::none_of(graph.exits(graph.into(passage)), leads_there);
+      });
+    }
+  }
+  keep_onward_sight(graph, bounds, progress);
+  EXPECT_TRUE(listed(bounds) == expected);
+  EXPECT_FALSE(expected == before);
+}
+
 TEST(Visibility, IsTheSameOnAnyThreadsAndInstructionSet) {
   const Shards shards(1, kIsOptimised ? 200 : 80);
   for (const VisOptions& options :
@@ -161,6 +203,28 @@ TEST(Visibility, FollowsAZigzagOfMoreCellsThanNarrowBlocksHold) {
   for (std::uint32_t cell = 0; cell + 3 < zigzag.cell_count; ++cell) {
     ASSERT_TRUE(visibility.sees(cell, cell + 2)) << cell;
     ASSERT_FALSE(visibility.sees(cell, cell + 3)) << cell;
+  }
+}
+
+TEST(Visibility, FollowsALongCorridorWhoseTurnsEndEachFlood) {
+  // It winds to and fro in runs of four cells, with one cell between each run and the next.
+  PortalGraph snake{.cell_count = 6000, .portals = {}, .corners = {}};
+  const auto middle_of = [](std::uint32_t cell) {
+    const std::uint32_t run = cell / 5;
+    const std::uint32_t step = std::min(cell % 5, 3U);
+    return Vec3{run % 2 == 0 ? step : 3.0 - step, 2.0 * run + (cell % 5 == 4 ? 1 : 0), 0};
+  };
+  for (std::uint32_t cell = 0; cell + 1 < snake.cell_count; ++cell) {
+    const Vec3 half = (middle_of(cell + 1) - middle_of(cell)) * 0.5;
+    const Vec3 left{-half.y, half.x, 0};
+    snake.portals.push_back({cell, cell + 1, 2 * cell, 2});
+    snake.corners.insert(snake.corners.end(), {middle_of(cell) + half + left, middle_of(cell) + half - left});
+  }
+  const Visibility visibility = compute_visibility(snake, {}, {});
+  for (std::uint32_t first = 5; first + 10 < snake.cell_count; first += 5) {
+    ASSERT_TRUE(visibility.sees(first, first + 4)) << first;
+    ASSERT_TRUE(visibility.sees(first - 1, first + 3)) << first;
+    ASSERT_FALSE(visibility.sees(first, first + 8)) << first;
   }
 }
 
