@@ -146,7 +146,7 @@ void print_plots() {
 
 void print_cylinders() {
   const Table table("A cylinder at 1280x800, ms on one thread",
-                    {"sides", "closed", "with no lid", "outlined", "translucent"});
+                    {"sides", "closed", "with no lid", "outlined", "all edges", "translucent", "both"});
   const Camera camera{.eye = Vec3{3, 3, 4}};
   for (const std::uint32_t sides : {1000, 4000, 16000}) {
     const Figure closed{test::many_sided_cylinder(sides)};
@@ -155,7 +155,9 @@ void print_cylinders() {
     table.row({std::to_string(sides), brief(drawing_milliseconds(closed, {.camera = camera})),
                brief(drawing_milliseconds({test::many_sided_cylinder(sides, false)}, {.camera = camera})),
                brief(drawing_milliseconds(closed, {.camera = camera, .edges = Edges::kFeatures})),
-               brief(drawing_milliseconds(glass, {.camera = camera}))});
+               brief(drawing_milliseconds(closed, {.camera = camera, .edges = Edges::kAll})),
+               brief(drawing_milliseconds(glass, {.camera = camera})),
+               brief(drawing_milliseconds(glass, {.camera = camera, .edges = Edges::kAll}))});
   }
 }
 

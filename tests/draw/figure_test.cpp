@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <numbers>
+#include <set>
 
 #include "draw/scenes.h"
 #include "partita/transform.h"
@@ -118,6 +119,12 @@ struct Pinhole {
     return faces;
   }
 
+  /// In perspective.
+  [[nodiscard]] Vec2 place_of(Vec3 point) const {
+    const Vec3 way = point - *camera.eye;
+    return middle + Vec2{dot(way, right), dot(way, cross(ahead, right))} * (1 / (dot(way, ahead) * slope));
+  }
+
   Camera camera;
   Vec2 middle;
   Vec3 ahead;
@@ -200,6 +207,97 @@ TEST(Figure, AManySidedCylinderHidesJustWhatRaysSay) {
     add_square(mesh, 2, -0.5);
     append(mesh, random_triangles(dice, 6));
     expect_drawn_as_rays_say(glowing_triangles(mesh, 1), {Vec3{2, 5, 3}, Vec3{}, 30});
+  }
+}
+
+TEST(Figure, AManySidedCylinderShowsAllOfEachEdgeOfAFaceThatLooksAtTheEye) {
+  const Mesh mesh = many_sided_cylinder(kIsOptimised ? 4000 : 1000);
+  const Vec3 eye{3, 3, 4};
+  const VectorPicture picture =
+      draw_figure({mesh}, {.camera = {eye, Vec3{}, 36}, .edges = Edges::kAll, .hidden_line = true});
+  std::set<std::pair<std::uint32_t, std::uint32_t>> edges;
+  for (std::size_t index = 0; index < mesh.face_count(); ++index) {
+    const std::span<const std::uint32_t> face = mesh.face(index);
+    const auto corner = [&](std::size_t third) { return mesh.positions[face[third * face.size() / 3]]; };
+    if (dot(cross(corner(1) - corner(0), corner(2) - corner(0)), eye - corner(0)) < 0) continue;
+    for (std::size_t i = 0; i < face.size(); ++i) edges.insert(std::minmax(face[i], face[(i + 1) % face.size()]));
+  }
+  const Pinhole pinhole(picture);
+  const auto length_of = [&](std::uint32_t from, std::uint32_t to) {
+    return length(pinhole.place_of(mesh.positions[to]) - pinhole.place_of(mesh.positions[from]));
+  };
+  double expected = 0;
+  for (const auto& [from, to] : edges) expected += length_of(from, to);
+  // An edge just past either silhouette is too near to call.
+  EXPECT_GT(stroked_length(picture), expected - 1);
+  EXPECT_LT(stroked_length(picture), expected + 4 * length_of(0, 1));
+}
+
+TEST(Figure, AManySidedCylinderKeepsBothSilhouettes) {
+  for (const std::uint32_t sides : {300U, 1000U, kIsOptimised ? 16000U : 2000U}) {
+    for (const double y : {0.0, 3.0}) {
+      const VectorPicture picture =
+          draw_figure({many_sided_cylinder(sides)}, {.camera = {Vec3{3, y, 4}, Vec3{}, 36}, .hidden_line = true});
+      // The tangents to a circle of radius 1 from a point 5 away.
+      for (const double way : {-1, 1}) {
+        const double angle = std::atan2(4, 3) + way * std::acos(0.2);
+        const Vec2 place = Pinhole(picture).place_of({std::cos(angle), 0.1, std::sin(angle)});
+        EXPECT_EQ(shapes_at(picture, place).size(), 1U) << sides << " sides, from " << y;
+      }
+    }
+  }
+}
+
+std::ptrdiff_t count_before(const Mesh& triangles, Vec3 eye, Vec3 point) {
+  std::ptrdiff_t count = 0;
+  for (std::size_t face = 0; face < triangles.face_count(); ++face) {
+    const auto corner = [&](std::size_t i) { return triangles.positions[triangles.face(face)[i % 3]] - eye; };
+    const auto is_left = [&](std::size_t i) { return dot(cross(corner(i), corner(i + 1)), point - eye) > 0; };
+    const Vec3 normal = cross(corner(1) - corner(0), corner(2) - corner(0));
+    const double share = dot(normal, corner(0)) / dot(normal, point - eye);
+    count += is_left(0) == is_left(1) && is_left(1) == is_left(2) && share > 0 && share < 1 ? 1 : 0;
+  }
+  return count;
+}
+
+/// A line shows where no opaque face is before it, and is painted under as many translucent ones as are.
+void expect_lines_as_rays_say(const Figure& figure, bool is_opaque) {
+  const Vec3 eye{2, 5, 3};
+  const VectorPicture picture = draw_figure(figure, {.camera = {eye, Vec3{}, 50}, .width = 800, .height = 800});
+  std::array<int, 2> counts{};
+  for (std::uint32_t line = 0; line < figure.lines.size(); ++line) {
+    const std::vector<Vec3>& ends = figure.lines[line].points;
+    const auto is_the_line = [&](const VectorShape& shape) {
+      return shape.kind == ShapeKind::kStroke && shape.source == line;
+    };
+    for (int step = 1; step < 12; ++step) {
+      const Vec3 point = ends[0] + (ends[1] - ends[0]) * (step / 12.0);
+      const std::ptrdiff_t before = count_before(figure.mesh, eye, point);
+      // A line is lifted towards the eye by half a pixel.
+      if (before != count_before(figure.mesh, eye, point + normalized(eye - point) * 0.01)) continue;
+      const std::vector<VectorShape> shapes = shapes_at(picture, Pinhole(picture).place_of(point));
+      const auto stroke = std::ranges::find_if(shapes, is_the_line);
+      EXPECT_EQ(stroke == shapes.end(), is_opaque && before > 0) << line << ", " << step;
+      EXPECT_EQ(std::ranges::count(stroke, shapes.end(), ShapeKind::kFill, &VectorShape::kind), is_opaque ? 0 : before)
+          << line << ", " << step;
+      ++counts[before > 0 ? 1 : 0];
+    }
+  }
+  EXPECT_GT(std::ranges::min(counts), 0);
+}
+
+TEST(Figure, LinesThroughAManySidedCylinderAreUnderJustWhatRaysSay) {
+  Dice dice(5);
+  for (const float alpha : {1.0F, 0.5F}) {
+    for (const bool has_lid : {true, false}) {
+      Mesh mesh = many_sided_cylinder(kIsOptimised ? 1000 : 400, has_lid);
+      append(mesh, random_triangles(dice, 3));
+      Figure figure = glowing_triangles(mesh, alpha);
+      // Lines of two colours are cut into bits, and those of one are not.
+      for (int i = 0; i < (kIsOptimised ? 20 : 4); ++i)
+        figure.lines.push_back({{dice.point(1.5), dice.point(1.5)}, has_lid && i == 0 ? kRedInk : kBlueInk, 0.1});
+      expect_lines_as_rays_say(figure, alpha == 1);
+    }
   }
 }
 

@@ -288,4 +288,15 @@ Stretch stretch_under(const Dash& dash, const Facets& facets, std::uint32_t face
   return stretch;
 }
 
+std::array<Stretch, 2> stretches_hidden(const Dash& dash, const Facets& facets, std::uint32_t facet, double reach) {
+  constexpr double kRounding = 1e-8;
+  const Stretch all = stretch_under(dash, facets, facet, reach);
+  if (all.empty()) return {all, all};
+  // Far is more than the facet's depth changes over a pixel.
+  const double lift = steepness(facets.list[facet].nearness);
+  const Stretch deep =
+      stretch_under({dash.from, dash.to, dash.from_nearness + lift, dash.to_nearness + lift}, facets, facet, reach);
+  return {deep == all ? Stretch{0, 0} : stretch_under(dash, facets, facet, kRounding), deep};
+}
+
 }  // namespace partita::draw

@@ -3,6 +3,7 @@
 // Each is worked out apart from all others, so no error spreads, and threads change nothing.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -127,6 +128,7 @@ struct Stretch {
   double end = 1;
 
   [[nodiscard]] bool empty() const { return begin >= end; }
+  bool operator==(const Stretch&) const = default;
 
   /// Leaves only the part where a value that changes evenly along the whole is positive.
   void keep_positive(double at_start, double at_end) {
@@ -142,5 +144,10 @@ struct Stretch {
 /// Where a dash is within `reach` of a facet's outline, and is behind the facet (`side` is 1) or before it (-1).
 [[nodiscard]] Stretch stretch_under(const Dash& dash, const Facets& facets, std::uint32_t facet, double reach,
                                     double side = 1);
+
+/// Two stretches, which may overlap: where a dash is behind a facet, and where it is far behind and within `reach`.
+/// That closes cracks, yet spares a silhouette, which on a fine mesh runs within a hair of the facets just before it.
+[[nodiscard]] std::array<Stretch, 2> stretches_hidden(const Dash& dash, const Facets& facets, std::uint32_t facet,
+                                                      double reach);
 
 }  // namespace partita::draw

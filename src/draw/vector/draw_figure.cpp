@@ -113,7 +113,8 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   const Lighting lighting(viewport.projection(), extent.box(), picture.camera.up);
   SortedFacets facets = project_facets(triangles, viewport, options.cull_back_faces, false);
   std::optional<Shards> seen;
-  if (is_thicket(facets.opaque, viewport)) {
+  const bool has_thicket = is_thicket(facets.opaque, viewport);
+  if (has_thicket) {
     seen = clear_thicket(facets.opaque, viewport, progress);
   } else {
     drop_hidden(facets.opaque, progress);
@@ -135,8 +136,8 @@ VectorPicture compose(const Mesh& mesh, const Figure& figure, const FigureOption
   progress.advance(options.hidden_line ? 0.4 : 0.05);
 
   const Edges edges = options.edges.value_or(options.hidden_line ? Edges::kFeatures : Edges::kNoEdges);
-  const Ink ink = draw_ink(figure, outlined_edges(triangles, viewport, edges, options, progress), opaque, layers,
-                           viewport, options, progress);
+  const Ink ink = draw_ink(figure, outlined_edges(triangles, viewport, edges, options, progress), opaque, has_thicket,
+                           layers, viewport, options, progress);
   const Shards shards = visible_shards(layers.facets, opaque, progress, 0.05);
   const ItemLists shards_of(shards.list.size(), layers.count,
                             [&](std::size_t i) { return layers.layer_of[shards.list[i].owner]; });

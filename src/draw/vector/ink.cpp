@@ -7,6 +7,7 @@
 #include "draw/vector/heartbeat.h"
 #include "draw/vector/ink_order.h"
 #include "draw/vector/patches.h"
+#include "draw/vector/thicket.h"
 
 namespace partita::draw {
 namespace {
@@ -52,6 +53,13 @@ class Inker {
         heartbeat_(progress),
         has_many_colors_(has_many_colors),
         last_slot_(layers.count) {}
+
+  /// Before any stroke. It keeps each from being compared with all the slivers that it crosses.
+  void index_thickets(bool has_opaque_thicket) {
+    if (has_opaque_thicket) opaque_thicket_.emplace(opaque_.facets, viewport_);
+    if (is_thicket(layers_.facets, viewport_))
+      translucent_thicket_.emplace(layers_.facets, viewport_, layers_.layer_of);
+  }
 
   void add_edges(std::span<const OutlinedEdge> edges, const FigureOptions& options) {
     if (!take_pen(VectorShape::Kind::kStroke, options.edge_color, options.edge_width, kNone)) return;
@@ -139,32 +147,51 @@ class Inker {
                                [&](std::uint32_t i) { return !stretch_under(spot, opaque_.facets, i, kHair).empty(); });
   }
 
-  void add_visible(const Dash& dash) {
-    const double size = length(dash.to - dash.from);
-    const int steps = static_cast<int>(size / kSearchStep) + 1;
+  void note_hidden(const Dash& dash, std::span<const std::uint32_t> facets) {
+    for (const std::uint32_t facet : facets) {
+      for (const Stretch& stretch : stretches_hidden(dash, opaque_.facets, facet, kHair)) {
+        if (!stretch.empty()) hidden_.push_back(stretch);
+      }
+    }
+  }
+
+  void find_hidden(const Dash& dash) {
     hidden_.clear();
+    if (opaque_thicket_) {
+      const std::span<const std::uint32_t> bordering = opaque_thicket_->bordering(dash);
+      heartbeat_.step(bordering.size());
+      return note_hidden(dash, bordering);
+    }
+    const int steps = static_cast<int>(length(dash.to - dash.from) / kSearchStep) + 1;
     for (int step = 0; step < steps; ++step) {
       const Dash part = dash.part(1.0 * step / steps, (step + 1.0) / steps);
       find_before(PageBox::around(std::array{part.from, part.to}), part);
-      for (const std::uint32_t facet : found_) {
-        if (const Stretch under = stretch_under(dash, opaque_.facets, facet, kHair); !under.empty())
-          hidden_.push_back(under);
-      }
+      note_hidden(dash, found_);
     }
-    if (hidden_.empty()) return add_bits(dash);
+  }
+
+  void add_visible(const Dash& dash) {
+    find_hidden(dash);
+    const auto is_in_thicket = [&](double share) {
+      return opaque_thicket_ && !opaque_thicket_->over(dash, share).empty();
+    };
+    if (hidden_.empty() && !is_in_thicket(0.5)) return add_bits(dash);
     // An outline ends under the one round the face that hides it.
     pens_.back().has_flat_ends = pens_.back().source != kNone;
+    if (hidden_.empty()) return;
     std::ranges::sort(hidden_, {}, &Stretch::begin);
     hidden_.push_back({1, 1});
+    const double size = length(dash.to - dash.from);
     double reached = 0;
     for (const Stretch& stretch : hidden_) {
-      if ((stretch.begin - reached) * size > kShortestDash) add_bits(dash.part(reached, stretch.begin));
+      if ((stretch.begin - reached) * size > kShortestDash && !is_in_thicket((reached + stretch.begin) / 2))
+        add_bits(dash.part(reached, stretch.begin));
       reached = std::max(reached, stretch.end);
     }
   }
 
   void add_bits(const Dash& dash) {
-    const bool needs_bits = has_many_colors_ || last_slot_ > 0;
+    const bool needs_bits = has_many_colors_ || (last_slot_ > 0 && !translucent_thicket_);
     const int bits = needs_bits ? static_cast<int>(length(dash.to - dash.from) / kBitLength) + 1 : 1;
     const double reach = pens_.back().size / 2;
     for (int bit = 0; bit < bits; ++bit) {
@@ -172,7 +199,9 @@ class Inker {
       // An outline gives way to a line that runs along it.
       const double nearness =
           pens_.back().source == kNone ? std::min(part.from_nearness, part.to_nearness) : part.nearness(0.5);
-      add_among_layers(part, PageBox::around(std::array{part.from, part.to}).grown(reach), reach, nearness, last_slot_);
+      const PageBox box = PageBox::around(std::array{part.from, part.to}).grown(reach);
+      translucent_thicket_ ? add_in_thicket(*translucent_thicket_, part, box, nearness)
+                           : add_among_layers(part, box, reach, nearness, last_slot_);
     }
   }
 
@@ -227,14 +256,8 @@ class Inker {
       under_.push_back(stretch_under(dash, layers_.facets, facet, reach, -1));
       if (!over_.back().empty()) cuts_.insert(cuts_.end(), {over_.back().begin, over_.back().end});
     }
-    std::ranges::sort(cuts_);
-    const double size = length(dash.to - dash.from);
-    double begin = 0;
-    for (const double end : cuts_) {
-      if (end <= begin || (end < 1 && std::min(end - begin, 1 - end) * size < kShortestDash)) continue;
-      const auto holds = [&](const Stretch& stretch) {
-        return stretch.begin <= (begin + end) / 2 && (begin + end) / 2 < stretch.end;
-      };
+    add_between_cuts(dash, box, nearness, [&](double middle) {
+      const auto holds = [&](const Stretch& stretch) { return stretch.begin <= middle && middle < stretch.end; };
       std::uint32_t earliest = 0;
       std::uint32_t latest = last_allowed;
       heartbeat_.step(found_.size());
@@ -242,8 +265,37 @@ class Inker {
         if (holds(over_[i])) latest = std::min(latest, layers_.layer_of[found_[i]]);
         if (holds(under_[i])) earliest = std::max(earliest, layers_.layer_of[found_[i]] + 1);
       }
-      marks_.push_back({dash.part(begin, end), box, nearness, static_cast<std::uint32_t>(pens_.size() - 1),
-                        latest == last_slot_ ? latest : std::min(earliest, latest), latest});
+      return std::pair(latest == last_slot_ ? latest : std::min(earliest, latest), latest);
+    });
+  }
+
+  /// Each piece goes just before the first layer that is over it, so what lies under it need not be found.
+  void add_in_thicket(ThicketCover& thicket, const Dash& dash, const PageBox& box, double nearness) {
+    cuts_ = {0, 1};
+    for (const std::uint32_t facet : thicket.bordering(dash)) {
+      if (const Stretch over = stretch_under(dash, layers_.facets, facet, kHair); !over.empty())
+        cuts_.insert(cuts_.end(), {over.begin, over.end});
+    }
+    add_between_cuts(dash, box, nearness, [&](double middle) {
+      const std::span<const std::uint32_t> over = thicket.over(dash, middle);
+      heartbeat_.step(over.size());
+      std::uint32_t slot = last_slot_;
+      for (const std::uint32_t facet : over) slot = std::min(slot, layers_.layer_of[facet]);
+      return std::pair(slot, slot);
+    });
+  }
+
+  /// `slots_at(share)` gives the earliest and the latest for the piece whose middle is there.
+  template <class SlotsAt>
+  void add_between_cuts(const Dash& dash, const PageBox& box, double nearness, SlotsAt slots_at) {
+    std::ranges::sort(cuts_);
+    const double size = length(dash.to - dash.from);
+    double begin = 0;
+    for (const double end : cuts_) {
+      if (end <= begin || (end < 1 && std::min(end - begin, 1 - end) * size < kShortestDash)) continue;
+      const auto [earliest, latest] = slots_at((begin + end) / 2);
+      marks_.push_back(
+          {dash.part(begin, end), box, nearness, static_cast<std::uint32_t>(pens_.size() - 1), earliest, latest});
       begin = end;
     }
   }
@@ -251,6 +303,8 @@ class Inker {
   const Cover& opaque_;
   const Layers& layers_;
   Cover translucent_;
+  std::optional<ThicketCover> opaque_thicket_;
+  std::optional<ThicketCover> translucent_thicket_;
   const Viewport& viewport_;
   Heartbeat heartbeat_;
   bool has_many_colors_;
@@ -269,8 +323,8 @@ class Inker {
 
 }  // namespace
 
-Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque, const Layers& layers,
-             const Viewport& viewport, const FigureOptions& options, Progress& progress) {
+Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque, bool has_opaque_thicket,
+             const Layers& layers, const Viewport& viewport, const FigureOptions& options, Progress& progress) {
   std::vector<Color> colors(edges.empty() ? 0 : 1, options.edge_color);
   for (const Polyline& line : figure.lines) colors.push_back(line.color);
   for (const Marker& marker : figure.markers) colors.push_back(marker.color);
@@ -279,6 +333,7 @@ Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Co
 
   const bool has_many_colors = std::ranges::count(colors, colors[0]) < std::ssize(colors);
   Inker inker(opaque, layers, viewport, has_many_colors, progress);
+  if (!edges.empty() || !figure.lines.empty()) inker.index_thickets(has_opaque_thicket);
   inker.add_edges(edges, options);
   for (std::uint32_t i = 0; i < figure.lines.size(); ++i) inker.add_line(figure.lines[i], i);
   for (std::uint32_t i = 0; i < figure.markers.size(); ++i) inker.add_marker(figure.markers[i], i);

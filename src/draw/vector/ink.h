@@ -37,7 +37,7 @@ struct Ink {
 
 /// The figure's mesh is not used.
 [[nodiscard]] Ink draw_ink(const Figure& figure, std::span<const OutlinedEdge> edges, const Cover& opaque,
-                           const Layers& layers, const Viewport& viewport, const FigureOptions& options,
-                           Progress& progress);
+                           bool has_opaque_thicket, const Layers& layers, const Viewport& viewport,
+                           const FigureOptions& options, Progress& progress);
 
 }  // namespace partita::draw

@@ -124,10 +124,7 @@ std::span<const std::uint32_t> Peeler::in_front_of(std::span<const Vec2> piece) 
     total += weight;
   }
   const Vec2 place = sum * (1 / total);
-  const Vec2 low = place - Vec2{kHair, kHair};
-  const Vec2 high = place + Vec2{kHair, kHair};
-  const std::array<Ramp, 4> sides{{{1, 0, -low.x}, {-1, 0, high.x}, {0, 1, -low.y}, {0, -1, high.y}}};
-  index_.of_facets.find({{low, high}, sides, behind_}, found_);
+  index_.of_facets.find_at(place, behind_, found_);
   std::erase_if(found_, [&](std::uint32_t other) {
     if (other == facet_ || !holds(facets_.outline(other), place)) return true;
     const double lead = (facets_.list[other].nearness + facets_.list[facet_].nearness * -1).at(place.x, place.y);

@@ -114,4 +114,11 @@ void ShaftIndex::find(const Probe& probe, std::vector<std::uint32_t>& found) con
   }
 }
 
+void ShaftIndex::find_at(Vec2 place, const Ramp& farthest, std::vector<std::uint32_t>& found) const {
+  const Vec2 low = place - Vec2{kHair, kHair};
+  const Vec2 high = place + Vec2{kHair, kHair};
+  const std::array<Ramp, 4> sides{{{1, 0, -low.x}, {-1, 0, high.x}, {0, 1, -low.y}, {0, -1, high.y}}};
+  find({{low, high}, sides, farthest}, found);
+}
+
 }  // namespace partita::draw

@@ -30,6 +30,8 @@ class ShaftIndex {
 
   /// Replaces `found` by the facets that reach into the probe, and a few more.
   void find(const Probe& probe, std::vector<std::uint32_t>& found) const;
+  /// The same for all that is within a hair of a place, and before a plane.
+  void find_at(Vec2 place, const Ramp& farthest, std::vector<std::uint32_t>& found) const;
 
  private:
   struct Node {

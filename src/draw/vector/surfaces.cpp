@@ -42,7 +42,8 @@ std::vector<FacetSide> sides_of(const Facets& facets) {
 
 }  // namespace
 
-Surfaces::Surfaces(const Facets& facets, const Viewport& viewport) : heads(facets.size()) {
+Surfaces::Surfaces(const Facets& facets, const Viewport& viewport, std::span<const std::uint32_t> layer_of)
+    : heads(facets.size()) {
   const std::vector<FacetSide> sides = sides_of(facets);
   const auto lines = find_distinct(sides.size(), [&](std::size_t i) { return sides[i].ends; });
   const ItemLists along(lines.ids, lines.values.size());
@@ -50,7 +51,7 @@ Surfaces::Surfaces(const Facets& facets, const Viewport& viewport) : heads(facet
     const auto are_level = [&](double one, double other) {
       return std::max(one, other) <= viewport.lifted({0, 0, std::min(one, other)}, kWidestTie).start;
     };
-    return a.is_reversed != b.is_reversed &&
+    return a.is_reversed != b.is_reversed && (layer_of.empty() || layer_of[a.facet] == layer_of[b.facet]) &&
            (viewport.goes_by_order() || std::ranges::equal(a.nearness, b.nearness, are_level));
   };
   std::vector<bool> is_contour(sides.size(), true);
@@ -72,6 +73,7 @@ Surfaces::Surfaces(const Facets& facets, const Viewport& viewport) : heads(facet
     const Facet& facet = facets.list[sides[i].facet];
     const std::size_t next = i + 1 < facet.corners.first + facet.corners.count ? i + 1 : facet.corners.first;
     contours.add(facet, {}, std::array{facets.points[i], facets.points[next]});
+    contour_facets.push_back(sides[i].facet);
   }
   for (std::uint32_t facet = 0; facet < facets.size(); ++facet) heads[facet] = groups.head_of(facet);
 }

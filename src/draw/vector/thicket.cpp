@@ -1,7 +1,6 @@
 #include "draw/vector/thicket.h"
 
 #include "draw/vector/heartbeat.h"
-#include "draw/vector/peeler.h"
 
 namespace partita::draw {
 namespace {
@@ -12,6 +11,8 @@ constexpr double kSliverAspect = 32;
 constexpr double kPairsPerPeel = 50;
 /// With more cuts than this, trimming is quicker, since it stops cutting what it knows to be hidden.
 constexpr std::size_t kMostPeelCuts = 32;
+/// In pixels: wider than the seams within a surface. A sliver that grew by a whole hair would reach far past its tip.
+constexpr double kSeamWidth = kHair / 100;
 
 }  // namespace
 
@@ -59,6 +60,37 @@ Shards clear_thicket(Facets& facets, const Viewport& viewport, Progress& progres
   }
   facets = std::move(seen);
   return all;
+}
+
+std::span<const std::uint32_t> ThicketCover::bordering(const Dash& dash) {
+  constexpr double kMargin = 2 * kHair;
+  const double size = length(dash.to - dash.from);
+  const bool has_heading = size > kHair;
+  const Vec2 heading = has_heading ? (dash.to - dash.from) * (1 / size) : Vec2{1, 0};
+  const Ramp along{heading.x, heading.y, -dot(heading, dash.from)};
+  const Ramp aside{-heading.y, heading.x, -cross(heading, dash.from)};
+  const std::array sides{along + Ramp{0, 0, kMargin}, along * -1 + Ramp{0, 0, size + kMargin},
+                         aside + Ramp{0, 0, kMargin}, aside * -1 + Ramp{0, 0, kMargin}};
+  const auto plane_at = [&](double level, double lift) {
+    const Ramp sloping = along * ((dash.to_nearness - dash.from_nearness) / std::max(size, kHair));
+    return viewport_.lifted(has_heading ? sloping + Ramp{0, 0, dash.from_nearness} : Ramp{0, 0, level}, lift);
+  };
+  const Ramp behind = plane_at(std::min(dash.from_nearness, dash.to_nearness), -kWidestTie);
+  const Ramp before = plane_at(std::max(dash.from_nearness, dash.to_nearness), kWidestTie);
+  const PageBox box = PageBox::around(std::array{dash.from, dash.to}).grown(kMargin);
+  index_.of_facets.find({box, sides, behind, &before}, found_);
+  index_.of_contours.find({box, sides, behind}, contours_);
+  for (const std::uint32_t contour : contours_) found_.push_back(surfaces_.contour_facets[contour]);
+  return found_;
+}
+
+std::span<const std::uint32_t> ThicketCover::over(const Dash& dash, double share) {
+  const Dash spot = dash.part(share, share);
+  index_.of_facets.find_at(spot.from, {0, 0, spot.from_nearness}, found_);
+  std::erase_if(found_, [&](std::uint32_t i) {
+    return std::ranges::all_of(stretches_hidden(spot, index_.facets, i, kSeamWidth), &Stretch::empty);
+  });
+  return found_;
 }
 
 }  // namespace partita::draw
