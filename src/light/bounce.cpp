@@ -7,6 +7,8 @@
 namespace partita::lighting {
 namespace {
 
+constexpr std::size_t kLookoutsAtOnce = 16;
+
 /// A spiral that is denser towards the normal, so that each counts the same. Neighbours in the list are near each
 /// other. Every surface uses the same ones: random ones would show as blotches and seams.
 std::vector<Vec3f> gathering_directions(std::uint32_t count) {
@@ -59,6 +61,34 @@ std::vector<std::uint32_t> choose_lookouts(const Surface& surface, std::uint32_t
   return chosen;
 }
 
+/// Makes a row of rays for each direction, one from each lookout: parallel rays are traced far faster together than
+/// those of one point. A ray's `hit` is the surface that bounces light back along it, or kNone.
+void find_bouncers(const Scene& scene, const Tracer& tracer, const Surface& surface, std::span<const Sample> samples,
+                   std::span<const std::uint32_t> lookouts, std::span<const Vec3f> directions,
+                   std::vector<LightRay>& rays) {
+  rays.resize(lookouts.size() * directions.size() * (surface.is_two_sided ? 2 : 1));
+  for (std::size_t lane = 0; lane < lookouts.size(); ++lane) {
+    const Sample& sample = samples[lookouts[lane]];
+    const Vec3f right = about_normal({1, 0, 0}, sample.normal);
+    const Vec3f up = cross(sample.normal, right);
+    std::size_t at = lane;
+    for (int side = 1; side >= (surface.is_two_sided ? -1 : 1); side -= 2) {
+      for (const Vec3f way : directions) {
+        rays[at] = {sample.position, right * way.x + up * way.y + sample.normal * (way.z * static_cast<float>(side)),
+                    1e30F};
+        at += lookouts.size();
+      }
+    }
+  }
+  tracer.find_nearest(rays, {surface.group, 1});
+  for (LightRay& ray : rays) {
+    if (ray.hit != kNone && dot(scene.surfaces[ray.hit].normal.as<float>(), ray.direction) > 0) ray.hit = kNone;
+    if (ray.hit != kNone && scene.find_bouncer)
+      ray.hit = scene.find_bouncer(ray.hit, ray.from + ray.direction * ray.reach);
+    if (ray.hit != kNone && scene.surfaces[ray.hit].albedo == Rgb{}) ray.hit = kNone;
+  }
+}
+
 /// And some that are farther.
 template <class Visit>
 void for_each_luxel_near(const LuxelGrid& grid, Vec3 point, double reach, Visit visit) {
@@ -97,30 +127,25 @@ Outlook::Outlook(const Scene& scene, const Quality& quality, const Tracer& trace
   places.resize(scene.surfaces.size());
   // What is lit from both sides turns no slant to any of it.
   const float weight = (surface.is_two_sided ? 2.0F : 1.0F) / static_cast<float>(directions.size());
-  std::vector<LightRay> rays;
-  for (const std::uint32_t luxel : choose_lookouts(surface, stride, samples)) {
-    const Sample& sample = samples[luxel];
-    const Vec3f right = about_normal({1, 0, 0}, sample.normal);
-    const Vec3f up = cross(sample.normal, right);
-    rays.clear();
-    for (int side = 1; side >= (surface.is_two_sided ? -1 : 1); side -= 2) {
-      for (const Vec3f way : directions)
-        rays.push_back(
-            {sample.position, right * way.x + up * way.y + sample.normal * (way.z * static_cast<float>(side)), 1e30F});
-    }
-    tracer.find_nearest(rays, {surface.group, 1});
+  const std::vector<std::uint32_t> chosen = choose_lookouts(surface, stride, samples);
+  thread_local std::vector<LightRay> rays;
+  for (std::size_t index = 0; index < chosen.size(); ++index) {
+    const std::size_t lane = index % kLookoutsAtOnce;
+    const std::size_t lanes = std::min(kLookoutsAtOnce, chosen.size() - (index - lane));
+    if (lane == 0)
+      find_bouncers(scene, tracer, surface, samples, std::span(chosen).subspan(index, lanes), directions, rays);
     const std::size_t first = shares_.size();
-    for (LightRay& ray : rays) {
-      if (ray.hit == kNone || dot(scene.surfaces[ray.hit].normal.as<float>(), ray.direction) > 0) continue;
-      if (scene.find_bouncer) ray.hit = scene.find_bouncer(ray.hit, ray.from + ray.direction * ray.reach);
-      if (ray.hit == kNone || scene.surfaces[ray.hit].albedo == Rgb{}) continue;
-      std::uint32_t& place = places[ray.hit];
-      if (place < first || place >= shares_.size() || shares_[place].surface != ray.hit) {
+    for (std::size_t i = lane; i < rays.size(); i += lanes) {
+      const std::uint32_t hit = rays[i].hit;
+      if (hit == kNone) continue;
+      std::uint32_t& place = places[hit];
+      if (place < first || place >= shares_.size() || shares_[place].surface != hit) {
         place = static_cast<std::uint32_t>(shares_.size());
-        shares_.push_back({ray.hit, 0});
+        shares_.push_back({hit, 0});
       }
       shares_[place].weight += weight;
     }
+    const Sample& sample = samples[chosen[index]];
     for (Share& share : std::span(shares_).subspan(first))
       share.weight *= points.gain(share.surface, sample, surface.is_two_sided);
     lookouts_.push_back({sample.position, shares_.size()});
