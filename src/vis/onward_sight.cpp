@@ -1,6 +1,7 @@
 #include "vis/onward_sight.h"
 
 #include <deque>
+#include <numeric>
 
 namespace partita {
 namespace {

@@ -1,5 +1,7 @@
 #include "draw/vector/peeler.h"
 
+#include <utility>
+
 #include "base/hash.h"
 
 namespace partita::draw {

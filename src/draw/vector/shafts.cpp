@@ -1,6 +1,7 @@
 #include "draw/vector/shafts.h"
 
 #include <numeric>
+#include <utility>
 
 #include "draw/vector/cover.h"
 
