@@ -1,3 +1,4 @@
+#include "cells/voxel_starts.h"
 #include "partita/lightmaps.h"
 #include "partita/query_index.h"
 #include "partita/source.h"
@@ -7,6 +8,18 @@
 #include "support/warren.h"
 
 namespace partita::fuzz {
+namespace {
+
+/// Only a tree that is far too large for a seed gets them by itself.
+Tree with_starts_for_clearings(const Tree& tree) {
+  const auto kept = std::make_shared<std::pair<Tree, std::vector<Slot>>>(tree, tree.index.voxels.size() / 2);
+  find_voxel_starts(tree, tree.index.info[0], kept->second);
+  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing)
+  view.index = {tree.index.info, {}, {}, {}, tree.index.boxes, kept->second};
+  return {view, kept};
+}
+
+}  // namespace
 
 std::vector<Tree> seed_trees() {
   const std::filesystem::path examples = std::filesystem::path(test::kSourceFolder) / "examples";
@@ -21,6 +34,7 @@ std::vector<Tree> seed_trees() {
       with_lightmaps(build_tree(painted, {.kind = TreeKind::kLeaf, .bounds = BoundsKind::kSphere}),
                      {.luxel_size = 1, .ambient = 1}),
       with_collision_tree(with_query_index(load_tree(examples / "planks.obj")), hull),
+      with_starts_for_clearings(hull),
   };
   for (const std::uint32_t dimensions : {2U, 3U}) {
     const test::Warren warren({.seed = 1,

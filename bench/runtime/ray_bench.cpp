@@ -76,8 +76,8 @@ class RayTable {
  public:
   explicit RayTable(const std::string& title)
       : table_(title, {"scene", "faces", "Embree, ns", "ours, ns", "speed-up", "from the open: Embree, ns", "ours, ns",
-                       "speed-up", "any hit", "no index, ns", "parity, ns", "point, ns", "speed-up", "index, ms",
-                       "index, MB"}) {}
+                       "speed-up", "any hit", "sight", "no index, ns", "parity, ns", "point, ns", "speed-up",
+                       "index, ms", "index, MB"}) {}
 
   void add(const RayScene& scene) {
     const auto start = std::chrono::steady_clock::now();
@@ -89,7 +89,7 @@ class RayTable {
       const double theirs = nanoseconds_each(rays, their_query);
       const double ours = nanoseconds_each(rays, our_query);
       speedups_[column].push_back(theirs / ours);
-      if (column != kAnyHit) cells.insert(cells.end(), {brief(theirs), brief(ours)});
+      if (column != kAnyHit && column != kSight) cells.insert(cells.end(), {brief(theirs), brief(ours)});
       cells.push_back(brief(theirs / ours));
     };
     const auto their_nearest = [&](const Ray& ray) { return embree.nearest(ray); };
@@ -98,9 +98,12 @@ class RayTable {
     const std::vector<Ray> open = random_rays(scene, true);
     compare(0, anywhere, their_nearest, our_nearest);
     compare(1, open, their_nearest, our_nearest);
-    compare(
-        kAnyHit, open, [&](const Ray& ray) { return embree.is_blocked(ray); },
-        [&](const Ray& ray) { return is_blocked(tree, ray); });
+    const auto their_any = [&](const Ray& ray) { return embree.is_blocked(ray); };
+    const auto our_any = [&](const Ray& ray) { return is_blocked(tree, ray); };
+    compare(kAnyHit, open, their_any, our_any);
+    std::vector<Ray> lines_of_sight = open;
+    for (std::size_t i = 0; i < kRays; ++i) lines_of_sight[i].to = open[(i + kRays / 2 + 1) % kRays].from;
+    compare(kSight, lines_of_sight, their_any, our_any);
     cells.push_back(brief(nanoseconds_each(std::span(open).first(kRays / 10),
                                            [&](const Ray& ray) { return cast_ray(scene.plain, ray).fraction; })));
     if (is_solid_kind(tree.info.kind)) {
@@ -109,21 +112,23 @@ class RayTable {
           3, anywhere, [&](const Ray& ray) { return embree.crossings(ray) % 2; },
           [&](const Ray& ray) { return is_solid(tree, ray.from); });
     }
-    cells.resize(13);
+    cells.resize(14);
     cells.insert(cells.end(), {brief(building.count()), brief(static_cast<double>(tree.index.size_bytes()) / 1e6)});
     table_.row(cells);
   }
 
   void finish() const {
     const auto mean = [&](std::size_t column) { return brief(geometric_mean(speedups_[column])); };
-    table_.row({"mean", "", "", "", mean(0), "", "", mean(1), mean(kAnyHit), "", "", "", mean(3), "", ""});
+    table_.row(
+        {"mean", "", "", "", mean(0), "", "", mean(1), mean(kAnyHit), mean(kSight), "", "", "", mean(3), "", ""});
   }
 
  private:
   static constexpr std::size_t kAnyHit = 2;
+  static constexpr std::size_t kSight = 4;
 
   Table table_;
-  std::array<std::vector<double>, 4> speedups_;
+  std::array<std::vector<double>, 5> speedups_;
 };
 
 }  // namespace

@@ -13,6 +13,9 @@ inline Vec3 in_plan(const TreeView& tree, Vec3 vector) {
   return {vector.x, vector.y, tree.info.dimensions == 2 ? 0 : vector.z};
 }
 
+/// The sizes of the coordinates, added up: at least the length, and quicker to find.
+inline double span_of(Vec3 vector) { return std::abs(vector.x) + std::abs(vector.y) + std::abs(vector.z); }
+
 /// A part of a line, as fractions of it.
 struct Stretch {
   double enter = 0;
@@ -116,7 +119,7 @@ class Traveller {
     const Vec3 middle = from_ + motion_ * ((stretch.enter + stretch.leave) / 2);
     const double duration = (stretch.leave - stretch.enter) / 2;
     // Halves of a very long line are rounded by more than the tolerance.
-    const double tolerance = 2 * tree_.info.tolerance + 0x1p-50 * dot(absolute(middle), Vec3{1, 1, 1});
+    const double tolerance = 2 * tree_.info.tolerance + 0x1p-50 * span_of(middle);
     while (!is_leaf(slot)) {
       const Node& node = tree_.nodes[static_cast<std::size_t>(slot)];
       const Plane& plane = tree_.planes[node.plane / 2];

@@ -5,6 +5,7 @@
 #include "along.h"
 #include "floats4.h"
 #include "partita/runtime/locate.h"
+#include "screens.h"
 
 namespace partita {
 namespace {
@@ -86,9 +87,8 @@ inline Link link_at(const QueryIndexView& index, Vec3f point) {
   return close_calls == 0 ? link : kUnsureLink;
 }
 
-/// The cell that holds most of a point's voxel, if the point is well within it. That spares the voxel's forks.
-inline Link likely_cell_at(const QueryIndexView& index, Vec3f point) {
-  const Link link = index.voxels[index.voxels.size() / 2 + voxel_at(index.info[0], point)];
+/// `link`, if that is a cell and the point is well within it.
+inline Link cell_if_holding(const QueryIndexView& index, Link link, Vec3f point) {
   if (kind_of_link(link) != LinkKind::kCell) return kUnsureLink;
   const SideBlock* block = &index.sides[index_of_link(link)];
   const Lanes3 lanes = Lanes3::all(point);
@@ -240,10 +240,16 @@ constexpr Hit kUnsureHit{HitKind::kInvalid, kNone, 0};
 
 bool is_solid(const TreeView& tree, Vec3 point) noexcept {
   if (!is_solid_kind(tree.info.kind)) return false;
-  if (const Vec3 local = tree.to_local(point); tree.index.has_clearings() && is_in_bounds(tree.index.info[0], local)) {
-    if (const Link link = link_at(tree.index, local.as<float>()); link != kUnsureLink) return link == kSolidLink;
+  const QueryIndexView& index = tree.index;
+  Slot start = tree.root();
+  if (const Vec3 local = tree.to_local(point); !index.info.empty() && is_in_bounds(index.info[0], local)) {
+    if (!index.has_clearings()) {
+      start = index.starts[voxel_at(index.info[0], local.as<float>())];
+    } else if (const Link link = link_at(index, local.as<float>()); link != kUnsureLink) {
+      return link == kSolidLink;
+    }
   }
-  return tree.leaves[locate_leaf(tree, point)].solid();
+  return tree.leaves[is_leaf(start) ? leaf_of(start) : locate_leaf_below(tree, start, point)].solid();
 }
 
 detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body, Vec3 from, Vec3 motion) noexcept {
@@ -291,13 +297,21 @@ detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body,
   return way;
 }
 
-Hit detail::walk_cells(const TreeView& tree, const Ray& ray) noexcept {
+Hit detail::walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noexcept {
   const IndexInfo& info = tree.index.info[0];
   const Vec3 from = tree.to_local(ray.from);
   const Vec3 motion = ray.to - ray.from;
   const float span = dot(absolute(motion.as<float>()), Vec3f{1, 1, 1});
   if (!(span <= kMaxCoordinate / 2)) return kUnsureHit;
-  Entry entry{from.as<float>(), 0, likely_cell_at(tree.index, from.as<float>())};
+  const std::size_t voxel = voxel_at(info, from.as<float>());
+  // Trying the cell that holds most of the voxel spares its forks.
+  const Link likely = tree.index.voxels[tree.index.voxels.size() / 2 + voxel];
+  if (wants_any && !tree.index.screens.empty()) {
+    fetch_soon(tree.index.sides.data() + (kind_of_link(likely) == LinkKind::kCell ? index_of_link(likely) : 0), 3);
+    const Screens& screens = tree.index.screens[tree.index.voxel_screens[voxel]];
+    if (hits_any(screens, from.as<float>(), motion.as<float>(), span, info.margin)) return {HitKind::kHit};
+  }
+  Entry entry{from.as<float>(), 0, cell_if_holding(tree.index, likely, from.as<float>())};
   if (entry.link == kUnsureLink) entry = entry_of(tree, ray);
   if (entry.link == kSolidLink) return entry.time == 0 ? Hit{HitKind::kStartSolid, kNone, 0} : kUnsureHit;
 

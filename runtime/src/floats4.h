@@ -19,7 +19,8 @@ struct Floats4 {
 
   static Floats4 all(float value) { return {_mm_set1_ps(value)}; }
   static Floats4 at(const std::array<float, 4>& values) { return {_mm_loadu_ps(values.data())}; }
-  static Floats4 of(Vec3f vector) { return {_mm_setr_ps(vector.x, vector.y, vector.z, 0)}; }
+  static Floats4 of(float a, float b, float c, float d) { return {_mm_setr_ps(a, b, c, d)}; }
+  static Floats4 of(Vec3f vector) { return of(vector.x, vector.y, vector.z, 0); }
   [[nodiscard]] float first() const { return _mm_cvtss_f32(lanes); }
 
   friend Floats4 operator+(Floats4 a, Floats4 b) { return {_mm_add_ps(a.lanes, b.lanes)}; }
@@ -38,6 +39,8 @@ struct Floats4 {
   friend Floats4 only_where_positive(Floats4 test, Floats4 a) {
     return {_mm_or_ps(a.lanes, _mm_cmpngt_ps(test.lanes, _mm_setzero_ps()))};
   }
+  /// Each lane gets the next one's value, and the last the first's.
+  friend Floats4 rotated(Floats4 a) { return {_mm_shuffle_ps(a.lanes, a.lanes, 0x39)}; }
   /// In every lane.
   friend Floats4 least(Floats4 a) {
     const __m128 pairs = _mm_min_ps(a.lanes, _mm_shuffle_ps(a.lanes, a.lanes, 0xb1));
@@ -47,6 +50,10 @@ struct Floats4 {
     return static_cast<std::uint32_t>(_mm_movemask_ps(_mm_cmple_ps(a.lanes, limit.lanes)));
   }
 };
+
+inline void fetch_soon(const void* first, std::size_t lines = 1, std::size_t step = 64) {
+  for (std::size_t at = 0; at < lines; ++at) _mm_prefetch(static_cast<const char*>(first) + at * step, _MM_HINT_T0);
+}
 // NOLINTEND(portability-simd-intrinsics)
 
 }  // namespace partita::detail
@@ -66,7 +73,8 @@ struct Floats4 {
   }
   static Floats4 all(float value) { return {{value, value, value, value}}; }
   static Floats4 at(const std::array<float, 4>& values) { return {values}; }
-  static Floats4 of(Vec3f vector) { return {{vector.x, vector.y, vector.z, 0}}; }
+  static Floats4 of(float a, float b, float c, float d) { return {{a, b, c, d}}; }
+  static Floats4 of(Vec3f vector) { return of(vector.x, vector.y, vector.z, 0); }
   [[nodiscard]] float first() const { return lanes[0]; }
   float operator[](unsigned lane) const { return lanes[lane]; }
 
@@ -103,6 +111,7 @@ struct Floats4 {
   friend Floats4 only_where_positive(Floats4 test, Floats4 a) {
     return each([&](unsigned i) { return test[i] > 0 ? a[i] : std::nanf(""); });
   }
+  friend Floats4 rotated(Floats4 a) { return of(a[1], a[2], a[3], a[0]); }
   friend Floats4 least(Floats4 a) { return lesser(lesser(all(a[0]), all(a[1])), lesser(all(a[2]), all(a[3]))); }
   friend std::uint32_t bits_not_over(Floats4 a, Floats4 limit) {
     std::uint32_t bits = 0;
@@ -110,6 +119,8 @@ struct Floats4 {
     return bits;
   }
 };
+
+inline void fetch_soon(const void* /*first*/, std::size_t /*lines*/ = 1, std::size_t /*step*/ = 64) {}
 
 }  // namespace scalar
 }  // namespace partita::detail

@@ -67,7 +67,8 @@ PbspFault read_section(std::span<const std::byte> bytes, std::span<const PbspSec
 }
 
 bool is_index_section(std::string_view name) {
-  return name == "idxinfo" || name == "voxels" || name == "forks" || name == "sides";
+  return name == "idxinfo" || name == "voxels" || name == "forks" || name == "sides" || name == "screens" ||
+         name == "voxscrn" || name == "starts";
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // An index that passes may still be wrong, but no query can leave its arrays or go round for ever.
+#include <utility>
+
 #include "validate.h"
 
 namespace partita::detail {
@@ -13,7 +15,22 @@ bool leads_somewhere(const TreeView& tree, Link link, std::size_t fork_count) {
   return kind_of_link(link) != LinkKind::kWall || index_of_link(link) < tree.fragments.size();
 }
 
-PbspFault check_index_info(const TreeView& tree) {
+PbspFault check_screens(const QueryIndexView& index, std::uint64_t voxels) {
+  if (!index.screens.empty() && voxels != index.voxel_screens.size()) return {kWrongCount, "voxscrn"};
+  return first_fault("voxscrn", index.voxel_screens, [&](std::uint16_t screens, std::size_t /*own*/) {
+    return screens < index.screens.size() ? nullptr : kBadLink;
+  });
+}
+
+PbspFault check_starts(const TreeView& tree, std::uint64_t voxels) {
+  if (voxels != tree.index.starts.size()) return {kWrongCount, "starts"};
+  return first_fault("starts", tree.index.starts, [&](Slot slot, std::size_t /*own*/) {
+    const bool is_there = is_leaf(slot) ? leaf_of(slot) < tree.leaves.size() : std::cmp_less(slot, tree.nodes.size());
+    return is_there ? nullptr : kBadLink;
+  });
+}
+
+PbspFault check_voxels(const TreeView& tree) {
   const QueryIndexView& index = tree.index;
   if (index.info.size() != 1 || tree.info.dimensions != 3) return {kWrongCount, "idxinfo"};
   const IndexInfo& info = index.info[0];
@@ -27,14 +44,16 @@ PbspFault check_index_info(const TreeView& tree) {
     if (!fits || count == 0 || count > kMostVoxelsAcross) return {"the voxels do not fill the bounds", "idxinfo"};
     voxels *= count;
   }
+  if (const PbspFault fault = check_screens(index, voxels)) return fault;
+  if (!index.has_clearings()) return check_starts(tree, voxels);
   return 2 * voxels == index.voxels.size() ? PbspFault{} : PbspFault{kWrongCount, "voxels"};
 }
 
 /// They must make a tree, or a walk might meet one group countless times.
 PbspFault check_box_groups(const TreeView& tree) {
   const std::span<const BoxGroup> groups = tree.index.boxes;
-  if (!groups.empty() && tree.info.dimensions != 3) return {kWrongCount, "boxes"};
-  return first_fault("boxes", groups, [&](const BoxGroup& group, std::size_t own) -> const char* {
+  if (!groups.empty() && tree.info.dimensions != 3) return {kWrongCount, "groups"};
+  return first_fault("groups", groups, [&](const BoxGroup& group, std::size_t own) -> const char* {
     std::size_t next = own + 1;
     for (const std::int32_t link : group.links) {
       if (link < 0 && static_cast<std::uint32_t>(~link) < tree.fragments.size()) continue;
@@ -51,7 +70,7 @@ PbspFault check_box_groups(const TreeView& tree) {
 PbspFault check_index(const TreeView& tree) {
   const QueryIndexView& index = tree.index;
   if (const PbspFault fault = check_box_groups(tree)) return fault;
-  if (!index.has_clearings()) return {};
+  if (!index.has_clearings()) return index.info.empty() ? PbspFault{} : check_voxels(tree);
   const auto is_sound = [&](Link link) { return leads_somewhere(tree, link, index.forks.size()); };
   const auto judge_voxel = [&](Link link, std::size_t own) {
     // The second half is read as answers, so it may name no fork.
@@ -69,7 +88,7 @@ PbspFault check_index(const TreeView& tree) {
     if (block.more >= SideBlock::kMostInCell || own + block.more >= index.sides.size()) return "its cell is too large";
     return std::ranges::all_of(block.links, is_sound) ? nullptr : kBadLink;
   };
-  if (const PbspFault fault = check_index_info(tree)) return fault;
+  if (const PbspFault fault = check_voxels(tree)) return fault;
   if (const PbspFault fault = first_fault("voxels", index.voxels, judge_voxel)) return fault;
   if (const PbspFault fault = first_fault("forks", index.forks, judge_fork)) return fault;
   return first_fault("sides", index.sides, judge_block);

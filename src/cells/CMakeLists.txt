@@ -1,6 +1,7 @@
 target_sources(
   partita
-  PRIVATE boundary.cpp box_groups.cpp
+  PRIVATE boundary.cpp
+          box_groups.cpp
           cell_graph.cpp
           cell_tree.cpp
           clearings.cpp
@@ -11,8 +12,12 @@ target_sources(
           min_cut.cpp
           opening.cpp
           plane_chooser.cpp
+          plane_rims.cpp
           portals.cpp
           query_index.cpp
+          screens.cpp
           side_forks.cpp
           solid_set.cpp
-          thick_cells.cpp)
+          thick_cells.cpp
+          voxel_starts.cpp
+          voxels.cpp)

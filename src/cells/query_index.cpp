@@ -1,13 +1,16 @@
-// A tree to the same with a query index: boxes; and voxels that lead to cells, whose sides lead to cells or walls.
-// A query trusts it only beyond a margin from every plane, so all of this can work in doubles, well within that.
+// A tree to the same with a query index: boxes; and voxels that lead to cells, whose sides lead to cells or walls, or
+// that lead into the tree. A query trusts it only beyond a margin from every plane, so all of this can work in doubles,
+// well within that.
 #include "partita/query_index.h"
 
-#include "base/floats.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "cells/box_groups.h"
 #include "cells/clearings.h"
+#include "cells/screens.h"
 #include "cells/side_forks.h"
+#include "cells/voxel_starts.h"
+#include "cells/voxels.h"
 #include "partita/runtime/locate.h"
 
 namespace partita {
@@ -20,6 +23,15 @@ struct IndexArrays {
   std::vector<Fork> forks{};
   std::vector<SideBlock> sides{};
   Buffer<BoxGroup> boxes{};
+  Buffer<Slot> starts{};
+  VoxelScreens screens{};
+
+  [[nodiscard]] TreeView view() const {
+    TreeView whole = tree;  // NOLINT(cppcoreguidelines-slicing): this keeps the rest.
+    const std::span<const IndexInfo> own_info(&info, voxels.empty() && starts.empty() ? 0 : 1);
+    whole.index = {own_info, voxels, forks, sides, boxes, starts, screens.all, screens.of_voxel};
+    return whole;
+  }
 };
 
 /// Round a curved object, in a cave, or on both sides of faces, they take up to hundreds of times as long as the tree
@@ -45,31 +57,6 @@ bool suits_clearings(const TreeView& tree) {
   }
   const bool is_room = is_solid(tree, tree.to_world(tree.info.box.max + tree.info.box.size()));
   return 2 * axial_count >= count || (is_room && count <= kMostOfARoom && 4 * axial_area >= area);
-}
-
-IndexInfo bounds_and_margin(const TreeView& tree) {
-  const Box box = tree.info.box.as<double>();
-  const Box bounds = box.grown(length(box.size()) / 256);
-  // Floats are good to 2^-24 of this.
-  const double reach = length(absolute(bounds.center()) + bounds.size() * 0.5);
-  return {kIndexRevision,
-          Box{rounded_to_floats(bounds.min), rounded_to_floats(bounds.max)}.as<float>(),
-          {},
-          {},
-          static_cast<float>(std::max(0x1p-17 * reach, 32 * tree.info.tolerance))};
-}
-
-/// Voxels as near to cubes as the bounds allow.
-void divide_into_voxels(IndexInfo& info, std::size_t cells) {
-  const auto wanted = static_cast<std::uint32_t>(std::clamp<std::size_t>(24 * cells, 4096, 1 << 21));
-  const Vec3f size = info.bounds.size();
-  info.voxel_counts = {1, 1, 1};
-  while (info.voxel_counts.x * info.voxel_counts.y * info.voxel_counts.z < wanted) {
-    const Vec3f counts = info.voxel_counts.as<float>();
-    ++info.voxel_counts[dominant_axis(Vec3f{size.x / counts.x, size.y / counts.y, size.z / counts.z})];
-  }
-  for (int axis = 0; axis < 3; ++axis)
-    info.voxels_per_unit[axis] = static_cast<float>(info.voxel_counts[axis]) / size[axis];
 }
 
 class Indexer {
@@ -161,19 +148,6 @@ class Indexer {
     for (const Plane& side : clearings_.sides[clearing_at_[index_of_link(cell)]])
       share *= std::clamp(0.5 + side.distance(box.center()) / dot(absolute(side.normal), box.size()), 0.0, 1.0);
     return share;
-  }
-
-  /// A box round that part.
-  static Box part_in_front(const Box& box, const Plane& plane) {
-    const double highest = plane.distance(box.center()) + dot(absolute(plane.normal), box.size()) / 2;
-    Box part = box;
-    for (int axis = 0; axis < 3; ++axis) {
-      const double slope = plane.normal[axis];
-      if (highest >= std::abs(slope) * box.size()[axis] || slope == 0) continue;
-      const double depth = std::max(highest, 0.0) / slope;
-      (slope > 0 ? part.min[axis] : part.max[axis]) = (slope > 0 ? box.max[axis] : box.min[axis]) - depth;
-    }
-    return part;
   }
 
   [[nodiscard]] bool holds(Link link, const Box& box) const {
@@ -277,26 +251,14 @@ class Indexer {
   std::vector<std::uint32_t> clearing_at_;  // For each block.
 };
 
-Box box_of_voxel(const IndexInfo& info, std::size_t voxel) {
-  Box box;
-  for (int axis = 0; axis < 3; ++axis) {
-    const auto step = static_cast<double>(voxel % info.voxel_counts[axis]);
-    box.min[axis] = info.bounds.min[axis] + step / info.voxels_per_unit[axis];
-    box.max[axis] = info.bounds.min[axis] + (step + 1) / info.voxels_per_unit[axis];
-    voxel /= info.voxel_counts[axis];
-  }
-  return box.grown(info.margin / 4);
-}
-
 void add_clearings(IndexArrays& index, const Context& context) {
   constexpr std::size_t kCellsAtOnce = 256;
   constexpr std::size_t kVoxelsAtOnce = 4096;
   Progress progress(context, "indexing");
   index.info = bounds_and_margin(index.tree);
   const Indexer indexer(index.tree, index.info);
-  divide_into_voxels(index.info, indexer.cell_count());
   const std::size_t voxels =
-      std::size_t{index.info.voxel_counts.x} * index.info.voxel_counts.y * index.info.voxel_counts.z;
+      divide_into_voxels(index.info, std::clamp<std::size_t>(24 * indexer.cell_count(), 4096, 1 << 21));
   index.voxels.resize(2 * voxels);
   index.sides.resize(indexer.side_block_count());
 
@@ -304,8 +266,11 @@ void add_clearings(IndexArrays& index, const Context& context) {
   std::vector<ForkTree> batches(voxel_batches + block_count(indexer.cell_count(), kCellsAtOnce));
   parallel_blocks(voxels, kVoxelsAtOnce, [&](std::size_t begin, std::size_t end) {
     ForkTree& batch = batches[begin / kVoxelsAtOnce];
-    for (std::size_t voxel = begin; voxel < end; ++voxel)
-      index.voxels[voxel] = indexer.fork_voxel(box_of_voxel(index.info, voxel), batch, index.voxels[voxels + voxel]);
+    for (std::size_t voxel = begin; voxel < end; ++voxel) {
+      const VoxelPlace place = place_of_voxel(index.info.voxel_counts, voxel);
+      const Box box = box_of_voxels(index.info, place, place + VoxelPlace{1, 1, 1});
+      index.voxels[voxel] = indexer.fork_voxel(box, batch, index.voxels[voxels + voxel]);
+    }
     batch.entries.push_back(std::span(index.voxels).subspan(begin, end - begin));
     progress.advance(1.0 / static_cast<double>(batches.size()));
   });
@@ -319,6 +284,13 @@ void add_clearings(IndexArrays& index, const Context& context) {
   index.forks = shared_forks(std::move(batches));
 }
 
+void add_starts(IndexArrays& index) {
+  index.info = bounds_and_margin(index.tree);
+  const std::size_t wanted = std::clamp<std::size_t>(16 * index.tree.fragments.size(), 4096, 1 << 19);
+  index.starts = Buffer<Slot>(divide_into_voxels(index.info, wanted));
+  find_voxel_starts(index.tree, index.info, index.starts);
+}
+
 }  // namespace
 
 Tree with_query_index(const Tree& tree, const Context& context) {
@@ -328,13 +300,16 @@ Tree with_query_index(const Tree& tree, const Context& context) {
       std::max(tree.fragments.size(), tree.nodes.size()) > kMostFragments)
     return tree;
   const auto index = std::make_shared<IndexArrays>(IndexArrays{tree});
-  index->boxes = box_groups_of(tree);
-  const bool has_clearings = tree.info.kind != TreeKind::kLeaf && suits_clearings(tree);
-  if (has_clearings) with_threads(context, [&] { add_clearings(*index, context); });
-  TreeView view = tree;  // NOLINT(cppcoreguidelines-slicing): `index` keeps the rest.
-  view.index = {std::span(&index->info, has_clearings ? 1 : 0), index->voxels, index->forks, index->sides,
-                index->boxes};
-  return {view, index};
+  with_threads(context, [&] {
+    index->boxes = box_groups_of(tree);
+    if (tree.info.kind != TreeKind::kLeaf && suits_clearings(tree)) {
+      add_clearings(*index, context);
+      index->screens = choose_screens(index->view());
+    } else if (is_solid_kind(tree.info.kind)) {
+      add_starts(*index);
+    }
+  });
+  return {index->view(), index};
 }
 
 }  // namespace partita

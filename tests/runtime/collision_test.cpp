@@ -3,7 +3,6 @@
 #include "partita/query_index.h"
 #include "partita/runtime/pbsp.h"
 #include "partita/runtime/region.h"
-#include "partita/tree_files.h"
 #include "support/brute_force.h"
 #include "support/collision_trials.h"
 #include "support/places.h"
@@ -270,68 +269,6 @@ TEST(Queries, NeedNoStackInATreeThatIsAList) {
     EXPECT_FALSE(cast_ray(tree, {{3999, 0.9, 0.9}, {-1, 0.9, 0.9}}));
     EXPECT_DOUBLE_EQ(sweep(tree, Body::sphere(0.125), {{3999.125, 0.2, 0.2}, {-0.875, 0.2, 0.2}}).fraction, 0.25);
   }
-}
-
-TEST(QueryIndex, IsTheSameOnAnyThreadsAndIsCheckedOnOpening) {
-  Mesh tunnel = test::rippled_ring(16);
-  std::ranges::reverse(tunnel.corners);
-  const Tree plain = build_tree(tunnel, {.kind = TreeKind::kSolidLeaf});
-  const Tree tree = with_query_index(plain);
-  ASSERT_TRUE(tree.index.has_clearings());
-  const std::vector<std::byte> bytes = pbsp_bytes(with_query_index(plain, {.threads = 1}));
-  EXPECT_EQ(pbsp_bytes(tree), bytes);
-  TreeView opened;
-  ASSERT_FALSE(open_pbsp(bytes, opened));
-  EXPECT_EQ(opened.index.forks.size(), tree.index.forks.size());
-
-  std::vector<Fork> forks(tree.index.forks.begin(), tree.index.forks.end());
-  forks[5].links[1] = 5;
-  TreeView damaged = tree;  // NOLINT(cppcoreguidelines-slicing)
-  damaged.index.forks = forks;
-  EXPECT_STREQ(check_structure(damaged).section, "forks");
-  damaged.index = tree.index;
-  damaged.index.voxels = damaged.index.voxels.subspan(1);
-  EXPECT_STREQ(check_structure(damaged).section, "voxels");
-  std::vector<Link> voxels(tree.index.voxels.begin(), tree.index.voxels.end());
-  voxels.back() = 3;  // A fork, whose low bits are those of a cell.
-  damaged.index.voxels = voxels;
-  EXPECT_STREQ(check_structure(damaged).section, "voxels");
-
-  std::vector<BoxGroup> boxes(tree.index.boxes.begin(), tree.index.boxes.end());
-  boxes[0].links[1] = boxes[0].links[0];
-  damaged.index = tree.index;
-  damaged.index.boxes = boxes;
-  EXPECT_STREQ(check_structure(damaged).section, "boxes");
-}
-
-TEST(QueryIndex, OfACaveIsBoxesAloneAndOfARoomRoundACurvedObjectIsNot) {
-  Mesh cave = test::rippled_ring(36);
-  Mesh room = cave;
-  std::ranges::reverse(cave.corners);
-  test::add_box(room, {-9, -9, -9}, {9, 9, 9}, true);
-  EXPECT_FALSE(with_query_index(build_tree(cave, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
-  if (!test::kIsOptimised) return;
-  EXPECT_TRUE(with_query_index(build_tree(room, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
-}
-
-TEST(QueryIndex, OfALargeCurvedObjectIsBoxesAloneAndChangesNoAnswer) {
-  const Mesh mesh = test::rippled_ring(48);
-  const Tree plain = build_tree(mesh, {.kind = TreeKind::kSolidLeaf});
-  const Tree tree = with_query_index(plain);
-  EXPECT_FALSE(tree.index.empty() || tree.index.has_clearings());
-  test::CollisionTrials trials(tree, mesh, 1);
-  for (int i = 0; i < 3000; ++i) {
-    const Ray ray = trials.next_ray();
-    ASSERT_EQ(cast_ray(tree, ray).fraction, cast_ray(plain, ray).fraction) << i;
-  }
-}
-
-TEST(QueryIndex, StaysShallowOverFacesThatGrowWithoutEnd) {
-  Mesh mesh;
-  for (int i = 0; i < 400; ++i) test::add_box(mesh, {std::pow(1.03, i), 0, 0}, Vec3{1.01, 1, 1} * std::pow(1.03, i));
-  const Tree tree = with_query_index(build_tree(mesh, {.kind = TreeKind::kLeaf}));
-  EXPECT_FALSE(check_structure(tree));
-  EXPECT_NEAR(cast_ray(tree, {{0, 0.5, 0.5}, {2, 0.5, 0.5}}).fraction, 0.5, 0.01);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ TEST(ScalarFloats4, GivesWhatTheInstructionsDo) {
   EXPECT_EQ(sign_bits(values), 0b1010U);
   EXPECT_EQ(sign_bits(magnitude(values)), 0U);
   EXPECT_EQ(bits_not_over(values, Floats4::all(0)), 0b1011U);
+  EXPECT_EQ(rotated(values).lanes, Floats4::of(-0.0F, 2, -3, 0).lanes);
   EXPECT_EQ(least(values).lanes, Floats4::all(-3).lanes);
   EXPECT_EQ(lesser(values, one).lanes, (std::array<float, 4>{0, 0, 1, -3}));
   const Floats4 some = only_where_positive(values, values * values - one / (one + one));

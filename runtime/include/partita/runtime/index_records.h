@@ -76,41 +76,59 @@ struct SideBlock {
   std::array<std::uint32_t, 2> unused{};
 };
 
-/// Four boxes, each round one fragment or round a later group. Spare ones are empty.
+/// Eight boxes, each round one fragment or round a later group. Spare ones are empty.
 struct BoxGroup {
+  static constexpr std::size_t kWidth = 8;
   static constexpr std::uint32_t kDeepest = 48;
 
-  /// The least x of each, the most x, and so for y and z.
-  std::array<std::array<float, 4>, 6> sides{};
+  /// The least x of each, the most x, and so for y and z; in fours, for SIMD.
+  std::array<std::array<std::array<float, 4>, kWidth / 4>, 6> sides{};
   /// A group, or -1 - k for fragment k. Groups are in pre-order.
-  std::array<std::int32_t, 4> links{};
+  std::array<std::int32_t, kWidth> links{};
   /// The first group that is not below it.
   std::uint32_t end = 0;
   std::uint32_t depth = 0;
-  std::array<std::uint32_t, 2> unused{};
+  std::array<std::uint32_t, 6> unused{};
 
   constexpr void set(std::size_t lane, const Boxf& box, std::int32_t link) {
     for (std::size_t side = 0; side < sides.size(); ++side)
-      sides[side][lane] = (side % 2 == 0 ? box.min : box.max)[static_cast<int>(side / 2)];
+      sides[side][lane / 4][lane % 4] = (side % 2 == 0 ? box.min : box.max)[static_cast<int>(side / 2)];
     links[lane] = link;
   }
 };
 
-/// It may have boxes, clearings, both or neither.
+/// Four rectangles that are square to one axis, and that faces cover wholly. Spare ones have no size.
+struct FourScreens {
+  std::array<float, 4> place{};
+  /// Along the next axis, and the one after.
+  std::array<std::array<float, 4>, 2> middle{}, half_size{};
+};
+
+/// For x, y and z: those that stop the most rays from some voxels.
+using Screens = std::array<FourScreens, 3>;
+
+/// It may have boxes or not; and clearings, starts or neither.
 struct QueryIndexView {
-  std::span<const IndexInfo> info;  ///< One record, if there are clearings.
+  std::span<const IndexInfo> info;  ///< One record, if there are clearings or starts.
   std::span<const Link> voxels;     ///< x runs fastest.
   std::span<const Fork> forks;
   std::span<const SideBlock> sides;
   std::span<const BoxGroup> boxes;
+  /// For each voxel, a node that holds all of it, or any leaf that is as solid or as empty as all of it.
+  std::span<const Slot> starts{};
+  std::span<const Screens> screens{};
+  /// For each voxel, its screens. They come with clearings.
+  std::span<const std::uint16_t> voxel_screens{};
 
-  [[nodiscard]] bool has_clearings() const { return !info.empty(); }
-  [[nodiscard]] bool empty() const { return !has_clearings() && boxes.empty(); }
+  [[nodiscard]] bool has_clearings() const { return !voxels.empty(); }
+  [[nodiscard]] bool empty() const { return info.empty() && boxes.empty(); }
   [[nodiscard]] std::size_t size_bytes() const {
-    return voxels.size_bytes() + forks.size_bytes() + sides.size_bytes() + boxes.size_bytes();
+    return voxels.size_bytes() + forks.size_bytes() + sides.size_bytes() + boxes.size_bytes() + starts.size_bytes() +
+           screens.size_bytes() + voxel_screens.size_bytes();
   }
 };
 
-static_assert(sizeof(IndexInfo) == 56 && sizeof(Fork) == 96 && sizeof(SideBlock) == 176 && sizeof(BoxGroup) == 128);
+static_assert(sizeof(IndexInfo) == 56 && sizeof(Fork) == 96 && sizeof(SideBlock) == 176 && sizeof(BoxGroup) == 256 &&
+              sizeof(Screens) == 240);
 
 }  // namespace partita

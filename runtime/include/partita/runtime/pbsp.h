@@ -57,7 +57,10 @@ void for_each_array(Tree& tree, Use&& use) {
   use("voxels", tree.index.voxels);
   use("forks", tree.index.forks);
   use("sides", tree.index.sides);
-  use("boxes", tree.index.boxes);
+  use("screens", tree.index.screens);
+  use("voxscrn", tree.index.voxel_screens);
+  use("starts", tree.index.starts);
+  use("groups", tree.index.boxes);
   use("collide", tree.collision);
   use("visinfo", tree.visibility.info);
   use("columns", tree.visibility.columns);
