@@ -77,8 +77,8 @@ class Evaluation {
       WindingFinder finder(soup_, contacts_);
       FaceCutter cutter(soup_, far_away_);
       for (const std::uint32_t triangle : std::span(cut_).subspan(begin, end - begin))
-        cutter.add_outline(soup_.corners_of(triangle), triangle, contacts_.of(triangle), windings_at(triangle, finder),
-                           edges);
+        cutter.add_outline(corners_from_blunt_end(soup_, triangle), triangle, contacts_.of(triangle),
+                           windings_at(triangle, finder), edges);
       progress.advance(1.0 / static_cast<double>(blocks.size()));
     });
     return joined(std::move(blocks));

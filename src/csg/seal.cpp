@@ -79,22 +79,36 @@ bool edges_pair_up(std::span<const Triple> triangles) {
   return sum == 0;
 }
 
+/// Then none is the rim of a hole.
+bool each_has_a_face_against_it(std::span<const Edge> open, const Soup& soup, std::uint32_t operand) {
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> edges;
+  for (std::size_t triangle = 0; triangle < soup.triangles.size(); ++triangle) {
+    for (std::size_t i = 0; i < 3 && soup.operand_of(triangle) == operand; ++i)
+      edges.emplace_back(soup.triangles[triangle][i], soup.triangles[triangle][(i + 1) % 3]);
+  }
+  std::ranges::sort(edges);
+  return std::ranges::all_of(
+      open, [&](const Edge& edge) { return std::ranges::binary_search(edges, std::pair(edge.to, edge.from)); });
+}
+
 [[noreturn]] void refuse_open(std::span<const Operand> operands, std::uint32_t operand, const Soup& soup,
                               std::vector<Edge> open) {
+  const auto ends = [](const Edge& edge) { return std::pair(edge.from, edge.to); };
+  std::ranges::sort(open, {}, ends);
+  const auto refuse_at = [&](const Edge& edge, const std::string& cause) {
+    refuse(operands, operand, place_near(soup.positions[edge.from]), "it is not a solid: " + cause);
+  };
+  if (each_has_a_face_against_it(open, soup, operand))
+    refuse_at(open[0], "an edge here has a face too many, such as a doubled face or an inner wall");
+  // Two faces that run the same way along an edge meet there, but one is reversed.
+  if (const auto twice = std::ranges::adjacent_find(open, {}, ends); twice != open.end())
+    refuse_at(*twice, "faces that meet here point opposite ways, so some must be turned over");
   Groups rims(soup.points.size());
   for (const Edge& edge : open) rims.join(edge.from, edge.to);
   const auto holes =
       find_distinct(open.size(), [&](std::size_t i) { return rims.head_of(open[i].from); }).values.size();
-  const auto ends = [](const Edge& edge) { return std::pair(edge.from, edge.to); };
-  std::ranges::sort(open, {}, ends);
-  // Two faces that run the same way along an edge meet there, but one is reversed.
-  const auto twice = std::ranges::adjacent_find(open, {}, ends);
-  const Vec3 at = soup.positions[(twice != open.end() ? *twice : open[0]).from];
-  refuse(operands, operand, place_near(at),
-         twice != open.end()
-             ? "it is not a solid: faces that meet here point opposite ways, so some must be turned over"
-             : fmt::format("it is not a solid: it has {}",
-                           holes == 1 ? "a hole here" : fmt::format("{} holes, and one is here", holes)));
+  refuse(operands, operand, place_near(soup.positions[open[0].from]),
+         "it is not a solid: it has " + (holes == 1 ? "a hole here" : fmt::format("{} holes, and one is here", holes)));
 }
 
 /// Appends the triangles that take the place of these.

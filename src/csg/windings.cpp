@@ -14,8 +14,14 @@ void sum_by_operand(std::vector<Change>& changes) {
   changes.resize(count);
 }
 
+std::array<GridPoint, 3> corners_from_blunt_end(const Soup& soup, std::uint32_t triangle) {
+  const auto [a, b, c] = soup.corners_of(triangle);
+  const auto square = [](GridPoint edge) { return dot(edge.as<std::int64_t>(), edge.as<std::int64_t>()); };
+  return square(c - b) < square(b - a) / 256 ? std::array{b, c, a} : std::array{a, b, c};
+}
+
 std::span<const Change> WindingFinder::at_start_of(std::uint32_t triangle) {
-  const std::array<GridPoint, 3> own = soup_.corners_of(triangle);
+  const std::array<GridPoint, 3> own = corners_from_blunt_end(soup_, triangle);
   const GridVector normal = soup_.normal_of(triangle);
   // The shortest way out that does not lie along the triangle.
   const GridBox& bounds = contacts_.bounds();

@@ -78,13 +78,16 @@ class Windings {
   std::int32_t earlier_ = 0;
 };
 
+/// The first is not the tip of a needle, which may be shared by a whole fan: a ray from there would meet it all.
+std::array<GridPoint, 3> corners_from_blunt_end(const Soup& soup, std::uint32_t triangle);
+
 /// Finds them by one exact ray. Each thread needs its own.
 class WindingFinder {
  public:
   WindingFinder(const Soup& soup, const Contacts& contacts) : soup_(soup), contacts_(contacts) {}
 
-  /// From far away to the triangle's first corner: a hair along its first edge, and far less into it. The list lasts
-  /// until the next call.
+  /// From far away to the first of those corners: a hair along the first edge, and far less into the triangle. The list
+  /// lasts until the next call.
   std::span<const Change> at_start_of(std::uint32_t triangle);
 
  private:

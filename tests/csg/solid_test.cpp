@@ -265,6 +265,29 @@ TEST(Solids, AColumnOfHolesIsFilledRound) {
   EXPECT_EQ(measures_of(Solid::extrusion(loops, 1)), std::pair(503.0, 2 * 503.0 + 408 + 400));
 }
 
+TEST(Solids, RodsWhoseCapsAreFansOfNeedlesMakeAPipe) {
+  constexpr int kSides = 200;
+  const auto rod = [](double radius, double low, double high) {
+    Mesh mesh;
+    const auto at = [&](int i, double z) {
+      const double angle = 2 * std::numbers::pi * (i % kSides) / kSides;
+      return Vec3{radius * std::cos(angle), radius * std::sin(angle), z};
+    };
+    for (int i = 0; i < kSides; ++i) {
+      mesh.add_face({{0, 0, low}, at(i + 1, low), at(i, low)});
+      mesh.add_face({{0, 0, high}, at(i, high), at(i + 1, high)});
+      mesh.add_face({at(i, low), at(i + 1, low), at(i + 1, high), at(i, high)});
+    }
+    return mesh;
+  };
+  const double disc = kSides * std::sin(2 * std::numbers::pi / kSides) / 2;
+  for (const double overhang : {0.0, 0.5}) {
+    const Solid pipe = combined(Operation::kDifference, rod(2, 0, 1), rod(1, -overhang, 1 + overhang));
+    EXPECT_NEAR(pipe.volume(), 3 * disc, 1e-6);
+    EXPECT_EQ(faults_of(pipe.mesh()), 0);
+  }
+}
+
 TEST(Solids, OpenAndInsideOutOperandsAreNamed) {
   const Mesh cube = cube_from({}).mesh();
   Mesh tube = cube;
@@ -277,6 +300,10 @@ TEST(Solids, OpenAndInsideOutOperandsAreNamed) {
   Mesh twisted = cube;
   std::reverse(twisted.corners.begin(), twisted.corners.begin() + 4);
   EXPECT_THAT(refusal_of(twisted), ThrowsMessage<Error>(HasSubstr("opposite ways")));
+  Mesh doubled = cube;
+  doubled.corners.insert(doubled.corners.end(), cube.face(0).begin(), cube.face(0).end());
+  doubled.end_face();
+  EXPECT_THAT(refusal_of(doubled), ThrowsMessage<Error>(HasSubstr("a face too many")));
   const Mesh reversed = (~cube_from({})).mesh();
   EXPECT_THAT(refusal_of(reversed), ThrowsMessage<Error>(HasSubstr("b.obj: it is inside out")));
   tube.corners[0] = 99;
