@@ -6,6 +6,7 @@ add_library(
   src/checksum.cpp
   src/frustum.cpp
   src/lightmap.cpp
+  src/locate.cpp
   src/open_pbsp.cpp
   src/rank.cpp
   src/ray.cpp

@@ -14,7 +14,10 @@ inline Vec3 in_plan(const TreeView& tree, Vec3 vector) {
 }
 
 /// The sizes of the coordinates, added up: at least the length, and quicker to find.
-inline double span_of(Vec3 vector) { return std::abs(vector.x) + std::abs(vector.y) + std::abs(vector.z); }
+template <class T>
+T span_of(Vector3<T> vector) {
+  return std::abs(vector.x) + std::abs(vector.y) + std::abs(vector.z);
+}
 
 /// A part of a line, as fractions of it.
 struct Stretch {

@@ -3,50 +3,15 @@
 #include <bit>
 
 #include "along.h"
-#include "floats4.h"
+#include "link_at.h"
 #include "partita/runtime/locate.h"
 #include "screens.h"
 
-namespace partita {
+namespace partita::detail {
 namespace {
-
-using detail::Floats4;
 
 /// `std::has_single_bit` may be a call to a library.
 inline bool is_one_bit(std::uint64_t bits) { return bits != 0 && (bits & (bits - 1)) == 0; }
-
-/// One vector in every lane.
-struct Lanes3 {
-  static Lanes3 all(Vec3f vector) { return {Floats4::all(vector.x), Floats4::all(vector.y), Floats4::all(vector.z)}; }
-
-  [[nodiscard]] Floats4 along(const FourPlanes& planes) const {
-    return (Floats4::at(planes.x) * x + Floats4::at(planes.y) * y) + Floats4::at(planes.z) * z;
-  }
-  /// How far a box of these half sizes reaches.
-  [[nodiscard]] Floats4 spread_along(const FourPlanes& planes) const {
-    return magnitude(Floats4::at(planes.x)) * x + magnitude(Floats4::at(planes.y)) * y +
-           magnitude(Floats4::at(planes.z)) * z;
-  }
-  [[nodiscard]] Floats4 heights_over(const FourPlanes& planes) const {
-    return (Floats4::at(planes.x) * x + Floats4::at(planes.y) * y) +
-           (Floats4::at(planes.z) * z + Floats4::at(planes.offset));
-  }
-
-  Floats4 x, y, z;
-};
-
-/// Adds to `close_calls` if the point is near any of the planes.
-inline Link pass_fork(const Fork& fork, const Lanes3& point, Floats4 margin, std::uint32_t& close_calls) {
-  const Floats4 heights = point.heights_over(fork.planes);
-  close_calls |= bits_not_over(magnitude(heights), margin);
-  return fork.links[fork.choices >> 4 * sign_bits(heights) & 15];
-}
-
-inline Link follow_forks(const Fork* forks, Link link, const Lanes3& point, Floats4 margin,
-                         std::uint32_t& close_calls) {
-  while (link >= 0) link = pass_fork(forks[link], point, margin, close_calls);
-  return link;
-}
 
 /// The first steps have no branch, so the processor can get on with what follows while it waits for them.
 inline Link find_wall(const Fork* forks, Link link, const Lanes3& point, Floats4 margin, std::uint32_t& close_calls) {
@@ -60,31 +25,6 @@ inline Link find_wall(const Fork* forks, Link link, const Lanes3& point, Floats4
     close_calls |= near & ~static_cast<std::uint32_t>(is_done);
   }
   return follow_forks(forks, link, point, margin, close_calls);
-}
-
-inline bool is_in_bounds(const IndexInfo& info, Vec3 point) {
-  const Box box = info.bounds.as<double>();
-  const Vec3 over = point - box.min;
-  const Vec3 under = box.max - point;
-  return over.x >= 0 && over.y >= 0 && over.z >= 0 && under.x >= 0 && under.y >= 0 && under.z >= 0;
-}
-
-/// The nearest, for a point that is out of bounds or is not a number.
-inline std::size_t voxel_at(const IndexInfo& info, Vec3f point) {
-  const Floats4 counts = Floats4::of(info.voxel_counts.as<std::int32_t>().as<float>());
-  const Floats4 steps = (Floats4::of(point) - Floats4::of(info.bounds.min)) * Floats4::of(info.voxels_per_unit);
-  const std::array<std::int32_t, 4> step =
-      whole_parts(lesser(greater(steps, Floats4::all(0)), counts - Floats4::all(1)));
-  const auto along = [&](std::size_t axis) -> std::size_t { return static_cast<std::uint32_t>(step[axis]); };
-  return (along(2) * info.voxel_counts.y + along(1)) * info.voxel_counts.x + along(0);
-}
-
-/// The point must be in bounds.
-inline Link link_at(const QueryIndexView& index, Vec3f point) {
-  std::uint32_t close_calls = 0;
-  const Link link = follow_forks(index.forks.data(), index.voxels[voxel_at(index.info[0], point)], Lanes3::all(point),
-                                 Floats4::all(index.info[0].margin), close_calls);
-  return close_calls == 0 ? link : kUnsureLink;
 }
 
 /// `link`, if that is a cell and the point is well within it.
@@ -226,7 +166,7 @@ struct Entry {
   const Vec3 from = tree.to_local(ray.from);
   if (is_in_bounds(info, from)) return {from.as<float>(), 0, link_at(tree.index, from.as<float>())};
   if (!is_valid_point(ray.from) || !is_valid_point(ray.to) || is_solid(tree, ray.from)) return {{}, 0, kUnsureLink};
-  detail::Stretch inside;
+  Stretch inside;
   inside.keep_within(info.bounds.as<double>().grown(-2.0 * info.margin), from, ray.to - ray.from);
   if (inside.empty()) return {{}, 0, kOutsideLink};
   const Vec3 start = from + (ray.to - ray.from) * inside.enter;
@@ -238,21 +178,7 @@ constexpr Hit kUnsureHit{HitKind::kInvalid, kNone, 0};
 
 }  // namespace
 
-bool is_solid(const TreeView& tree, Vec3 point) noexcept {
-  if (!is_solid_kind(tree.info.kind)) return false;
-  const QueryIndexView& index = tree.index;
-  Slot start = tree.root();
-  if (const Vec3 local = tree.to_local(point); !index.info.empty() && is_in_bounds(index.info[0], local)) {
-    if (!index.has_clearings()) {
-      start = index.starts[voxel_at(index.info[0], local.as<float>())];
-    } else if (const Link link = link_at(index, local.as<float>()); link != kUnsureLink) {
-      return link == kSolidLink;
-    }
-  }
-  return tree.leaves[is_leaf(start) ? leaf_of(start) : locate_leaf_below(tree, start, point)].solid();
-}
-
-detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body, Vec3 from, Vec3 motion) noexcept {
+ClearWay way_in_clearing(const TreeView& tree, const Body& body, Vec3 from, Vec3 motion) noexcept {
   const QueryIndexView& index = tree.index;
   const Link cell = is_in_bounds(index.info[0], from) ? link_at(index, from.as<float>()) : kUnsureLink;
   if (kind_of_link(cell) != LinkKind::kCell) return {};
@@ -297,11 +223,11 @@ detail::ClearWay detail::way_in_clearing(const TreeView& tree, const Body& body,
   return way;
 }
 
-Hit detail::walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noexcept {
+Hit walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noexcept {
   const IndexInfo& info = tree.index.info[0];
   const Vec3 from = tree.to_local(ray.from);
   const Vec3 motion = ray.to - ray.from;
-  const float span = dot(absolute(motion.as<float>()), Vec3f{1, 1, 1});
+  const float span = span_of(motion.as<float>());
   if (!(span <= kMaxCoordinate / 2)) return kUnsureHit;
   const std::size_t voxel = voxel_at(info, from.as<float>());
   // Trying the cell that holds most of the voxel spares its forks.
@@ -330,4 +256,4 @@ Hit detail::walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noe
   return end.cell == nullptr ? kUnsureHit : Hit{HitKind::kInvalid, kNone, entry.time + walk.clear_until(end.cell)};
 }
 
-}  // namespace partita
+}  // namespace partita::detail

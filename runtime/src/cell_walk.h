@@ -7,7 +7,7 @@
 
 namespace partita::detail {
 
-/// The tree must have an index. The hit is `kInvalid` if the ray is, or if the tree must be asked instead;
+/// The tree must have clearings. The hit is `kInvalid` if the ray is, or if the tree must be asked instead;
 /// its fraction then says how far the way is known to be clear. With `wants_any`, only the kind of a hit counts.
 Hit walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noexcept;
 

@@ -70,9 +70,7 @@ enum class Placing : std::uint8_t { kOutside, kInside, kCloseCall };
 class RoughSight {
  public:
   RoughSight(const TreeView& tree, Vec3 from, Vec3 motion) {
-    const Vec3 size = absolute(motion);
-    // As `dominant_axis`, with no branch.
-    const int depth = static_cast<int>(size.x < std::max(size.y, size.z)) << static_cast<int>(size.y < size.z);
+    const int depth = dominant_axis(motion);
     const double per_depth = 1 / motion[depth];
     const auto across = [&](int axis) {
       const double slope = motion[axis] * per_depth;

@@ -1,6 +1,7 @@
 // The quick way to learn that a ray is blocked: it goes well within one of the large walls round its start.
 #pragma once
 
+#include "along.h"
 #include "floats4.h"
 #include "partita/runtime/index_records.h"
 
@@ -30,7 +31,7 @@ struct RayAlong {
 /// In the tree's coordinates. `span` is at least the length of `motion`. False says nothing.
 [[gnu::always_inline]] inline bool hits_any(const Screens& screens, Vec3f from, Vec3f motion, float span,
                                             float index_margin) {
-  const float margin = index_margin + 0x1p-20F * dot(absolute(from), Vec3f{1, 1, 1});
+  const float margin = index_margin + 0x1p-20F * span_of(from);
   const RayAlong x{from.x, motion.x};
   const RayAlong y{from.y, motion.y};
   const RayAlong z{from.z, motion.z};

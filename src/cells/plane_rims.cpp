@@ -3,7 +3,9 @@
 #include "cells/plane_rims.h"
 
 #include <algorithm>
+#include <tuple>
 
+#include "base/distinct.h"
 #include "base/parallel.h"
 #include "geom/corners.h"
 
@@ -16,15 +18,44 @@ struct PlaneEdge {
   std::uint32_t plane;
 };
 
+Corners corners_of_fragment(const TreeView& tree, const Fragment& fragment) {
+  Corners corners(fragment.vertex_count);
+  std::ranges::transform(tree.vertices_of(fragment), corners.begin(), &Vec3f::as<double>);
+  if (dot(normal_by_area(corners), tree.planes[fragment.plane / 2].normal) < 0) std::ranges::reverse(corners);
+  return corners;
+}
+
+/// Cancels those with the same ends. The spokes of a fan are so, and would each be compared with all the others.
+std::vector<PlaneEdge> without_twin_edges(std::span<const PlaneEdge> edges) {
+  const auto runs_up = [](const PlaneEdge& edge) {
+    return std::tie(edge.from.x, edge.from.y, edge.from.z) < std::tie(edge.to.x, edge.to.y, edge.to.z);
+  };
+  struct Key {
+    Vec3f low, high;
+    std::uint32_t plane;
+  };
+  const auto keys = find_distinct(edges.size(), [&](std::size_t i) {
+    const Key key{edges[i].from.as<float>(), edges[i].to.as<float>(), edges[i].plane};
+    return runs_up(edges[i]) ? key : Key{key.high, key.low, key.plane};
+  });
+  std::vector<int> sums(keys.values.size());
+  for (std::size_t i = 0; i < edges.size(); ++i) sums[keys.ids[i]] += runs_up(edges[i]) ? 1 : -1;
+  std::vector<PlaneEdge> left;
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const int sign = runs_up(edges[i]) ? 1 : -1;
+    if (sums[keys.ids[i]] * sign <= 0) continue;
+    sums[keys.ids[i]] -= sign;
+    left.push_back(edges[i]);
+  }
+  return left;
+}
+
 std::vector<PlaneEdge> edges_in_axial_planes(const TreeView& tree) {
   std::vector<PlaneEdge> edges;
-  Corners corners;
   for (const Fragment& fragment : tree.fragments) {
     const Plane& plane = tree.planes[fragment.plane / 2];
     if (!is_axial(plane) || tree.is_passable(fragment)) continue;
-    corners.resize(fragment.vertex_count);
-    std::ranges::transform(tree.vertices_of(fragment), corners.begin(), &Vec3f::as<double>);
-    if (dot(normal_by_area(corners), plane.normal) < 0) std::ranges::reverse(corners);
+    const Corners corners = corners_of_fragment(tree, fragment);
     for (Vec3 from = corners.back(); const Vec3 to : corners) {
       if (from != to) edges.push_back({from, to, fragment.plane / 2});
       from = to;
@@ -57,7 +88,7 @@ void add_joinings(const PlaneEdge& edge, Vec3 way, double size, const PlaneEdge&
 
 PlaneRims::PlaneRims(const TreeView& tree, double margin) : tree_(tree), margin_(margin) {
   constexpr std::size_t kEdgesAtOnce = 4096;
-  const std::vector<PlaneEdge> edges = edges_in_axial_planes(tree);
+  const std::vector<PlaneEdge> edges = without_twin_edges(edges_in_axial_planes(tree));
   std::vector<GridBox> boxes;
   for (const PlaneEdge& edge : edges) boxes.push_back(in_margins(box_of_corners(std::array{edge.from, edge.to})));
   const BoxIndex edge_index(boxes);
@@ -103,6 +134,10 @@ std::optional<Box> PlaneRims::rectangle_round(std::uint32_t fragment, Vec3 point
   const std::uint32_t plane_index = tree_.fragments[fragment].plane / 2;
   const Plane& plane = tree_.planes[plane_index];
   if (!is_axial(plane)) return {};
+  // The sides of a sliver cancel each other, and leave no rim round it.
+  const auto is_near = [&](const Plane& side) { return side.distance(point) <= margin_; };
+  if (std::ranges::any_of(sides_round(corners_of_fragment(tree_, tree_.fragments[fragment]), plane.normal, 0), is_near))
+    return {};
   const int flat = dominant_axis(plane.normal);
   const std::array ways = {(flat + 1) % 3, (flat + 2) % 3};
   Box rectangle = Box{point, point}.grown(reach);

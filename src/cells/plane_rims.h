@@ -15,7 +15,7 @@ class PlaneRims {
   PlaneRims(const TreeView& tree, double margin);
 
   /// A flat box that fragments cover wholly, round a point of one of them and at most `reach` from it. There is none if
-  /// the fragment is on a slant, or the point is within the margin of a rim.
+  /// the fragment is on a slant, or the point is within the margin of its edge or of a rim.
   [[nodiscard]] std::optional<Box> rectangle_round(std::uint32_t fragment, Vec3 point, double reach) const;
 
  private:

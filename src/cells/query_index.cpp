@@ -255,7 +255,6 @@ void add_clearings(IndexArrays& index, const Context& context) {
   constexpr std::size_t kCellsAtOnce = 256;
   constexpr std::size_t kVoxelsAtOnce = 4096;
   Progress progress(context, "indexing");
-  index.info = bounds_and_margin(index.tree);
   const Indexer indexer(index.tree, index.info);
   const std::size_t voxels =
       divide_into_voxels(index.info, std::clamp<std::size_t>(24 * indexer.cell_count(), 4096, 1 << 21));
@@ -285,7 +284,6 @@ void add_clearings(IndexArrays& index, const Context& context) {
 }
 
 void add_starts(IndexArrays& index) {
-  index.info = bounds_and_margin(index.tree);
   const std::size_t wanted = std::clamp<std::size_t>(16 * index.tree.fragments.size(), 4096, 1 << 19);
   index.starts = Buffer<Slot>(divide_into_voxels(index.info, wanted));
   find_voxel_starts(index.tree, index.info, index.starts);
@@ -299,12 +297,16 @@ Tree with_query_index(const Tree& tree, const Context& context) {
   if (tree.info.dimensions == 2 || tree.fragments.empty() ||
       std::max(tree.fragments.size(), tree.nodes.size()) > kMostFragments)
     return tree;
-  const auto index = std::make_shared<IndexArrays>(IndexArrays{tree});
+  const auto index = std::make_shared<IndexArrays>(IndexArrays{tree, bounds_and_margin(tree)});
+  // Only a damaged file has no room for voxels.
+  const Vec3f size = index->info.bounds.size();
+  const bool has_room = is_finite(size) && std::min({size.x, size.y, size.z, index->info.margin}) > 1e-30F;
   with_threads(context, [&] {
     index->boxes = box_groups_of(tree);
+    if (!has_room) return;
     if (tree.info.kind != TreeKind::kLeaf && suits_clearings(tree)) {
       add_clearings(*index, context);
-      index->screens = choose_screens(index->view());
+      index->screens = choose_screens(index->view(), context);
     } else if (is_solid_kind(tree.info.kind)) {
       add_starts(*index);
     }

@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/item_lists.h"
 #include "base/parallel.h"
+#include "base/progress.h"
 #include "cells/plane_rims.h"
 #include "cells/voxels.h"
 #include "partita/runtime/ray.h"
@@ -84,7 +85,7 @@ class ScreenChooser {
 
   /// One round the first hit of each ray that no earlier one stops.
   [[nodiscard]] std::vector<Candidate> candidates_for(std::span<const Ray> rays) const {
-    // It bounds the work for each in a vast level.
+    // In a vast level, a larger rectangle would have too many rims to look at.
     const double reach = 48 / info_.voxels_per_unit.x;
     std::vector<Candidate> candidates;
     std::bitset<kMostTrialRays> stopped;
@@ -110,7 +111,9 @@ class ScreenChooser {
 
 }  // namespace
 
-VoxelScreens choose_screens(const TreeView& tree) {
+VoxelScreens choose_screens(const TreeView& tree, const Context& context) {
+  constexpr std::size_t kGroupsAtOnce = 64;
+  Progress progress(context, "choosing screens");
   const std::span<const Link> likely = tree.index.voxels.last(tree.index.voxels.size() / 2);
   std::vector<std::uint32_t> open;
   for (std::uint32_t voxel = 0; voxel < likely.size(); ++voxel) {
@@ -125,16 +128,20 @@ VoxelScreens choose_screens(const TreeView& tree) {
     if (!voxels_in[cell].empty()) groups.push_back(voxels_in[cell]);
   }
 
-  // The first has only spare ones.
+  // Voxels with no clearing keep the first record, which is empty.
   VoxelScreens screens{std::vector<Screens>(groups.size() + 1), std::vector<std::uint16_t>(likely.size())};
   const ScreenChooser chooser(tree, open);
-  parallel_each(groups.size(), 16, [&](std::size_t group) {
-    screens.all[group + 1] = chooser.screens_for(groups[group]);
-    for (const std::uint32_t voxel : groups[group]) screens.of_voxel[voxel] = static_cast<std::uint16_t>(group + 1);
+  parallel_blocks(groups.size(), kGroupsAtOnce, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t group = begin; group < end; ++group) {
+      screens.all[group + 1] = chooser.screens_for(groups[group]);
+      for (const std::uint32_t voxel : groups[group]) screens.of_voxel[voxel] = static_cast<std::uint16_t>(group + 1);
+    }
+    progress.advance(static_cast<double>(end - begin) / static_cast<double>(groups.size()));
   });
   const auto is_used = [](const FourScreens& four) { return four.half_size[0][0] > 0; };
   const auto has_any = [&](const Screens& some) { return std::ranges::any_of(some, is_used); };
-  return std::ranges::any_of(screens.all, has_any) ? screens : VoxelScreens{};
+  if (std::ranges::none_of(screens.all, has_any)) return {};
+  return screens;
 }
 
 }  // namespace partita

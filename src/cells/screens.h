@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "partita/context.h"
 #include "partita/runtime/tree_view.h"
 
 namespace partita {
@@ -13,6 +14,6 @@ struct VoxelScreens {
 };
 
 /// The tree must have clearings. Both lists are empty if no screen was found.
-VoxelScreens choose_screens(const TreeView& tree);
+VoxelScreens choose_screens(const TreeView& tree, const Context& context);
 
 }  // namespace partita

@@ -73,9 +73,9 @@ class StartFinder {
   }
 
   void set(VoxelPlace first, VoxelPlace end, Slot slot) {
-    for (std::size_t z = first.z; z < end.z; ++z) {
-      for (std::size_t y = first.y; y < end.y; ++y)
-        std::fill_n(&starts_[(z * info_.voxel_counts.y + y) * info_.voxel_counts.x + first.x], end.x - first.x, slot);
+    for (std::uint32_t z = first.z; z < end.z; ++z) {
+      for (std::uint32_t y = first.y; y < end.y; ++y)
+        std::fill_n(&starts_[voxel_in_place(info_.voxel_counts, {first.x, y, z})], end.x - first.x, slot);
     }
   }
 

@@ -14,6 +14,9 @@ std::size_t divide_into_voxels(IndexInfo& info, std::size_t wanted);
 using VoxelPlace = Vector3<std::uint32_t>;
 
 VoxelPlace place_of_voxel(VoxelPlace counts, std::size_t voxel);
+inline std::size_t voxel_in_place(VoxelPlace counts, VoxelPlace place) {
+  return (std::size_t{place.z} * counts.y + place.y) * counts.x + place.x;
+}
 
 /// It holds every point that a query may take for one of those voxels'.
 Box box_of_voxels(const IndexInfo& info, VoxelPlace first, VoxelPlace end);

@@ -249,7 +249,7 @@ HWY_EXPORT(touching_pairs);
 
 namespace {
 
-/// Puts two zero bits after each of ten.
+/// Each number of ten bits, with two zero bits after each of them.
 constexpr auto kSpreadBits = [] {
   std::array<std::uint32_t, 1024> spread{};
   for (std::uint32_t bits = 1; bits < spread.size(); ++bits) spread[bits] = spread[bits / 2] << 3 | bits % 2;

@@ -2,11 +2,13 @@
 
 #include <gtest/gtest.h>
 
+#include "cells/plane_rims.h"
 #include "partita/runtime/pbsp.h"
 #include "partita/tree_files.h"
 #include "support/collision_trials.h"
 #include "support/places.h"
 #include "support/trees.h"
+#include "tree/fragment_box.h"
 #include "tree/unlabelled.h"
 
 namespace partita {
@@ -151,6 +153,29 @@ TEST(QueryIndex, ScreensStopNoRayThatGoesThroughAGap) {
     damaged.index = tree.index;
     damaged.index.voxel_screens = {};
     EXPECT_STREQ(check_structure(damaged).section, "voxscrn");
+  }
+}
+
+TEST(QueryIndex, NoScreenGrowsFromASliver) {
+  Mesh mesh;
+  mesh.add_face({{0, -50, 0}, {0, 50, 0}, {0, 50, 2e-6}, {0, -50, 2e-6}});
+  mesh.add_face({{9, -4, 0}, {9, 4, 0}, {9, 4, 2}, {9, -4, 2}});
+  const Tree tree = build_tree(mesh);
+  const PlaneRims rims(tree, 1e-3);
+  ASSERT_EQ(tree.fragments.size(), 2);
+  for (std::uint32_t i = 0; i < 2; ++i) {
+    const Box own = box_of(tree, tree.fragments[i]).as<double>();
+    EXPECT_EQ(rims.rectangle_round(i, own.center(), 99),
+              tree.fragments[i].face == 0 ? std::nullopt : std::optional(own));
+  }
+}
+
+TEST(QueryIndex, OfATreeWhoseBoxIsDamagedHasNoVoxels) {
+  const auto whole = std::make_shared<Tree>(build_tree(test::turned_cube(1), {.kind = TreeKind::kSolidLeaf}));
+  for (const Boxf box : {Boxf{{}, {}}, Boxf{}, Boxf{{-3e38F, 0, 0}, {3e38F, 1, 1}}}) {
+    TreeView damaged = *whole;  // NOLINT(cppcoreguidelines-slicing)
+    damaged.info.box = box;
+    EXPECT_TRUE(with_query_index({damaged, whole}).index.info.empty());
   }
 }
 

@@ -292,7 +292,7 @@ std::array<Stretch, 2> stretches_hidden(const Dash& dash, const Facets& facets, 
   constexpr double kRounding = 1e-8;
   const Stretch all = stretch_under(dash, facets, facet, reach);
   if (all.empty()) return {all, all};
-  // Far is more than the facet's depth changes over a pixel.
+  // A dash is deep behind the facet if that is by more than the facet's depth changes over a pixel.
   const double lift = steepness(facets.list[facet].nearness);
   const Stretch deep =
       stretch_under({dash.from, dash.to, dash.from_nearness + lift, dash.to_nearness + lift}, facets, facet, reach);

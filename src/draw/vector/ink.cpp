@@ -200,8 +200,11 @@ class Inker {
       const double nearness =
           pens_.back().source == kNone ? std::min(part.from_nearness, part.to_nearness) : part.nearness(0.5);
       const PageBox box = PageBox::around(std::array{part.from, part.to}).grown(reach);
-      translucent_thicket_ ? add_in_thicket(*translucent_thicket_, part, box, nearness)
-                           : add_among_layers(part, box, reach, nearness, last_slot_);
+      if (translucent_thicket_) {
+        add_in_thicket(*translucent_thicket_, part, box, nearness);
+      } else {
+        add_among_layers(part, box, reach, nearness, last_slot_);
+      }
     }
   }
 

@@ -22,7 +22,7 @@ class ThicketCover {
   ThicketCover(const ThicketCover&) = delete;
   ThicketCover& operator=(const ThicketCover&) = delete;
 
-  /// Those facets, and a few more. Valid until the next call, as is the next.
+  /// Those facets, and a few more. Either call's list lasts until the next call.
   [[nodiscard]] std::span<const std::uint32_t> bordering(const Dash& dash);
   /// The facets before one point of a dash.
   [[nodiscard]] std::span<const std::uint32_t> over(const Dash& dash, double share);

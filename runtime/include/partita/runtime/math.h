@@ -95,8 +95,8 @@ constexpr int dominant_axis(Vector3<T> a) {
   const T x = std::max(a.x, -a.x);
   const T y = std::max(a.y, -a.y);
   const T z = std::max(a.z, -a.z);
-  if (x >= y && x >= z) return 0;
-  return y >= z ? 1 : 2;
+  // With no branch, since rays go any way.
+  return static_cast<int>(x < std::max(y, z)) << static_cast<int>(y < z);
 }
 
 /// Linear light, each channel from 0 to 1. An alpha of 1 is opaque.

@@ -42,7 +42,7 @@ struct Hit {
   [[nodiscard]] Vec3 point_on(const Ray& ray) const { return ray.from + (ray.to - ray.from) * fraction; }
 };
 
-/// Which passable faces stop a ray or a body. With any, the query index is not used.
+/// Which passable faces stop a ray or a body. With any, an index's clearings are not used.
 struct RayOptions {
   /// All of them: doors, windows and other faces that bound no solid.
   bool hits_passable = false;
