@@ -91,7 +91,7 @@ class RoughSight {
     for (std::size_t i = 1;; i += 2) {
       const bool is_triangle = i + 2 == corners.size();
       const Placing placing =
-          placing_in({&corners[0], &corners[i], &corners[i + 1], &corners[i + 2 - (is_triangle ? 1 : 0)]},
+          placing_in({corners.data(), &corners[i], &corners[i + 1], &corners[i + 2 - (is_triangle ? 1 : 0)]},
                      is_triangle ? 0b1011 : 0b1111);
       if (placing != Placing::kOutside || i + 3 >= corners.size()) return placing;
     }

@@ -165,32 +165,28 @@ void append_groups(std::span<const BoxGroup> more, std::vector<BoxGroup>& groups
   }
 }
 
-// NOLINTBEGIN(misc-no-recursion): at most BoxGroup::kDeepest.
-void add_box_group(const BoxedRun& whole, std::uint32_t depth, std::vector<BoxGroup>& groups) {
-  constexpr std::size_t kFewestForThreads = 1 << 14;
-  const BoxedRuns runs = runs_within(whole, depth);
-  std::array<std::vector<BoxGroup>, BoxGroup::kWidth> made_apart;
-  if (depth < 2 && whole.fragments.size() >= kFewestForThreads) {
-    parallel_each(runs.size(), 1, [&](std::size_t lane) {
-      if (runs[lane].fragments.size() > 1) add_box_group(runs[lane], depth + 1, made_apart[lane]);
-    });
-  }
+/// `made` is empty, or has the groups below each run.
+// NOLINTNEXTLINE(misc-no-recursion): at most BoxGroup::kDeepest.
+void add_box_group(const BoxedRuns& runs, std::uint32_t depth, std::span<const std::vector<BoxGroup>> made,
+                   std::vector<BoxGroup>& groups) {
   const std::size_t own = groups.size();
   groups.emplace_back().depth = depth;
   for (std::size_t lane = 0; lane < runs.size(); ++lane) {
-    const std::span<const BoxedFragment> fragments = runs[lane].fragments;
-    const auto fragment = static_cast<std::int32_t>(fragments.size() == 1 ? fragments[0].index : 0);
-    groups[own].set(lane, runs[lane].all.unpadded(),
-                    fragments.size() > 1 ? static_cast<std::int32_t>(groups.size()) : ~fragment);
-    if (!made_apart[lane].empty()) {
-      append_groups(made_apart[lane], groups);
-    } else if (fragments.size() > 1) {
-      add_box_group(runs[lane], depth + 1, groups);
+    const BoxedRun& run = runs[lane];
+    if (run.fragments.size() <= 1) {
+      groups[own].set(lane, run.all.unpadded(),
+                      ~static_cast<std::int32_t>(run.fragments.empty() ? 0 : run.fragments[0].index));
+      continue;
+    }
+    groups[own].set(lane, run.all.unpadded(), static_cast<std::int32_t>(groups.size()));
+    if (made.empty()) {
+      add_box_group(runs_within(run, depth + 1), depth + 1, {}, groups);
+    } else {
+      append_groups(made[lane], groups);
     }
   }
   groups[own].end = static_cast<std::uint32_t>(groups.size());
 }
-// NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
@@ -201,9 +197,15 @@ Buffer<BoxGroup> box_groups_of(const TreeView& tree) {
     fragments[i] = {{{box.min.x, box.min.y, box.min.z}, {box.max.x, box.max.y, box.max.z}},
                     static_cast<std::uint32_t>(i)};
   });
+  const BoxedRuns runs = runs_within(BoxedRun(fragments), 0);
+  std::array<std::vector<BoxGroup>, BoxGroup::kWidth> below;
+  parallel_each(runs.size(), fragments.size() < 4096 ? runs.size() : 1, [&](std::size_t lane) {
+    below[lane].reserve(runs[lane].fragments.size() / 4);
+    if (runs[lane].fragments.size() > 1) add_box_group(runs_within(runs[lane], 1), 1, {}, below[lane]);
+  });
   std::vector<BoxGroup> groups;
   groups.reserve(fragments.size() / 4);
-  add_box_group(BoxedRun(fragments), 0, groups);
+  add_box_group(runs, 0, below, groups);
   return buffer_of(groups);
 }
 

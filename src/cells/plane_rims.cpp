@@ -90,6 +90,7 @@ PlaneRims::PlaneRims(const TreeView& tree, double margin) : tree_(tree), margin_
   constexpr std::size_t kEdgesAtOnce = 4096;
   const std::vector<PlaneEdge> edges = without_twin_edges(edges_in_axial_planes(tree));
   std::vector<GridBox> boxes;
+  boxes.reserve(edges.size());
   for (const PlaneEdge& edge : edges) boxes.push_back(in_margins(box_of_corners(std::array{edge.from, edge.to})));
   const BoxIndex edge_index(boxes);
   std::vector<std::vector<Piece>> blocks(block_count(edges.size(), kEdgesAtOnce));

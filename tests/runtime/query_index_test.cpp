@@ -77,8 +77,8 @@ TEST(QueryIndex, StaysShallowOverFacesThatGrowWithoutEnd) {
 }
 
 TEST(QueryIndex, OfManyFragmentsIsTheSameOnAnyThreads) {
-  const Tree plain = build_tree(test::rippled_ring(test::kIsOptimised ? 100 : 72), {.kind = TreeKind::kSolidNode});
-  ASSERT_GT(plain.fragments.size(), 1 << 14);
+  const Tree plain = build_tree(test::rippled_ring(48), {.kind = TreeKind::kSolidNode});
+  ASSERT_GT(plain.fragments.size(), 4096);
   const Tree tree = with_query_index(plain);
   EXPECT_FALSE(check_structure(tree));
   EXPECT_EQ(pbsp_bytes(tree), pbsp_bytes(with_query_index(plain, {.threads = 1})));

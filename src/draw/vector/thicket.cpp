@@ -63,21 +63,21 @@ Shards clear_thicket(Facets& facets, const Viewport& viewport, Progress& progres
 }
 
 std::span<const std::uint32_t> ThicketCover::bordering(const Dash& dash) {
-  constexpr double kMargin = 2 * kHair;
+  constexpr double kAllowance = 2 * kHair;
   const double size = length(dash.to - dash.from);
   const bool has_heading = size > kHair;
   const Vec2 heading = has_heading ? (dash.to - dash.from) * (1 / size) : Vec2{1, 0};
   const Ramp along{heading.x, heading.y, -dot(heading, dash.from)};
   const Ramp aside{-heading.y, heading.x, -cross(heading, dash.from)};
-  const std::array sides{along + Ramp{0, 0, kMargin}, along * -1 + Ramp{0, 0, size + kMargin},
-                         aside + Ramp{0, 0, kMargin}, aside * -1 + Ramp{0, 0, kMargin}};
+  const std::array sides{along + Ramp{0, 0, kAllowance}, along * -1 + Ramp{0, 0, size + kAllowance},
+                         aside + Ramp{0, 0, kAllowance}, aside * -1 + Ramp{0, 0, kAllowance}};
   const auto plane_at = [&](double level, double lift) {
     const Ramp sloping = along * ((dash.to_nearness - dash.from_nearness) / std::max(size, kHair));
     return viewport_.lifted(has_heading ? sloping + Ramp{0, 0, dash.from_nearness} : Ramp{0, 0, level}, lift);
   };
   const Ramp behind = plane_at(std::min(dash.from_nearness, dash.to_nearness), -kWidestTie);
   const Ramp before = plane_at(std::max(dash.from_nearness, dash.to_nearness), kWidestTie);
-  const PageBox box = PageBox::around(std::array{dash.from, dash.to}).grown(kMargin);
+  const PageBox box = PageBox::around(std::array{dash.from, dash.to}).grown(kAllowance);
   index_.of_facets.find({box, sides, behind, &before}, found_);
   index_.of_contours.find({box, sides, behind}, contours_);
   for (const std::uint32_t contour : contours_) found_.push_back(surfaces_.contour_facets[contour]);
