@@ -1,6 +1,8 @@
 #include "call.h"
 
 #include <chrono>
+#include <memory>
+#include <optional>
 #include <thread>
 
 #include "base/paths.h"
@@ -10,6 +12,37 @@ namespace partita::python {
 namespace {
 
 constexpr auto kSignalInterval = std::chrono::milliseconds(50);
+
+/// Lets go of the GIL for its lifetime.
+class WithoutGil {
+ public:
+  WithoutGil() : state_(PyEval_SaveThread()) {}
+  ~WithoutGil() { take_back(); }
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+
+  /// Whether a signal's handler raised an exception.
+  bool is_interrupted() {
+    take_back();
+    const bool has_raised = PyErr_CheckSignals() != 0;
+    state_ = PyEval_SaveThread();
+    return has_raised;
+  }
+
+ private:
+  /// Once Python is exiting, it ends a daemon thread that asks by unwinding its stack, which would abort the process
+  /// here. The thread waits for the exit instead, as from Python 3.14 on.
+  [[gnu::noinline]] void take_back() const {
+    const auto wait_for_ever = [](PyThreadState* /*state*/) {
+      for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+    };
+    std::unique_ptr<PyThreadState, decltype(wait_for_ever)> if_unwound(state_);
+    PyEval_RestoreThread(state_);
+    static_cast<void>(if_unwound.release());
+  }
+
+  PyThreadState* state_;
+};
 
 [[noreturn]] void refuse(const char* name, const py::handle& value, const char* wanted) {
   const std::string message = std::string(name) + ": expected " + wanted + ", not " + std::string(py::repr(value));
@@ -97,11 +130,11 @@ Mesh Call::mesh(const char* name) const {
 void Call::run(const std::function<void(const Context&)>& work) const {
   std::vector<std::string> warnings;
   bool interrupted = false;
+  std::optional<WithoutGil> released;
   auto next_look = std::chrono::steady_clock::now() + kSignalInterval;
   const auto on_progress = [&, caller = std::this_thread::get_id()](std::string_view /*stage*/, double /*done*/) {
     if (!interrupted && std::this_thread::get_id() == caller && std::chrono::steady_clock::now() >= next_look) {
-      const py::gil_scoped_acquire held;
-      interrupted = PyErr_CheckSignals() != 0;
+      interrupted = released && released->is_interrupted();
       next_look = std::chrono::steady_clock::now() + kSignalInterval;
     }
     return !interrupted;
@@ -109,11 +142,12 @@ void Call::run(const std::function<void(const Context&)>& work) const {
   const Context context{has("threads") ? count("threads") : 0,
                         [&](std::string_view message) { warnings.emplace_back(message); }, on_progress};
   try {
-    const py::gil_scoped_release released;
+    released.emplace();
     work(context);
   } catch (...) {
     if (!interrupted) throw;
   }
+  released.reset();
   if (interrupted) throw py::error_already_set();
   for (const std::string& warning : warnings) py::module_::import("partita._errors").attr("warn")(text_object(warning));
 }

@@ -7,7 +7,6 @@
 namespace partita {
 
 Link ForkTree::add(const Plane& plane, Link front, Link back, double traffic) {
-  if (front == back) return front;
   nodes_.push_back({plane, {front, back}, traffic, is_walled(front) && is_walled(back)});
   return static_cast<Link>(nodes_.size() - 1);
 }

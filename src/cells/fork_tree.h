@@ -11,7 +11,7 @@ namespace partita {
 /// Keeps its memory between trees. Until a tree is packed, a link that is not negative is one of its nodes.
 class ForkTree {
  public:
-  /// `traffic` is how likely a query is to come here. There is no node if both ways lead to the same place.
+  /// `traffic` is how likely a query is to come here.
   Link add(const Plane& plane, Link front, Link back, double traffic);
 
   /// Returns the link that stands for `root` among the forks, and starts a new tree.

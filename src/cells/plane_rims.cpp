@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <tuple>
+#include <utility>
 
 #include "base/distinct.h"
 #include "base/parallel.h"
@@ -140,9 +141,24 @@ std::optional<Box> PlaneRims::rectangle_round(std::uint32_t fragment, Vec3 point
   if (std::ranges::any_of(sides_round(corners_of_fragment(tree_, tree_.fragments[fragment]), plane.normal, 0), is_near))
     return {};
   const int flat = dominant_axis(plane.normal);
+  point[flat] = -plane.offset * plane.normal[flat];
+  // It grows by stages, so that one which is soon hemmed in meets few rims.
+  Box rectangle{point, point};
+  Box window = rectangle;
+  for (const double share : {1.0 / 16, 1.0 / 4, 1.0}) {
+    const Box last = std::exchange(window, Box{point, point}.grown(reach * share));
+    for (const int way : {(flat + 1) % 3, (flat + 2) % 3}) {
+      if (rectangle.min[way] == last.min[way]) rectangle.min[way] = window.min[way];
+      if (rectangle.max[way] == last.max[way]) rectangle.max[way] = window.max[way];
+    }
+    if (!shrink_within_rims(plane_index, point, rectangle)) return {};
+  }
+  return rectangle;
+}
+
+bool PlaneRims::shrink_within_rims(std::uint32_t plane_index, Vec3 point, Box& rectangle) const {
+  const int flat = dominant_axis(tree_.planes[plane_index].normal);
   const std::array ways = {(flat + 1) % 3, (flat + 2) % 3};
-  Box rectangle = Box{point, point}.grown(reach);
-  rectangle.min[flat] = rectangle.max[flat] = -plane.offset * plane.normal[flat];
   std::vector<std::uint32_t> near;
   index_.find(in_margins(rectangle), near);
 
@@ -162,11 +178,11 @@ std::optional<Box> PlaneRims::rectangle_round(std::uint32_t fragment, Vec3 point
   for (std::erase_if(near, is_clear_of); !near.empty(); std::erase_if(near, is_clear_of)) {
     const Box& piece = pieces_[std::ranges::min(near, {}, gap_to)].box;
     const int way = ways[gap_along(piece, ways[0]) < gap_along(piece, ways[1]) ? 1 : 0];
-    if (gap_along(piece, way) <= margin_) return {};
+    if (gap_along(piece, way) <= margin_) return false;
     const bool is_ahead = piece.min[way] > point[way];
     (is_ahead ? rectangle.max : rectangle.min)[way] = (is_ahead ? piece.min : piece.max)[way];
   }
-  return rectangle;
+  return true;
 }
 
 }  // namespace partita

@@ -26,6 +26,8 @@ class PlaneRims {
   };
 
   [[nodiscard]] GridBox in_margins(const Box& box) const;
+  /// It keeps the point, and returns false if that is too near a rim.
+  bool shrink_within_rims(std::uint32_t plane_index, Vec3 point, Box& rectangle) const;
 
   const TreeView& tree_;
   double margin_;

@@ -133,6 +133,7 @@ class Indexer {
       if (depth == kDeepest) return kUnsureLink;
       const Link front = prune(node.children[0], part_in_front(box, node.plane), forks, consider, depth + 1);
       const Link back = prune(node.children[1], part_in_front(box, node.plane.flipped()), forks, consider, depth + 1);
+      if (front == back) return front;
       for (const Link link : {front, back}) {
         if (holds(link, box)) return link;
       }

@@ -15,7 +15,11 @@
 namespace partita {
 namespace {
 
+using Voxels = std::span<const std::uint32_t>;
+
 constexpr std::size_t kMostTrialRays = 256;
+
+std::size_t trial_ray_count(Voxels voxels) { return std::min(16 + 8 * voxels.size(), kMostTrialRays); }
 
 /// `ray` is in the tree's coordinates.
 bool goes_through(const Ray& ray, const Box& rectangle, int flat) {
@@ -28,10 +32,10 @@ bool goes_through(const Ray& ray, const Box& rectangle, int flat) {
 
 class ScreenChooser {
  public:
-  ScreenChooser(const TreeView& tree, std::span<const std::uint32_t> open_voxels)
+  ScreenChooser(const TreeView& tree, Voxels open_voxels)
       : tree_(tree), info_(tree.index.info[0]), open_voxels_(open_voxels), rims_(tree, info_.margin) {}
 
-  [[nodiscard]] Screens screens_for(std::span<const std::uint32_t> voxels) const {
+  [[nodiscard]] Screens screens_for(Voxels voxels) const {
     const std::vector<Ray> rays = trial_rays(voxels);
     std::vector<Candidate> candidates = candidates_for(rays);
     Screens screens{};
@@ -64,17 +68,17 @@ class ScreenChooser {
   };
 
   /// Half are lines of sight to anywhere open, and half go on for good in any direction.
-  [[nodiscard]] std::vector<Ray> trial_rays(std::span<const std::uint32_t> voxels) const {
+  [[nodiscard]] std::vector<Ray> trial_rays(Voxels voxels) const {
     Random random(voxels[0]);
     const auto share = [&] { return (random.below(1024) + 0.5) / 1024; };
-    const auto point_in = [&](std::span<const std::uint32_t> some) {
+    const auto point_in = [&](Voxels some) {
       const VoxelPlace place =
           place_of_voxel(info_.voxel_counts, some[random.below(static_cast<std::uint32_t>(some.size()))]);
       const Box box = box_of_voxels(info_, place, place + VoxelPlace{1, 1, 1});
       return box.min + Vec3{box.size().x * share(), box.size().y * share(), box.size().z * share()};
     };
     const double far = length(info_.bounds.as<double>().size());
-    std::vector<Ray> rays(std::min(16 + 8 * voxels.size(), kMostTrialRays));
+    std::vector<Ray> rays(trial_ray_count(voxels));
     for (std::size_t i = 0; i < rays.size(); ++i) {
       const Vec3 from = point_in(voxels);
       rays[i] = {from, i % 2 == 0 ? point_in(open_voxels_)
@@ -105,9 +109,24 @@ class ScreenChooser {
 
   const TreeView& tree_;
   const IndexInfo& info_;
-  std::span<const std::uint32_t> open_voxels_;
+  Voxels open_voxels_;
   PlaneRims rims_;
 };
+
+/// As many as a budget of rays allows. Without one, a hall full of small things would take most of the index's time.
+std::vector<Voxels> largest_groups(const ItemLists& voxels_in, const TreeView& tree) {
+  std::vector<Voxels> groups;
+  for (std::size_t cell = 0; cell < tree.index.sides.size(); ++cell) {
+    if (!voxels_in[cell].empty()) groups.push_back(voxels_in[cell]);
+  }
+  std::ranges::stable_sort(groups, std::greater(), &Voxels::size);
+  groups.resize(std::min<std::size_t>(groups.size(), std::numeric_limits<std::uint16_t>::max()));
+  const std::size_t budget = (1 << 16) + tree.fragments.size();
+  std::size_t count = 0;
+  for (std::size_t rays = 0; count < groups.size() && rays < budget; ++count) rays += trial_ray_count(groups[count]);
+  groups.resize(count);
+  return groups;
+}
 
 }  // namespace
 
@@ -122,13 +141,9 @@ VoxelScreens choose_screens(const TreeView& tree, const Context& context) {
   const ItemLists voxels_in(
       open.size(), tree.index.sides.size(), [&](std::size_t i) { return index_of_link(likely[open[i]]); },
       [&](std::size_t i) { return open[i]; });
-  std::vector<std::span<const std::uint32_t>> groups;
-  for (std::size_t cell = 0;
-       cell < tree.index.sides.size() && groups.size() < std::numeric_limits<std::uint16_t>::max(); ++cell) {
-    if (!voxels_in[cell].empty()) groups.push_back(voxels_in[cell]);
-  }
+  const std::vector<Voxels> groups = largest_groups(voxels_in, tree);
 
-  // Voxels with no clearing keep the first record, which is empty.
+  // The other voxels keep the first record, which is empty.
   VoxelScreens screens{std::vector<Screens>(groups.size() + 1), std::vector<std::uint16_t>(likely.size())};
   const ScreenChooser chooser(tree, open);
   parallel_blocks(groups.size(), kGroupsAtOnce, [&](std::size_t begin, std::size_t end) {

@@ -52,6 +52,9 @@ class SideForker {
       }
       links[side] = half.empty() ? kUnsureLink : fork(half, std::move(there), depth + 1);
     }
+    // A wall that is thinner than the margin is in neither half, and only a close call at the fork can find it.
+    const bool may_hide_wall = !is_open(pieces[0]) && kind_of_link(links[0]) == LinkKind::kCell;
+    if (links[0] == links[1] && !may_hide_wall) return links[0];
     return forks_.add(*edge, links[0], links[1], area_of(region));
   }
 

@@ -3,6 +3,7 @@
 import os
 import pickle
 import signal
+import subprocess
 import sys
 import threading
 
@@ -130,3 +131,23 @@ def test_another_thread_runs_during_a_long_build_and_can_end_it_with_ctrl_c():
         partita.build(dense, strategy="first", threads=1)
     signal.signal(signal.SIGINT, previous)
     assert raised.traceback[-1].name == "_build"
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_is_in_a_call():
+    script = """
+import threading, partita
+mesh = partita.Solid.sphere(1, 32).mesh
+busy = threading.Event()
+def work():
+    while True:
+        partita.build(mesh, threads=1)
+        busy.set()
+class SlowToGo:
+    def __del__(self, sleep=__import__("time").sleep):
+        sleep(0.1)
+threading.Thread(target=work, daemon=True).start()
+busy.wait()
+__import__("sys").last_to_go = SlowToGo()
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert (result.returncode, result.stderr) == (0, "")

@@ -156,6 +156,21 @@ TEST(QueryIndex, ScreensStopNoRayThatGoesThroughAGap) {
   }
 }
 
+TEST(QueryIndex, HidesNoStripHoweverThin) {
+  for (const double height : {4e-6, 1e-5, 3e-5, 1e-4, 3e-4}) {
+    for (const double width : {3.0, 16.0}) {
+      Mesh mesh;
+      test::add_box(mesh, {0, -2, 0}, {16, 4, 16}, true);
+      mesh.add_face({{0, 0, 8}, {width, 0, 8}, {width, height, 8}, {0, height, 8}});
+      const Tree tree = with_query_index(build_tree(mesh));
+      for (const double way : {-1.0, 1.0}) {
+        const Ray ray{{1, height / 2 - 0.1, 8 - way}, {2, height / 2 + 0.1, 8 + way}};
+        EXPECT_NEAR(cast_ray(tree, ray).fraction, 0.5, 1e-6) << height << " by " << width;
+      }
+    }
+  }
+}
+
 TEST(QueryIndex, NoScreenGrowsFromASliver) {
   Mesh mesh;
   mesh.add_face({{0, -50, 0}, {0, 50, 0}, {0, 50, 2e-6}, {0, -50, 2e-6}});

@@ -100,7 +100,7 @@ class Tree:
 
     @staticmethod
     def from_bytes(data: bytes) -> Tree:
-        """Open the bytes of a .pbsp file. The tree shares a `bytes`, and copies any other buffer."""
+        """Open the bytes of a .pbsp file. The tree shares a `bytes`, and copies any other contiguous buffer."""
         return Tree(_core.open_tree(data=data))
 
     def to_bytes(self) -> bytes:

@@ -18,6 +18,7 @@ constexpr double kSearchStep = 48;
 constexpr double kBitLength = 4;
 constexpr double kShortestDash = 0.02;
 constexpr int kDiscCorners = 32;
+constexpr std::uint32_t kMostLayersOfAThicket = 16;
 
 /// The part of a segment in view space that is on the page, nearer by `lift(depth)`.
 template <class Lift>
@@ -57,7 +58,8 @@ class Inker {
   /// Before any stroke. It keeps each from being compared with all the slivers that it crosses.
   void index_thickets(bool has_opaque_thicket) {
     if (has_opaque_thicket) opaque_thicket_.emplace(opaque_.facets, viewport_);
-    if (is_thicket(layers_.facets, viewport_))
+    // Among many layers nearly every side is a contour.
+    if (layers_.count <= kMostLayersOfAThicket && is_thicket(layers_.facets, viewport_))
       translucent_thicket_.emplace(layers_.facets, viewport_, layers_.layer_of);
   }
 
