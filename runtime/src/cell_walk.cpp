@@ -39,6 +39,13 @@ inline Link cell_if_holding(const QueryIndexView& index, Link link, Vec3f point)
   return bits_not_over(Floats4::all(index.info[0].margin), height) == 15 ? link : kUnsureLink;
 }
 
+/// With no branch.
+inline void fetch_if_cell(const QueryIndexView& index, Link link) {
+  const auto is_cell =
+      static_cast<std::uint32_t>(link < 0) & static_cast<std::uint32_t>(kind_of_link(link) == LinkKind::kCell);
+  fetch_soon(index.sides.data() + (index_of_link(link) & (0U - is_cell)), 3);
+}
+
 /// A ray against four sides.
 struct FourSides {
   /// Not a number for a side that it is not heading for.
@@ -74,6 +81,8 @@ class CellWalk {
     const SideBlock* last = nullptr;
     for (Floats4 entry = Floats4::all(0);;) {
       const SideBlock* cell = &index_.sides[index_of_link(link)];
+      // Whichever way it goes on, the next record is then on its way from memory.
+      for (const Link next : cell->links) fetch_soon(index_.forks.data() + std::max(next, 0), 2);
       const Exit exit = cell->more == 0 ? exit_from<2>(cell, entry) : exit_from_many(cell, entry);
       // Each side has one time, so this ends the walk even in a damaged index.
       if (!(exit.time.first() > entry.first())) return {.cell = last};
@@ -85,7 +94,11 @@ class CellWalk {
       const Lanes3 place{start_.x - backwards_.x * entry, start_.y - backwards_.y * entry,
                          start_.z - backwards_.z * entry};
       std::uint32_t close_calls = 0;
-      link = follow_forks(index_.forks.data(), exit.link, place, margin_, close_calls);
+      for (link = exit.link; link >= 0;) {
+        const Fork& fork = index_.forks[static_cast<std::size_t>(link)];
+        for (const Link next : std::span(fork.links).first<5>()) fetch_if_cell(index_, next);
+        link = pass_fork(fork, place, margin_, close_calls);
+      }
       if (kind_of_link(link) == LinkKind::kCell && close_calls == 0) continue;
       if (!index_.forks.empty()) link = find_wall(index_.forks.data(), link, place, margin_, close_calls);
       return {close_calls == 0 ? link : kUnsureLink, entry.first(), cell};
@@ -233,7 +246,7 @@ Hit walk_cells(const TreeView& tree, const Ray& ray, bool wants_any) noexcept {
   // Trying the cell that holds most of the voxel spares its forks.
   const Link likely = tree.index.voxels[tree.index.voxels.size() / 2 + voxel];
   if (wants_any && !tree.index.screens.empty()) {
-    fetch_soon(tree.index.sides.data() + (kind_of_link(likely) == LinkKind::kCell ? index_of_link(likely) : 0), 3);
+    fetch_if_cell(tree.index, likely);
     const Screens& screens = tree.index.screens[tree.index.voxel_screens[voxel]];
     if (hits_any(screens, from.as<float>(), motion.as<float>(), span, info.margin)) return {HitKind::kHit};
   }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "tree/fragment_box.h"
 
@@ -190,7 +191,7 @@ void add_box_group(const BoxedRuns& runs, std::uint32_t depth, std::span<const s
 
 }  // namespace
 
-Buffer<BoxGroup> box_groups_of(const TreeView& tree) {
+std::vector<BoxGroup> box_groups_of(const TreeView& tree) {
   Buffer<BoxedFragment> fragments(tree.fragments.size());
   parallel_each(fragments.size(), 16384, [&](std::size_t i) {
     const Boxf box = box_of(tree, tree.fragments[i]);
@@ -206,7 +207,7 @@ Buffer<BoxGroup> box_groups_of(const TreeView& tree) {
   std::vector<BoxGroup> groups;
   groups.reserve(fragments.size() / 4);
   add_box_group(runs, 0, below, groups);
-  return buffer_of(groups);
+  return groups;
 }
 
 }  // namespace partita

@@ -3,6 +3,9 @@
 // well within that.
 #include "partita/query_index.h"
 
+#include <tuple>
+
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "cells/box_groups.h"
@@ -22,12 +25,12 @@ struct IndexArrays {
   std::vector<Link> voxels{};
   std::vector<Fork> forks{};
   std::vector<SideBlock> sides{};
-  Buffer<BoxGroup> boxes{};
+  std::vector<BoxGroup> boxes{};
   Buffer<Slot> starts{};
   VoxelScreens screens{};
 
   [[nodiscard]] TreeView view() const {
-    TreeView whole = tree;  // NOLINT(cppcoreguidelines-slicing): this keeps the rest.
+    TreeView whole = tree;  // NOLINT(cppcoreguidelines-slicing): `tree` keeps the rest.
     const std::span<const IndexInfo> own_info(&info, voxels.empty() && starts.empty() ? 0 : 1);
     whole.index = {own_info, voxels, forks, sides, boxes, starts, screens.all, screens.of_voxel};
     return whole;
@@ -290,6 +293,26 @@ void add_starts(IndexArrays& index) {
   find_voxel_starts(index.tree, index.info, index.starts);
 }
 
+/// As one block it gets huge pages, and each array starts a cache line.
+Tree with_index_in_one_block(const IndexArrays& arrays) {
+  constexpr std::size_t kLine = 64;
+  TreeView view = arrays.view();
+  QueryIndexView& index = view.index;
+  const auto each = std::tie(index.info, index.voxels, index.voxel_screens, index.screens, index.sides, index.forks,
+                             index.starts, index.boxes);
+  const auto room_for = [&](auto array) { return block_count(array.size_bytes(), kLine) * kLine; };
+  const std::size_t size = std::apply([&](auto... array) { return (room_for(array) + ...); }, each);
+  const auto kept = std::make_shared<std::pair<Tree, Buffer<std::byte>>>(arrays.tree, size);
+  std::byte* next = kept->second.data();
+  const auto move_in = [&]<class Record>(std::span<const Record>& array) {
+    std::ranges::copy(std::as_bytes(array), next);
+    array = {reinterpret_cast<const Record*>(next), array.size()};
+    next += room_for(array);
+  };
+  std::apply([&](auto&... array) { (move_in(array), ...); }, each);
+  return {view, kept};
+}
+
 }  // namespace
 
 Tree with_query_index(const Tree& tree, const Context& context) {
@@ -298,21 +321,21 @@ Tree with_query_index(const Tree& tree, const Context& context) {
   if (tree.info.dimensions == 2 || tree.fragments.empty() ||
       std::max(tree.fragments.size(), tree.nodes.size()) > kMostFragments)
     return tree;
-  const auto index = std::make_shared<IndexArrays>(IndexArrays{tree, bounds_and_margin(tree)});
+  IndexArrays index{tree, bounds_and_margin(tree)};
   // Only a damaged file has no room for voxels.
-  const Vec3f size = index->info.bounds.size();
-  const bool has_room = is_finite(size) && std::min({size.x, size.y, size.z, index->info.margin}) > 1e-30F;
+  const Vec3f size = index.info.bounds.size();
+  const bool has_room = is_finite(size) && std::min({size.x, size.y, size.z, index.info.margin}) > 1e-30F;
   with_threads(context, [&] {
-    index->boxes = box_groups_of(tree);
+    index.boxes = box_groups_of(tree);
     if (!has_room) return;
     if (tree.info.kind != TreeKind::kLeaf && suits_clearings(tree)) {
-      add_clearings(*index, context);
-      index->screens = choose_screens(index->view(), context);
+      add_clearings(index, context);
+      index.screens = choose_screens(index.view(), context);
     } else if (is_solid_kind(tree.info.kind)) {
-      add_starts(*index);
+      add_starts(index);
     }
   });
-  return {index->view(), index};
+  return with_index_in_one_block(index);
 }
 
 }  // namespace partita
