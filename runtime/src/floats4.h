@@ -51,6 +51,7 @@ struct Floats4 {
   }
 };
 
+/// Starts to load cache lines that are `step` bytes apart. They need not be valid memory.
 inline void fetch_soon(const void* first, std::size_t lines = 1, std::size_t step = 64) {
   for (std::size_t at = 0; at < lines; ++at) _mm_prefetch(static_cast<const char*>(first) + at * step, _MM_HINT_T0);
 }
