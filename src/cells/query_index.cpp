@@ -3,9 +3,11 @@
 // well within that.
 #include "partita/query_index.h"
 
+#include <numeric>
 #include <tuple>
 
 #include "base/buffer.h"
+#include "base/distinct.h"
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "cells/box_groups.h"
@@ -14,6 +16,7 @@
 #include "cells/side_forks.h"
 #include "cells/voxel_starts.h"
 #include "cells/voxels.h"
+#include "geom/grid.h"
 #include "partita/runtime/locate.h"
 
 namespace partita {
@@ -37,6 +40,23 @@ struct IndexArrays {
   }
 };
 
+/// The share of the faces' area that is square to the three commonest directions, however the model is turned.
+double share_of_square_area(const TreeView& tree) {
+  const auto directions = find_distinct(tree.fragments.size(), [&](std::size_t i) {
+    const Vec3 normal = tree.planes[tree.fragments[i].plane / 2].normal;
+    return round_to_integers(normal * std::copysign(256, normal[dominant_axis(normal)]));
+  });
+  std::vector<double> areas(std::max<std::size_t>(directions.values.size(), 3));
+  Corners corners;
+  for (std::size_t i = 0; i < tree.fragments.size(); ++i) {
+    corners.clear();
+    for (const Vec3f corner : tree.vertices_of(tree.fragments[i])) corners.push_back(corner.as<double>());
+    areas[directions.ids[i]] += area_of(corners);
+  }
+  std::ranges::partial_sort(areas, areas.begin() + 3, std::greater());
+  return (areas[0] + areas[1] + areas[2]) / std::accumulate(areas.begin(), areas.end(), 1e-300);
+}
+
 /// Round a curved object, in a cave, or on both sides of faces, they take up to hundreds of times as long as the tree
 /// and gain little.
 bool suits_clearings(const TreeView& tree) {
@@ -45,21 +65,10 @@ bool suits_clearings(const TreeView& tree) {
   const std::size_t count = tree.fragments.size();
   if (count <= kMostOfAnyShape) return true;
   if (!is_solid_kind(tree.info.kind)) return false;
-  std::size_t axial_count = 0;
-  double axial_area = 0;
-  double area = 0;
-  Corners corners;
-  for (const Fragment& fragment : tree.fragments) {
-    corners.clear();
-    for (const Vec3f corner : tree.vertices_of(fragment)) corners.push_back(corner.as<double>());
-    const double own = area_of(corners);
-    area += own;
-    if (!is_axial(tree.plane(fragment.plane))) continue;
-    ++axial_count;
-    axial_area += own;
-  }
+  const auto is_square = [&](const Fragment& fragment) { return is_axial(tree.plane(fragment.plane)); };
+  if (2 * static_cast<std::size_t>(std::ranges::count_if(tree.fragments, is_square)) >= count) return true;
   const bool is_room = is_solid(tree, tree.to_world(tree.info.box.max + tree.info.box.size()));
-  return 2 * axial_count >= count || (is_room && count <= kMostOfARoom && 4 * axial_area >= area);
+  return is_room && count <= kMostOfARoom && share_of_square_area(tree) >= 0.25;
 }
 
 class Indexer {

@@ -8,6 +8,7 @@
 #include "support/collision_trials.h"
 #include "support/places.h"
 #include "support/trees.h"
+#include "support/warren.h"
 #include "tree/fragment_box.h"
 #include "tree/unlabelled.h"
 
@@ -54,6 +55,13 @@ TEST(QueryIndex, OfACaveHasNoClearingsAndOfARoomRoundACurvedObjectHas) {
   EXPECT_FALSE(with_query_index(build_tree(cave, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
   if (!test::kIsOptimised) return;
   EXPECT_TRUE(with_query_index(build_tree(room, {.kind = TreeKind::kSolidLeaf})).index.has_clearings());
+}
+
+TEST(QueryIndex, OfATurnedLevelHasClearings) {
+  const test::Warren warren({.size = {16, 16, 2}, .solid_share = 0.45, .door_share = 0, .turned = true});
+  const Tree plain = warren.tree();
+  ASSERT_GT(plain.fragments.size(), 2000);
+  EXPECT_TRUE(with_query_index(plain).index.has_clearings());
 }
 
 TEST(QueryIndex, OfALargeCurvedObjectHasNoClearingsAndChangesNoAnswer) {
